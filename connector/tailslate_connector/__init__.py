@@ -1,0 +1,22 @@
+"""`await infer(model, tensors)`, on a pool of Triton replicas or in this process."""
+
+from tailslate_connector.connector import Connector
+from tailslate_connector.errors import (
+    BadTensorError,
+    ConnectorError,
+    NoReplicaError,
+    NoSuchModelError,
+)
+from tailslate_connector.in_process import InProcess
+from tailslate_connector.tensors import Tensor, Tensors
+
+__all__ = [
+    "BadTensorError",
+    "Connector",
+    "ConnectorError",
+    "InProcess",
+    "NoReplicaError",
+    "NoSuchModelError",
+    "Tensor",
+    "Tensors",
+]

@@ -1,0 +1,100 @@
+"""ONNX Runtime in this process."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tailslate_connector.connector import Connector, gather_batch
+from tailslate_connector.errors import BadTensorError, ConnectorError, NoSuchModelError
+from tailslate_connector.tensors import Tensor, Tensors, split
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession, RunOptions
+
+# ONNX Runtime's "fatal" level. Below it, each error that it raises is also printed.
+_QUIET = 4
+
+
+class InProcess(Connector):
+    """Runs the ONNX files in `paths`, by name, on `threads` threads (default: one a core).
+
+    Each item of a batch runs alone on one thread, and the threads share one copy of each model.
+    So no thread spins while it waits for another, and no answer depends on the rest of its batch.
+    """
+
+    backend = "onnxruntime"
+
+    def __init__(self, paths: Mapping[str, Path], *, threads: int | None = None) -> None:
+        if threads is not None and threads < 1:
+            raise ValueError(f"threads must be at least 1, not {threads}")
+        self._paths = dict(paths)
+        self._threads = ThreadPoolExecutor(threads or _cores(), thread_name_prefix="inference")
+        self._sessions: dict[str, Future[InferenceSession]] = {}
+
+    async def infer(self, model: str, tensors: Tensors) -> dict[str, Tensor]:
+        items = split(tensors, max_items=1)
+        session = await self._session(model)
+
+        from onnxruntime import RunOptions
+
+        options = RunOptions()
+        options.log_severity_level = _QUIET
+        loop = asyncio.get_running_loop()
+        try:
+            return await gather_batch(
+                loop.run_in_executor(self._threads, _run, model, session, item, options)
+                for item in items
+            )
+        finally:
+            # After a failure or a cancellation, this stops the items that have already begun.
+            options.terminate = True
+
+    async def models(self) -> set[str]:
+        return set(self._paths)
+
+    async def aclose(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._sessions.clear()
+
+    async def _session(self, model: str) -> InferenceSession:
+        if model not in self._paths:
+            raise NoSuchModelError(f"no model {model!r}; there are {sorted(self._paths)}")
+        if model not in self._sessions:
+            self._sessions[model] = self._threads.submit(_load, model, self._paths[model])
+        # Shielded, because other requests wait for the same load.
+        return await asyncio.shield(asyncio.wrap_future(self._sessions[model]))
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _load(model: str, path: Path) -> InferenceSession:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = _QUIET
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors have no closer common base.
+        raise ConnectorError(f"cannot load model {model!r} from {path}: {error}") from error
+
+
+def _run(model: str, session: InferenceSession, item: Tensors, options: RunOptions) -> Tensors:
+    from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
+
+    names = [output.name for output in session.get_outputs()]
+    try:
+        return dict(zip(names, session.run(names, item, options), strict=True))
+    except (InvalidArgument, ValueError) as error:
+        raise BadTensorError(f"model {model!r} refused the tensors: {error}") from error
+    except Exception as error:
+        raise ConnectorError(f"model {model!r} failed: {error}") from error
