@@ -8,7 +8,9 @@ from tailslate_connector.errors import (
     NoSuchModelError,
 )
 from tailslate_connector.in_process import InProcess
+from tailslate_connector.pool import TritonPool
 from tailslate_connector.tensors import Tensor, Tensors
+from tailslate_connector.tls import Tls
 
 __all__ = [
     "BadTensorError",
@@ -19,4 +21,6 @@ __all__ = [
     "NoSuchModelError",
     "Tensor",
     "Tensors",
+    "Tls",
+    "TritonPool",
 ]

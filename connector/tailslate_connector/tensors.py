@@ -18,10 +18,19 @@ def batch_size(tensors: Tensors) -> int:
     for name, tensor in tensors.items():
         if not isinstance(tensor, np.ndarray) or tensor.ndim == 0:
             raise BadTensorError(f"tensor {name!r} must be a NumPy array with a batch axis")
+        dtype = tensor.dtype
+        if dtype.kind not in "biuf" or dtype.itemsize > 8 or not dtype.isnative:
+            raise BadTensorError(f"tensor {name!r} must hold plain numbers, not {dtype}")
     sizes = {name: len(tensor) for name, tensor in tensors.items()}
     if len(set(sizes.values())) != 1 or 0 in sizes.values():
         raise BadTensorError(f"tensors must share one batch size of at least 1, not {sizes}")
     return max(sizes.values())
+
+
+def items_within(tensors: Tensors, max_bytes: int) -> int:
+    """How many items fit in `max_bytes`. At least one, since an item cannot be divided."""
+    item_bytes = sum(tensor[:1].nbytes for tensor in tensors.values())
+    return max(1, max_bytes // max(1, item_bytes))
 
 
 def split(tensors: Tensors, max_items: int) -> list[Tensors]:

@@ -1,0 +1,174 @@
+"""One Triton server: its health, and calls to it. The only module that imports gRPC."""
+
+import asyncio
+import itertools
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from tritonclient.grpc import InferInput
+from tritonclient.grpc.aio import InferenceServerClient
+from tritonclient.utils import InferenceServerException, np_to_triton_dtype
+
+from tailslate_connector.address import Address
+from tailslate_connector.errors import BadTensorError, ConnectorError, NoReplicaError
+from tailslate_connector.tensors import Tensor, Tensors
+from tailslate_connector.tls import Tls
+
+# Sets how soon a newly loaded model, or the loss of an idle replica, is noticed.
+PROBE_INTERVAL_S = 1.0
+# Short, because one failure ejects a load balancer and with it all its healthy back ends.
+EJECTED_PROBE_INTERVAL_S = 0.2
+# Triton answers probes on a thread of their own, in milliseconds however slow its models are.
+PROBE_TIMEOUT_S = 4.0
+# One silence may be a hiccup at either end, and is not worth the requests under way.
+SILENT_PROBES_WHEN_FROZEN = 2
+
+# NOT_FOUND is what a draining replica says. CANCELLED is a stream that a proxy has cut.
+_GONE = {"UNAVAILABLE", "NOT_FOUND", "CANCELLED", "DEADLINE_EXCEEDED"}
+
+_log = logging.getLogger(__name__)
+_turns = itertools.count(1)
+
+
+class Replica:
+    """The server at `ip`, which was found under `address`.
+
+    A call raises `NoReplicaError` when this replica cannot answer it, though another might.
+    """
+
+    def __init__(self, address: Address, ip: Address, tls: Tls | None) -> None:
+        self.name = str(address) if address == ip else f"{address} ({ip.host})"
+        self.probed = False
+        self.problem: str | None = "no answer yet"
+        """Why it gets no requests, or None while it is admitted."""
+        self.states: dict[str, str] = {}
+        """The state of each model in its repository, when it last answered."""
+        self.last_turn = 0
+        self._calls: set[asyncio.Timeout] = set()
+        self._client = _connect(address, ip, tls)
+        self._watcher = asyncio.create_task(self._watch())
+
+    @property
+    def outstanding(self) -> int:
+        return len(self._calls)
+
+    def serves(self, model: str) -> bool:
+        return self.problem is None and self.states.get(model) == "READY"
+
+    async def max_batch_size(self, model: str) -> int:
+        """Zero for a model that Triton does not batch."""
+        async with self._call(model):
+            response = await self._client.get_model_config(model)
+        return int(response.config.max_batch_size)
+
+    async def infer(self, model: str, tensors: Tensors) -> Tensors:
+        inputs = [_input(name, tensor) for name, tensor in tensors.items()]
+        self.last_turn = next(_turns)
+        async with self._call(model):
+            result = await self._client.infer(model, inputs)
+        return {out.name: result.as_numpy(out.name) for out in result.get_response().outputs}
+
+    async def aclose(self) -> None:
+        self._watcher.cancel()
+        self._abandon_calls()
+        await asyncio.wait([self._watcher])
+        await self._client.close()
+
+    @asynccontextmanager
+    async def _call(self, model: str) -> AsyncIterator[None]:
+        try:
+            # No time limit: a call may be slow for as long as the replica answers probes.
+            async with asyncio.timeout(None) as call:
+                self._calls.add(call)
+                try:
+                    yield
+                finally:
+                    self._calls.remove(call)
+        except TimeoutError:
+            raise NoReplicaError(f"{self.name}: stopped answering") from None
+        except InferenceServerException as error:
+            status, message = _status(error), error.message()
+            if status in _GONE:
+                self._eject(message)
+                raise NoReplicaError(f"{self.name}: {message}") from None
+            if status == "INVALID_ARGUMENT":
+                raise BadTensorError(f"model {model!r} refused the tensors: {message}") from None
+            raise ConnectorError(f"model {model!r} failed on {self.name}: {message}") from None
+
+    async def _watch(self) -> None:
+        silences = 0
+        while True:
+            silences = 0 if await self._probe() else silences + 1
+            self.probed = True
+            if silences >= SILENT_PROBES_WHEN_FROZEN:
+                self._abandon_calls()
+            due = time.monotonic() + PROBE_INTERVAL_S
+            while True:
+                await asyncio.sleep(EJECTED_PROBE_INTERVAL_S)
+                if self.problem or time.monotonic() >= due:
+                    break
+
+    async def _probe(self) -> bool:
+        """Admit or eject the replica. False if it was silent; a refusal is an answer."""
+        try:
+            # Not the server's own readiness, which unloading any one model turns off.
+            index = await self._client.get_model_repository_index(client_timeout=PROBE_TIMEOUT_S)
+        except InferenceServerException as error:
+            silent = _status(error) == "DEADLINE_EXCEEDED"
+            self._eject(f"no answer in {PROBE_TIMEOUT_S:g} s" if silent else error.message())
+            return not silent
+        # There is an entry for each version, and one ready version is enough.
+        entries = sorted(index.models, key=lambda entry: entry.state == "READY")
+        self.states = {
+            entry.name: "READY" if entry.state == "READY" else entry.reason or "not loaded"
+            for entry in entries
+        }
+        if self.problem:
+            _log.info("admitted Triton replica %s", self.name)
+        self.problem = None
+        return True
+
+    def _eject(self, problem: str) -> None:
+        if not self.problem:
+            _log.info("ejected Triton replica %s: %s", self.name, problem)
+        self.problem = problem or "failed without a message"
+
+    def _abandon_calls(self) -> None:
+        for call in self._calls:
+            if not call.expired():
+                call.reschedule(0)
+
+
+def _input(name: str, tensor: Tensor) -> InferInput:
+    wire = InferInput(name, tensor.shape, np_to_triton_dtype(tensor.dtype))
+    wire.set_data_from_numpy(tensor)
+    return wire
+
+
+def _status(error: InferenceServerException) -> str:
+    return str(error.status()).removeprefix("StatusCode.")
+
+
+def _connect(address: Address, ip: Address, tls: Tls | None) -> InferenceServerClient:
+    options: dict[str, int | str] = {
+        "grpc.max_send_message_length": -1,
+        "grpc.max_receive_message_length": -1,
+        # Certificates and load balancers know the name, although we dial the IP address.
+        "grpc.default_authority": str(address),
+        # A proxy cannot reach loopback, and the names in no_proxy would not match an IP address.
+        "grpc.enable_http_proxy": 0,
+        # By default the wait to reconnect grows to two minutes, and new channels inherit it.
+        "grpc.initial_reconnect_backoff_ms": 200,
+        "grpc.max_reconnect_backoff_ms": 1000,
+        "grpc.use_local_subchannel_pool": 1,
+    }
+    return InferenceServerClient(
+        f"ipv6:{ip}" if ":" in ip.host else f"ipv4:{ip}",
+        ssl=tls is not None,
+        root_certificates=tls and tls.ca_file,
+        certificate_chain=tls and tls.cert_file,
+        private_key=tls and tls.key_file,
+        channel_args=list(options.items()),
+    )
