@@ -1,0 +1,38 @@
+"""The last step of a job: from scans to the result. Pure."""
+
+from collections.abc import Mapping, Sequence
+
+from tailslate.registry import Pipelines
+from tailslate.result import ModelUsed, Result, Stats, VideoSummary, Work
+from tailslate.segment import Scan, seen_by
+from tailslate.video import Video
+from tailslate_models import ModelId
+
+
+def conclude(
+    video: Video,
+    pipelines: Pipelines,
+    scans: Sequence[Scan],
+    *,
+    probing: Work,
+    models: Mapping[str, ModelId],
+    backend: str,
+) -> Result:
+    markers = [
+        marker.model_copy(update={"pipeline": name})
+        for name, pipeline in pipelines.items()
+        for marker in pipeline.conclude(video, seen_by(name, pipeline, scans))
+        if marker.start_s < marker.end_s
+    ]
+    warnings = list(video.warnings)
+    if damaged := [time for scan in scans for time in scan.damaged]:
+        first_s = video.seconds(max(0, min(damaged)))
+        warnings.append(f"the video is damaged, first near {first_s:.1f} s; frames may be missing")
+    work = sum((scan.work for scan in scans), probing)
+    return Result(
+        video=VideoSummary.of(video),
+        markers=sorted(markers, key=lambda m: (m.start_s, m.end_s, m.pipeline, m.type)),
+        warnings=warnings,
+        models={name: ModelUsed(version=m.version, sha256=m.sha256) for name, m in models.items()},
+        stats=Stats(backend=backend, **work.model_dump()),
+    )

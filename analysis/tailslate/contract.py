@@ -1,0 +1,104 @@
+"""What a pipeline is, and what it is given.
+
+A pipeline keeps no state. It says what to look at, observes batches of frames, and concludes
+from all its observations, so any segment can be scanned on any worker, in any order, or twice.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+
+from tailslate.errors import PipelineError
+from tailslate.result import Marker
+from tailslate.video import Span, Video
+
+Pixels = NDArray[np.uint8]
+"""RGB, full range, the right way up: `[height, width, 3]`, or a stack of those."""
+
+Observation = TypeVar("Observation")
+
+
+class Look(BaseModel, frozen=True, extra="forbid"):
+    """Frames that a pipeline wants to observe."""
+
+    span: Span
+    size: tuple[PositiveInt, PositiveInt]
+    """The width and height that the picture is stretched to."""
+    every: NonNegativeInt = 0
+    """Take only the first frame in each stretch of this many ticks, counted from zero."""
+    keyframes: bool = False
+    """Take only keyframes, which decode alone. Some videos have very few."""
+    context: NonNegativeInt = 0
+    """How many of this look's earlier frames each batch brings along, as `Batch.before`."""
+    crops: bool = False
+    """Keep the frames at full size too, for `Batch.crop`."""
+    purpose: str = ""
+    """The pipeline's own note, to tell its looks apart when it observes."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Consecutive frames of one look. Where batches begin and end is not to be relied on."""
+
+    video: Video
+    look: Look
+    times: Sequence[int]
+    pixels: Pixels
+    before: Pixels
+    """The `look.context` frames before these; fewer at the start of the look."""
+    _originals: Sequence[Callable[[], Pixels]] = field(default=(), repr=False)
+
+    def crop(self, index: int, left: float, top: float, right: float, bottom: float) -> Pixels:
+        """Part of a frame at its displayed size. The edges are fractions of the picture."""
+        if not self.look.crops:
+            raise PipelineError("Batch.crop needs a look with crops=True")
+        width, height = self.video.width, self.video.height
+        rows = slice(max(0, round(top * height)), max(0, round(bottom * height)))
+        columns = slice(max(0, round(left * width)), max(0, round(right * width)))
+        return self._originals[index]()[rows, columns]
+
+
+@dataclass(frozen=True)
+class Seen(Generic[Observation]):
+    """What a pipeline has looked at so far."""
+
+    looks: Sequence[Look]
+    frames: Mapping[int, Observation]
+    """Observations by time, in order. A later round's replaces an earlier one of that frame."""
+
+
+class Models(Protocol):
+    """The models that a pipeline named in `uses`, wherever they run."""
+
+    async def infer(self, model: str, /, **inputs: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        """A model's outputs by name. The first axis of each tensor is the batch."""
+
+
+class Pipeline(BaseModel, ABC, Generic[Observation]):
+    """An analysis. Its fields are its options.
+
+    Subclass `Pipeline[T]`, where `T`, what it notes of a frame, is any small type that pydantic
+    can turn into JSON and back.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    uses: ClassVar[tuple[str, ...]] = ()
+    """The names of the models that `observe` may call."""
+
+    @abstractmethod
+    def look(self, video: Video, seen: Seen[Observation]) -> Iterable[Look]:
+        """What to observe next. This is asked each round, until no look is new."""
+
+    @abstractmethod
+    async def observe(self, batch: Batch, models: Models) -> Iterable[Observation | None]:
+        """One observation for each frame, or `None` where there is nothing to keep."""
+
+    @abstractmethod
+    def conclude(self, video: Video, seen: Seen[Observation]) -> Iterable[Marker]:
+        """The markers, made with `Marker.over`. The rounds may have run out before this."""

@@ -1,0 +1,73 @@
+"""A job's models: which versions it pins, and how its pipelines share their answers."""
+
+from collections import Counter, OrderedDict
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tailslate.errors import PipelineError
+from tailslate_connector import Connector, NoSuchModelError
+from tailslate_models import ModelId
+
+# Pipelines observe the same frames within a batch or two of each other, so few need be kept.
+_ANSWERS_KEPT = 256
+
+
+async def pin_served(connector: Connector, names: Iterable[str]) -> dict[str, ModelId]:
+    """The newest version of each named model that a Triton pool serves."""
+    if not (wanted := set(names)):
+        return {}
+    served = filter(None, map(ModelId.parse, await connector.models()))
+    newest = {model.name: model for model in sorted(served, key=lambda m: (m.version, m.sha256))}
+    if missing := sorted(wanted - newest.keys()):
+        others = ", ".join(sorted(newest)) or "none of Tailslate's models"
+        raise NoSuchModelError(f"Triton does not serve {', '.join(missing)}; it has {others}")
+    return {name: newest[name] for name in sorted(wanted)}
+
+
+class SharedModels:
+    """The `Models` of one scan. The same input to the same model is inferred once."""
+
+    def __init__(self, connector: Connector, pins: Mapping[str, ModelId]) -> None:
+        self._connector = connector
+        self._pins = pins
+        self._answers: OrderedDict[bytes, dict[str, NDArray[Any]]] = OrderedDict()
+        self.inferences: Counter[str] = Counter()
+        self.wait_s = 0.0
+
+    async def infer(self, model: str, /, **inputs: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        if model not in self._pins:
+            raise PipelineError(f"a pipeline called the model {model!r}, which is not in its uses")
+        sizes = {len(tensor) for tensor in inputs.values()}
+        if len(sizes) != 1 or 0 in sizes:
+            raise PipelineError(f"the inputs to {model} need one batch size above 0, not {sizes}")
+
+        keys = [_key(model, inputs, row) for row in range(sizes.pop())]
+        answers = {key: self._answers[key] for key in keys if key in self._answers}
+        if new := {key: row for row, key in enumerate(keys) if key not in answers}:
+            began = perf_counter()
+            outputs = await self._connector.infer(
+                self._pins[model].served_name,
+                {name: tensor[list(new.values())] for name, tensor in inputs.items()},
+            )
+            self.wait_s += perf_counter() - began
+            self.inferences[model] += len(new)
+            for row, key in enumerate(new):
+                answers[key] = {name: tensor[row] for name, tensor in outputs.items()}
+
+        self._answers.update(answers)
+        while len(self._answers) > _ANSWERS_KEPT:
+            self._answers.popitem(last=False)
+        return {name: np.stack([answers[key][name] for key in keys]) for name in answers[keys[0]]}
+
+
+def _key(model: str, inputs: Mapping[str, NDArray[Any]], row: int) -> bytes:
+    digest = sha256(model.encode())
+    for name, tensor in sorted(inputs.items()):
+        digest.update(f"{name} {tensor.dtype} {tensor.shape[1:]}".encode())
+        digest.update(np.ascontiguousarray(tensor[row]).data)
+    return digest.digest()

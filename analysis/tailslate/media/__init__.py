@@ -1,0 +1,1 @@
+"""From bytes to batches of frames. PyAV is used here and nowhere else."""

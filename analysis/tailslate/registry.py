@@ -1,0 +1,67 @@
+"""Finding pipelines by name, through the `tailslate.pipelines` entry-point group."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from pydantic import ValidationError
+
+from tailslate.contract import Pipeline
+from tailslate.errors import PipelineError
+
+Pipelines = Mapping[str, Pipeline[Any]]
+"""A job's pipelines, by the names that their markers carry."""
+
+PipelineChoice = str | Iterable[str] | Mapping[str, Mapping[str, object] | Pipeline[Any]]
+"""A name, several, or names with each one's options or a ready pipeline."""
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="tailslate.pipelines")}
+
+
+def installed() -> list[str]:
+    return sorted(_entry_points())
+
+
+def pipeline_class(name: str) -> type[Pipeline[Any]]:
+    if name not in _entry_points():
+        raise PipelineError(f"no pipeline is named {name!r}; choose from {', '.join(installed())}")
+    try:
+        found = _entry_points()[name].load()
+    except Exception as error:
+        raise PipelineError(f"the pipeline {name!r} cannot be imported: {error!r}") from error
+    if not (isinstance(found, type) and issubclass(found, Pipeline)):
+        raise PipelineError(f"the entry point {name!r} is not a subclass of tailslate.Pipeline")
+    return found
+
+
+def load_pipelines(choice: PipelineChoice) -> Pipelines:
+    """The chosen pipelines, with their options checked."""
+    if not isinstance(choice, Mapping):
+        choice = {name: {} for name in ([choice] if isinstance(choice, str) else choice)}
+    if not choice:
+        raise PipelineError(f"no pipeline was chosen; choose from {', '.join(installed())}")
+    return {
+        name: options if isinstance(options, Pipeline) else _configure(name, options)
+        for name, options in choice.items()
+    }
+
+
+def models_used(pipelines: Pipelines) -> list[str]:
+    return sorted({model for pipeline in pipelines.values() for model in pipeline.uses})
+
+
+def _configure(name: str, options: Mapping[str, object]) -> Pipeline[Any]:
+    kind = pipeline_class(name)
+    try:
+        return kind.model_validate(options)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        where = ".".join([name, *map(str, error["loc"])])
+        if error["type"] == "extra_forbidden":
+            known = ", ".join(kind.model_fields) or "none"
+            raise PipelineError(f"{where} is not an option; {name} has {known}") from None
+        raise PipelineError(f"{where}: {error['msg']}, not {error['input']!r}") from None

@@ -1,0 +1,105 @@
+"""The result of an analysis, as the library, the command line and the API give it."""
+
+from collections import Counter
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, JsonValue
+
+from tailslate.timecode import timecode
+from tailslate.video import Span, Video
+
+
+class Marker(BaseModel, frozen=True):
+    """Something that a pipeline found, from `start_s` up to `end_s`."""
+
+    pipeline: str
+    type: str
+    start_s: float = Field(ge=0)
+    end_s: float
+    start_timecode: str
+    end_timecode: str
+    confidence: float = Field(ge=0, le=1)
+    attributes: dict[str, JsonValue]
+
+    @classmethod
+    def over(
+        cls, video: Video, span: Span, type: str, confidence: float = 1, **attributes: JsonValue
+    ) -> Self:
+        """The marker for a span of a video, as a pipeline concludes with it."""
+        start, end = span.clip(video.span)
+        frames_per_tick = video.time_base * video.frame_rate
+        return cls(
+            pipeline="",  # A pipeline does not know the name that it runs under.
+            type=type,
+            start_s=round(video.seconds(start), 3),
+            end_s=round(video.seconds(end), 3),
+            start_timecode=timecode(round(start * frames_per_tick), video.frame_rate),
+            end_timecode=timecode(round(end * frames_per_tick), video.frame_rate),
+            confidence=round(confidence, 3),
+            attributes=attributes,
+        )
+
+
+class VideoSummary(BaseModel, frozen=True):
+    """The video that was analysed. `width` and `height` are as displayed."""
+
+    duration_s: float
+    width: int
+    height: int
+    frame_rate: str
+    codec: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, video: Video) -> Self:
+        return cls(
+            duration_s=round(video.seconds(video.span.end), 3),
+            width=video.width,
+            height=video.height,
+            frame_rate=f"{video.frame_rate.numerator}/{video.frame_rate.denominator}",
+            codec=video.codec,
+            fingerprint=video.fingerprint,
+        )
+
+
+class ModelUsed(BaseModel, frozen=True):
+    version: int
+    sha256: str
+
+
+class Work(BaseModel, frozen=True):
+    """What some step cost. Seconds are summed over segments, which may run side by side."""
+
+    frames_decoded: int = 0
+    bytes_read: int = 0
+    inferences: dict[str, int] = {}
+    read_s: float = 0
+    decode_s: float = 0
+    inference_wait_s: float = 0
+
+    def __add__(self, other: "Work") -> "Work":
+        return Work(
+            frames_decoded=self.frames_decoded + other.frames_decoded,
+            bytes_read=self.bytes_read + other.bytes_read,
+            inferences=Counter(self.inferences) + Counter(other.inferences),
+            read_s=round(self.read_s + other.read_s, 3),
+            decode_s=round(self.decode_s + other.decode_s, 3),
+            inference_wait_s=round(self.inference_wait_s + other.inference_wait_s, 3),
+        )
+
+
+class Stats(Work, frozen=True):
+    """What the analysis cost. Unlike the markers, this depends on how it was run."""
+
+    backend: str
+
+
+class Result(BaseModel, frozen=True):
+    schema_version: Literal[1] = 1
+    video: VideoSummary
+    markers: list[Marker]
+    """In time order."""
+    warnings: list[str]
+    """Why the markers may be incomplete: a truncated or damaged file, for one."""
+    models: dict[str, ModelUsed]
+    stats: Stats

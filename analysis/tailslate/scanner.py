@@ -1,0 +1,77 @@
+"""Scans a segment: one decode for all its pipelines, a batch ahead of their inference."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
+
+from pydantic import JsonValue
+
+from tailslate.contract import Batch, Look
+from tailslate.errors import PipelineError
+from tailslate.inference import SharedModels
+from tailslate.media.batches import batches
+from tailslate.media.reader import Reader
+from tailslate.registry import Pipelines
+from tailslate.result import Work
+from tailslate.segment import Scan, Segment, observation_adapter
+from tailslate_connector import Connector
+from tailslate_models import ModelId
+
+
+async def scan(
+    reader: Reader,
+    segment: Segment,
+    pipelines: Pipelines,
+    connector: Connector,
+    pins: Mapping[str, ModelId],
+    on_progress: Callable[[float], None] = lambda fraction: None,
+) -> Scan:
+    """Scan a segment. The reader may serve another one afterwards, unless this one fails."""
+    models = SharedModels(connector, pins)
+    noted: dict[tuple[str, Look], list[tuple[int, JsonValue]]] = {
+        (name, look): [] for name, looks in segment.looks.items() for look in looks
+    }
+    looks = list(dict.fromkeys(look for _, look in noted))
+    async with aclosing(_ahead(reader, batches(reader, looks, segment.span))) as decoded:
+        async for batch in decoded:
+            for name, pipeline in pipelines.items():
+                if (name, batch.look) not in noted:
+                    continue
+                observations = list(await pipeline.observe(batch, models))
+                if len(observations) != len(batch.times):
+                    raise PipelineError(
+                        f"{name} made {len(observations)} observations of {len(batch.times)} frames"
+                    )
+                adapter = observation_adapter(type(pipeline))
+                noted[name, batch.look] += [
+                    (time, adapter.dump_python(adapter.validate_python(observation), mode="json"))
+                    for time, observation in zip(batch.times, observations, strict=True)
+                    if observation is not None
+                ]
+            on_progress(min(1, (batch.times[-1] - segment.span.start) / segment.span.length))
+
+    reading, damaged = reader.settle()
+    return Scan(
+        segment=segment,
+        # In the order of the looks, so that where two share a frame, the same one always wins.
+        observations={
+            name: [pair for look in looks for pair in noted[name, look]]
+            for name, looks in segment.looks.items()
+        },
+        damaged=damaged,
+        work=reading + Work(inferences=models.inferences, inference_wait_s=models.wait_s),
+    )
+
+
+async def _ahead(reader: Reader, batches: Iterator[Batch]) -> AsyncGenerator[Batch]:
+    """Decode in a thread, one batch ahead of the consumer."""
+    with ThreadPoolExecutor(1, "decode") as thread:
+        coming = thread.submit(next, batches, None)
+        try:
+            while batch := await asyncio.wrap_future(coming):
+                coming = thread.submit(next, batches, None)
+                yield batch
+        except BaseException:
+            reader.interrupt()  # Or leaving the executor would wait for the whole batch.
+            raise

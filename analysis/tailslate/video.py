@@ -1,0 +1,80 @@
+"""A probed video and its clock.
+
+Times are integer ticks of the video's time base. Zero is where a player's clock shows zero.
+"""
+
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+
+class Span(NamedTuple):
+    """The ticks from `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+
+    @property
+    def length(self) -> int:
+        return max(0, self.end - self.start)
+
+    def clip(self, other: "Span") -> "Span":
+        """The part inside `other`; its length is zero where there is none."""
+        return Span(max(self.start, other.start), min(self.end, other.end))
+
+
+class Orientation(NamedTuple):
+    """What turns a stored picture into the displayed one, in this order."""
+
+    transpose: bool = False
+    flip_x: bool = False
+    flip_y: bool = False
+
+
+Clock = Literal["pts", "dts", "order"]
+"""Where a frame's time comes from: its own timestamp, that of the packet that released it from
+the decoder (AVI has no other), or its place in a stream that has no timestamps at all."""
+
+
+class Track(BaseModel, frozen=True):
+    """What a reader needs to know of the container. Not part of the pipeline contract."""
+
+    stream: int
+    clock: Clock
+    origin: int
+    """The stream's timestamp at our zero."""
+    orientation: Orientation
+    keyframes: tuple[int, ...]
+    """The container's index, if it has one. A keyframe shows up to `lag` after its entry."""
+    lag: int
+
+
+class Video(BaseModel, frozen=True):
+    """What probing found. `width` and `height` are as displayed."""
+
+    fingerprint: str
+    """Identifies the file across jobs, whatever its name."""
+    codec: str
+    width: int
+    height: int
+    frame_rate: Fraction
+    time_base: Fraction
+    span: Span
+    """From the first frame to the end of the last, whatever the header claims."""
+    truncated: bool
+    """Whether the file stops short of its own header's duration."""
+    warnings: tuple[str, ...]
+    track: Track
+
+    def ticks(self, seconds: float | Fraction) -> int:
+        """A length of time in ticks, rounded up so that a short one does not vanish."""
+        return -(-Fraction(seconds).limit_denominator(1_000_000) // self.time_base)
+
+    def seconds(self, ticks: int) -> float:
+        return ticks * self.time_base.numerator / self.time_base.denominator
+
+    @property
+    def frame_ticks(self) -> int:
+        """How long a typical frame lasts."""
+        return self.ticks(1 / self.frame_rate)

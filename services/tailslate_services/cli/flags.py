@@ -1,0 +1,75 @@
+"""Gives a command one flag for each of its settings."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, get_origin
+
+import typer
+from pydantic.fields import FieldInfo
+
+from tailslate_services.settings import Flag, Settings
+
+_Config = Annotated[
+    Path | None,
+    typer.Option(
+        envvar="TAILSLATE_CONFIG",
+        show_envvar=False,
+        metavar="PATH",
+        help="The settings file. Default: tailslate.toml, if there is one here.",
+    ),
+]
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn the command's `settings` parameter into flags, and load it when the command runs."""
+    signature = inspect.signature(command)
+    parameters = dict(signature.parameters)
+    kind: type[Settings] = parameters.pop("settings").annotation
+
+    @wraps(command)
+    def run(config: Path | None = None, **arguments: object) -> None:
+        given = {name: arguments.pop(name) for name in kind.model_fields}
+        flags = {
+            name: ",".join(value) if isinstance(value, list) else value
+            for name, value in given.items()
+            if value not in (None, [])
+        }
+        command(settings=kind.load(flags, config), **arguments)
+
+    # A command's own settings come first, then those of the groups that it is made from.
+    names = [name for group in kind.__mro__ for name in inspect.get_annotations(group)]
+    fields = {name: kind.model_fields[name] for name in names if name in kind.model_fields}
+    added = {name: _option(name, field) for name, field in fields.items()} | {"config": _Config}
+    for name, annotation in added.items():
+        parameters[name] = inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+        )
+    vars(run)["__signature__"] = signature.replace(parameters=list(parameters.values()))
+    run.__annotations__ = {name: parameter.annotation for name, parameter in parameters.items()}
+    return run
+
+
+def _option(name: str, field: FieldInfo) -> object:
+    """Flags arrive as text, so that a value is checked in one place wherever it came from."""
+    style = next((item for item in field.metadata if isinstance(item, Flag)), Flag())
+    long = "--" + name.replace("_", "-")
+    text = " ".join((field.description or "").split())
+    if field.annotation is bool:
+        default = " On by default." if field.default else ""
+        switch = typer.Option(f"{long}/--no-{long[2:]}", help=text + default, show_default=False)
+        return Annotated[bool | None, switch]
+
+    listed = get_origin(field.annotation) is tuple
+    if not field.is_required() and field.default not in (None, (), ""):
+        text += f" Default: {','.join(map(str, field.default)) if listed else field.default}."
+    option = typer.Option(
+        *filter(None, [long, style.short]), help=text, metavar=style.metavar or _metavar(field)
+    )
+    return Annotated[list[str] | None, option] if listed else Annotated[str | None, option]
+
+
+def _metavar(field: FieldInfo) -> str:
+    kind = str(field.annotation)
+    return "PATH" if "Path" in kind else "N" if "int" in kind or "float" in kind else "TEXT"
