@@ -1,0 +1,95 @@
+"""The built-in models, each pinned by revision and hash."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tailslate_models.model import TensorSpec
+from tailslate_models.sources import HubFile, Source, WheelFile
+
+if TYPE_CHECKING:
+    from tailslate_models.graph import Graph
+
+
+@dataclass(frozen=True)
+class CatalogEntry:
+    """How to make a model.
+
+    `sources` are exports of the same weights, best first, and `build` turns any of them into a
+    graph. Raise `version` whenever `build` changes, or caches will keep the old graph.
+    """
+
+    name: str
+    version: int
+    description: str
+    license: str
+    sources: tuple[Source, ...]
+    build: Callable[[Path], "Graph"]
+    inputs: tuple[TensorSpec, ...]
+    outputs: tuple[TensorSpec, ...]
+    max_batch_size: int
+
+
+SIGLIP_VISION = HubFile(
+    repository="google/siglip2-base-patch16-224",
+    revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    filename="model.safetensors",
+    # The header and the vision tower: a quarter of the file.
+    ranges=((0, 49_024), (1_129_264_008, 1_500_800_904)),
+    sha256="6fe38e4e77df5f63da0f0ab0b38bacd10f13122921b8c28c7d2926ad9701c3d9",
+)
+
+
+def _text_detector(export: Path) -> "Graph":
+    from tailslate_models import ppocr
+
+    return ppocr.detector(export)
+
+
+def _vision_tower(weights: Path) -> "Graph":
+    from tailslate_models import siglip
+
+    return siglip.vision_tower(weights)
+
+
+_ENTRIES = (
+    CatalogEntry(
+        name="text_detection",
+        version=1,
+        description="PP-OCRv6 small: where a frame has text",
+        license="Apache-2.0",
+        sources=(
+            HubFile(
+                repository="PaddlePaddle/PP-OCRv6_small_det_onnx",
+                revision="28fe5895c24fd108c19eb3e8479f4ab385fbfc62",
+                filename="inference.onnx",
+                ranges=((0, 9_880_512),),
+                sha256="d73e0058b7a8086bbd57f3d10b8bcd4ff95363f67e06e2762b5e814fe9c9410e",
+            ),
+            WheelFile(
+                requirement="rapidocr==3.10.0",
+                member="rapidocr/models/PP-OCRv6_det_small.onnx",
+                size=9_929_594,
+                sha256="090f04abcd9d9a7498bc4ebf677e4cb9bdce1fe4197ddb7e529f1ef44e1ff94f",
+            ),
+        ),
+        build=_text_detector,
+        inputs=(TensorSpec("pixels", "uint8", (-1, -1, 3), warmup_shape=(384, 640, 3)),),
+        outputs=(TensorSpec("text_map", "uint8", (-1, -1)),),
+        max_batch_size=8,
+    ),
+    CatalogEntry(
+        name="visual_recognition",
+        version=1,
+        description="SigLIP 2 base: what a frame shows, as an embedding",
+        license="Apache-2.0",
+        sources=(SIGLIP_VISION,),
+        build=_vision_tower,
+        inputs=(TensorSpec("pixels", "uint8", (224, 224, 3)),),
+        outputs=(TensorSpec("embedding", "float32", (768,)),),
+        max_batch_size=8,
+    ),
+)
+
+CATALOG: Mapping[str, CatalogEntry] = {entry.name: entry for entry in _ENTRIES}

@@ -1,0 +1,108 @@
+"""Writes ONNX files that are the same, byte for byte, on every run."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+import onnx
+from onnx import helper, numpy_helper
+
+from tailslate_models.model import TensorSpec
+
+Array = npt.NDArray[np.generic]
+
+# Left to itself, onnx writes the newest versions, which ONNX Runtime may not load yet.
+# Opset 20 is the first with Gelu.
+_IR_VERSION = 9
+_OPSET = 20
+
+
+class Graph:
+    """An ONNX graph under construction. Values are known by their names."""
+
+    def __init__(self, opset: int = _OPSET) -> None:
+        self._opset = opset
+        self._nodes: list[onnx.NodeProto] = []
+        self._tensors: list[onnx.TensorProto] = []
+        self._weights: dict[str, Callable[[], Array]] = {}
+
+    def op(
+        self,
+        kind: str,
+        *inputs: str,
+        name: str | None = None,
+        **attributes: float | str | Sequence[int],
+    ) -> str:
+        """Add a node, and return the name that it shares with its output."""
+        name = name or f"{kind.lower()}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [name], name, None, None, **attributes))
+        return name
+
+    def cast(self, value: str, dtype: npt.DTypeLike, name: str | None = None) -> str:
+        return self.op("Cast", value, name=name, to=_element_type(dtype))
+
+    def constant(self, value: npt.ArrayLike, dtype: npt.DTypeLike = np.float32) -> str:
+        name = f"constant_{len(self._tensors)}"
+        self._tensors.append(numpy_helper.from_array(np.asarray(value, dtype), name))
+        return name
+
+    def reshape(self, value: str, *shape: int) -> str:
+        """Reshape as ONNX does: 0 keeps the length of an axis."""
+        return self.op("Reshape", value, self.constant(shape, np.int64))
+
+    def weight(self, name: str, load: Callable[[], Array]) -> str:
+        """Add a tensor that is in memory only while it is being written."""
+        self._weights[name] = load
+        return name
+
+    def include(self, other: onnx.GraphProto, value: str) -> str:
+        """Feed `value` to a graph with one input and one output, and return that output."""
+        self.op("Identity", value, name=other.input[0].name)
+        self._nodes.extend(other.node)
+        self._tensors.extend(other.initializer)
+        return str(other.output[0].name)
+
+    def save(self, path: Path, inputs: Sequence[TensorSpec], outputs: Sequence[TensorSpec]) -> str:
+        """Write the model through to the disk, and return its SHA-256."""
+        digest = hashlib.sha256()
+        with path.open("wb") as file:
+            for part in self._parts(inputs, outputs):
+                data = part.SerializeToString(deterministic=True)
+                digest.update(data)
+                file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        return digest.hexdigest()
+
+    def _parts(
+        self, inputs: Sequence[TensorSpec], outputs: Sequence[TensorSpec]
+    ) -> Iterator[onnx.ModelProto]:
+        # Protobuf reads concatenated messages as their merge. Writing a message for each weight
+        # keeps one tensor in memory, in place of several copies of the whole model.
+        yield onnx.ModelProto(
+            ir_version=_IR_VERSION,
+            opset_import=[helper.make_opsetid("", self._opset)],
+            producer_name="tailslate",
+            graph=onnx.GraphProto(
+                name="main",
+                node=self._nodes,
+                input=map(_value_info, inputs),
+                output=map(_value_info, outputs),
+                initializer=self._tensors,
+            ),
+        )
+        for name, load in self._weights.items():
+            tensor = numpy_helper.from_array(load(), name)
+            yield onnx.ModelProto(graph=onnx.GraphProto(initializer=[tensor]))
+
+
+def _element_type(dtype: npt.DTypeLike) -> int:
+    return int(helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
+
+
+def _value_info(spec: TensorSpec) -> onnx.ValueInfoProto:
+    axes = [f"{spec.name}_{axis}" if n < 0 else n for axis, n in enumerate(spec.shape, 1)]
+    return helper.make_tensor_value_info(spec.name, _element_type(spec.dtype), ["batch", *axes])

@@ -1,0 +1,23 @@
+"""Runs pip, which knows the user's index, proxy and certificates."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tailslate_models.errors import ModelError
+
+
+def pip(*arguments: str | Path) -> None:
+    """Run pip quietly. A failure raises ModelError with pip's last line."""
+    result = subprocess.run(
+        [sys.executable, "-P", "-m", "pip", "--disable-pip-version-check", *arguments],
+        env=os.environ | {"PIP_NO_INPUT": "1"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if result.returncode:
+        lines = result.stderr.strip().splitlines() or [f"exit status {result.returncode}"]
+        raise ModelError(f"pip failed: {lines[-1]}")

@@ -1,0 +1,142 @@
+"""Sets up NVIDIA's Triton build, from the nvidia-pytriton wheel, in the cache.
+
+It gets a virtual environment of its own because its Python backend needs NumPy 1: with NumPy 2
+it returns empty outputs and no error.
+"""
+
+import hashlib
+import logging
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from filelock import FileLock
+
+from tailslate_models.errors import ModelError, TritonUnavailableError
+from tailslate_models.pip import pip
+
+_PYTRITON = "nvidia-pytriton==0.7.0"
+_MACHINES = ("x86_64", "aarch64")
+_MIN_GLIBC = (2, 35)
+# The wheel has a backend for Python 3.13 too, but NumPy 1 has no build for it.
+_PYTHONS = ("3.11", "3.12")
+_DESCRIBE_PYTHON = """
+import os, sys, sysconfig
+print("%d.%d" % sys.version_info[:2])
+print(os.path.realpath(sys.executable))
+print(sysconfig.get_config_var("LIBDIR"))
+"""
+
+_log = logging.getLogger("tailslate_models")
+
+
+@dataclass(frozen=True)
+class Python:
+    """An interpreter that Triton's Python backend can embed."""
+
+    version: str
+    executable: str
+    library_dir: str
+
+
+@dataclass(frozen=True)
+class Installation:
+    """A virtual environment with Triton in it."""
+
+    root: Path
+    python: Python
+
+    @property
+    def site_packages(self) -> Path:
+        return self.root / "lib" / f"python{self.python.version}" / "site-packages"
+
+    @property
+    def server(self) -> Path:
+        return self.site_packages / "pytriton" / "tritonserver" / "bin" / "tritonserver"
+
+    @property
+    def backends(self) -> Path:
+        return self.root / "backends"
+
+    def environment(self) -> dict[str, str]:
+        """Our variables, changed so that the backend finds this environment and no other."""
+        variables = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+        libraries = [str(self.site_packages / "nvidia_pytriton.libs"), self.python.library_dir]
+        for name, first in {"PATH": [str(self.root / "bin")], "LD_LIBRARY_PATH": libraries}.items():
+            variables[name] = os.pathsep.join(filter(None, [*first, variables.get(name)]))
+        return variables
+
+
+def install(folder: Path) -> Installation:
+    """Return the installation in `folder`, making it first if need be."""
+    _check_platform()
+    python = _find_python()
+    # The same ONNX Runtime as ours where possible, so that both back ends answer alike.
+    requirements = ("numpy<2", f"onnxruntime<={metadata.version('onnxruntime')}")
+    key = hashlib.sha256(repr((_PYTRITON, requirements, python)).encode()).hexdigest()[:12]
+    installation = Installation(folder / f"env-{key}", python)
+    ready = installation.root / "ready"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "install.lock"):
+            if not ready.exists():
+                _log.info("setting up Triton in %s", installation.root)
+                _populate(installation, requirements)
+                ready.touch()
+    except (ModelError, OSError, subprocess.CalledProcessError) as error:
+        raise TritonUnavailableError(f"cannot set up Triton: {error}") from error
+    return installation
+
+
+def _check_platform() -> None:
+    system, machine = platform.system(), platform.machine()
+    libc, version = platform.libc_ver()
+    glibc = tuple(map(int, version.split(".")[:2])) if libc == "glibc" else ()
+    if system != "Linux" or machine not in _MACHINES or glibc < _MIN_GLIBC:
+        here = f"{system} {machine} {libc} {version}".strip()
+        raise TritonUnavailableError(
+            f"Triton has no build for {here}: it needs Linux on {' or '.join(_MACHINES)}, "
+            f"with glibc {_MIN_GLIBC[0]}.{_MIN_GLIBC[1]} or later"
+        )
+
+
+def _find_python() -> Python:
+    on_path = [Path(folder, f"python{v}") for v in _PYTHONS for folder in os.get_exec_path()]
+    for candidate in [Path(sys.executable), *on_path]:
+        try:
+            lines = subprocess.check_output(
+                [candidate, "-I", "-c", _DESCRIBE_PYTHON], stderr=subprocess.DEVNULL, text=True
+            )
+        except (OSError, subprocess.CalledProcessError):
+            continue
+        python = Python(*lines.splitlines()[-3:])
+        library = Path(python.library_dir, f"libpython{python.version}.so.1.0")
+        if python.version in _PYTHONS and library.exists():
+            return python
+    raise TritonUnavailableError(
+        f"Triton needs Python {' or '.join(_PYTHONS)} with its shared library (on Debian, the "
+        "package libpython3.11), and found none on PATH"
+    )
+
+
+def _populate(installation: Installation, requirements: tuple[str, ...]) -> None:
+    root, python = installation.root, installation.python
+    # Debian's Python cannot put pip in a new environment, so ours installs from outside.
+    venv = [python.executable, "-I", "-m", "venv", "--clear", "--without-pip", str(root)]
+    subprocess.run(venv, check=True, capture_output=True)
+    target = ("--python", root / "bin" / "python")
+    options = ("--only-binary=:all:", "--no-compile", "--ignore-installed")
+    pip(*target, "install", *options, *requirements)
+    pip(*target, "install", *options, "--no-deps", _PYTRITON)
+
+    build = installation.server.parent.parent
+    backend = installation.backends / "python"
+    shutil.copytree(build / "backends" / "python", backend)
+    shutil.copytree(build / "python_backend_stubs" / python.version, backend, dirs_exist_ok=True)
+    for program in (installation.server, backend / "triton_python_backend_stub"):
+        program.chmod(0o755)
