@@ -38,7 +38,9 @@ class Graph:
     ) -> str:
         """Add a node, and return the name that it shares with its output."""
         name = name or f"{kind.lower()}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, inputs, [name], name, None, None, **attributes))
+        node = helper.make_node(kind, inputs, [name], name)
+        node.attribute.extend(helper.make_attribute(*item) for item in sorted(attributes.items()))
+        self._nodes.append(node)
         return name
 
     def cast(self, value: str, dtype: npt.DTypeLike, name: str | None = None) -> str:

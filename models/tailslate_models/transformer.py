@@ -4,7 +4,7 @@ Standard operators only, so that TensorRT reads the same graph. Weights are move
 computed with, so a build has the same bytes on every processor.
 """
 
-from tailslate_models.graph import Graph
+from tailslate_models.graph import Array, Graph
 from tailslate_models.safetensors import Safetensors
 
 WIDTH = 768
@@ -19,7 +19,8 @@ class Transformer:
 
     def __init__(self, graph: Graph, weights: Safetensors, prefix: str) -> None:
         self._graph = graph
-        self._load = lambda name: weights[f"{prefix}.{name}"]
+        self._weights = weights
+        self._prefix = prefix
 
     def weight(self, name: str) -> str:
         return self._graph.weight(name, lambda: self._load(name))
@@ -68,3 +69,6 @@ class Transformer:
         matrix = graph.weight(f"{name}.weight", lambda: self._load(f"{stored}weight")[rows].T)
         bias = graph.weight(f"{name}.bias", lambda: self._load(f"{stored}bias")[rows])
         return graph.op("Add", graph.op("MatMul", x, matrix, name=name), bias)
+
+    def _load(self, name: str) -> Array:
+        return self._weights[f"{self._prefix}.{name}"]

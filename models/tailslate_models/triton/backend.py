@@ -3,6 +3,9 @@
 It runs in Triton's own environment, so it imports nothing of Tailslate.
 """
 
+# The backend adds its classes to its module only after it has imported this file.
+from __future__ import annotations
+
 import json
 from pathlib import Path
 
@@ -29,7 +32,7 @@ class TritonPythonModel:
             Path(__file__).with_name("model.onnx"), options, providers=["CPUExecutionProvider"]
         )
 
-    def execute(self, requests: list["triton.InferenceRequest"]) -> list[triton.InferenceResponse]:
+    def execute(self, requests: list[triton.InferenceRequest]) -> list[triton.InferenceResponse]:
         try:
             return self._run_together(requests)
         except Exception as error:
@@ -42,7 +45,7 @@ class TritonPythonModel:
             return [triton.InferenceResponse(error=triton.TritonError(str(error), code))]
 
     def _run_together(
-        self, requests: list["triton.InferenceRequest"]
+        self, requests: list[triton.InferenceRequest]
     ) -> list[triton.InferenceResponse]:
         """One inference for a whole dynamic batch, whose requests all have the same shape."""
         parts = {
