@@ -114,17 +114,17 @@ def embed_texts(texts: Sequence[str], *, cache_dir: Path | None = None) -> npt.N
 
 def _tokenize(texts: Sequence[str], folder: Path) -> list[list[int]]:
     try:
-        from tokenizers import Tokenizer
+        from tokenizers import CompiledTokenizer, Tokenizer
     except ImportError as error:
-        raise ModelError("embedding text needs a tokenizer: pip install tokenizers") from error
+        raise ModelError("embedding text needs a tokenizer: pip install 'tokenizers>=1'") from error
 
     path = folder / _TOKENIZER.filename
     download(_TOKENIZER, path, lambda done: None)
-    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer: CompiledTokenizer = Tokenizer.from_file(path).compile()
     sequences = []
     for text in texts:
         # The model was trained on lower case, padded to the full length.
-        tokens = [token for token in tokenizer.encode(text.lower()).ids if token != _PAD_TOKEN]
+        tokens = tokenizer.encode(text.lower(), padding=None, truncation=None).ids
         if len(tokens) > _TEXT_TOKENS:
             raise ModelError(f"{text!r} has {len(tokens)} tokens; the limit is {_TEXT_TOKENS}")
         sequences.append(tokens + [_PAD_TOKEN] * (_TEXT_TOKENS - len(tokens)))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-import triton_python_backend_utils as triton
+import triton_python_backend_utils as triton  # type: ignore[import-not-found]
 
 _FATAL_ONLY = 4
 
