@@ -1,0 +1,1 @@
+"""A simulation of the scaler beside its rivals: `python -m benchmarks.scaling`."""
