@@ -1,0 +1,220 @@
+"""Uploads and artefacts, in a folder or in S3. obstore is used here and nowhere else."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import obstore
+from obstore import exceptions
+from obstore.store import LocalStore, S3Store
+
+from tailslate.errors import SourceError, TailslateError
+from tailslate.media.http import SourceRefusedError
+from tailslate.media.source import Source
+from tailslate_services.source_settings import S3Settings, StorageSettings
+
+if TYPE_CHECKING:
+    from obstore.store import RetryConfig, S3Config
+
+_PART_BYTES = 16 * 2**20  # S3 takes 10,000 parts, so an upload may have 156 GiB.
+_PARTS_IN_FLIGHT = 2  # With the part being filled, this is all that an upload holds in memory.
+_REQUEST_TIMEOUT = timedelta(minutes=2)  # The parts in flight get through at 2.3 Mbit/s.
+_SILENCE_TIMEOUT = timedelta(seconds=60)
+# obstore would keep trying for three minutes, while our caller has no cause to show.
+_RETRIES: "RetryConfig" = {"max_retries": 5, "retry_timeout": timedelta(seconds=30)}
+
+
+class StorageError(TailslateError):
+    """The storage could not be read or written."""
+
+
+class StorageFullError(StorageError):
+    """The disk, or the bucket's quota, is full."""
+
+
+class NotStoredError(StorageError):
+    """Nothing is stored under the key."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    size: int
+    modified: datetime
+
+
+class Storage:
+    """A key is names joined by slashes. An object appears whole or not at all."""
+
+    def __init__(self, settings: StorageSettings) -> None:
+        self._folder: Path | None = None
+        self._store: LocalStore | S3Store
+        with _storage_errors():
+            if settings.storage_location.startswith("s3://"):
+                self._store = _s3(settings, *split_s3(settings.storage_location))
+            else:
+                self._folder = Path(settings.storage_location).expanduser().absolute()
+                self._folder.mkdir(parents=True, exist_ok=True)
+                self._store = LocalStore(self._folder, automatic_cleanup=True)
+
+    async def upload(self, key: str, chunks: AsyncIterable[bytes]) -> int:
+        """Store a stream, and return its size. If it fails or is cancelled, nothing is left."""
+        with _storage_errors():
+            writer = obstore.open_writer_async(
+                self._store, key, buffer_size=_PART_BYTES, max_concurrency=_PARTS_IN_FLIGHT
+            )
+        size = 0
+        try:
+            async for chunk in chunks:
+                with _storage_errors():
+                    await writer.write(chunk)
+                size += len(chunk)
+        except BaseException as error:
+            # Leaving with an error is obstore's only way to abort. The first error is the cause.
+            with suppress(exceptions.BaseError, OSError):
+                await asyncio.shield(writer.__aexit__(type(error), error, None))
+            raise
+        with _storage_errors():
+            await writer.close()
+        return size
+
+    def open(self, key: str) -> Source:
+        return _ObjectSource(self._store, key)
+
+    def get(self, key: str) -> bytes:
+        with _storage_errors():
+            return bytes(self._store.get(key).bytes())
+
+    def put(self, key: str, data: bytes) -> None:
+        with _storage_errors():
+            self._store.put(key, data, use_multipart=False)
+
+    def delete(self, key: str) -> None:
+        """A key that is not there is no error, so a deletion can be repeated."""
+        with suppress(NotStoredError), _storage_errors():
+            self._store.delete(key)
+
+    def list(self, prefix: str = "") -> Iterator[Entry]:
+        """All below a prefix of whole names, in no set order: `a` holds `a/b`, but not `ab`."""
+        return _entries(self._store, prefix)
+
+    def drop_unfinished(self, before: datetime) -> None:
+        """Remove what killed uploads left in the folder. In S3 a lifecycle rule must do this."""
+        for path in self._folder.rglob("*#*") if self._folder else ():
+            with suppress(FileNotFoundError):
+                staged = path.name.rpartition("#")[2].isdigit()  # As obstore names them.
+                if staged and path.is_file() and path.stat().st_mtime < before.timestamp():
+                    path.unlink()
+
+
+def split_s3(url: str) -> tuple[str, str]:
+    """The bucket and the key. As in the AWS CLI, the key is taken literally: `%20` is no space."""
+    bucket, _, key = url[len("s3://") :].partition("/")
+    return bucket, key.removesuffix("/")
+
+
+def open_s3(url: str, settings: S3Settings) -> Source:
+    bucket, key = split_s3(url)
+    with _source_errors():
+        return _ObjectSource(_s3(settings, bucket), key)
+
+
+def list_s3(url: str, settings: S3Settings) -> Iterator[str]:
+    """The `s3://` URLs of all below a prefix of whole names."""
+    bucket, prefix = split_s3(url)
+    with _storage_errors():
+        store = _s3(settings, bucket)
+    return (f"s3://{bucket}/{entry.key}" for entry in _entries(store, prefix))
+
+
+class _ObjectSource(Source):
+    def __init__(self, store: LocalStore | S3Store, key: str) -> None:
+        self._store, self._key = store, key
+        with _source_errors():
+            head = store.head(key)
+        self.size, self._tag = head["size"], head["e_tag"]
+
+    def read(self, offset: int, length: int) -> bytes:
+        end = min(offset + length, self.size)
+        if offset >= end:
+            return b""
+        with _source_errors():
+            answer = self._store.get(
+                self._key, options={"range": (offset, end), "if_match": self._tag or "*"}
+            )
+            return bytes(answer.bytes())
+
+    def close(self) -> None:
+        """Nothing is held open between reads."""
+
+
+def _s3(settings: S3Settings, bucket: str, prefix: str = "") -> S3Store:
+    config: S3Config = {}  # obstore takes what is left out from the standard AWS variables.
+    if settings.s3_endpoint:
+        config["endpoint"] = settings.s3_endpoint.rstrip("/")
+    if settings.s3_region:
+        config["region"] = settings.s3_region
+    if settings.s3_access_key and settings.s3_secret_key:
+        config["access_key_id"] = settings.s3_access_key
+        config["secret_access_key"] = settings.s3_secret_key.get_secret_value()
+    return S3Store(
+        bucket,
+        prefix=prefix or None,
+        config=config,
+        # Plain HTTP is used only if the operator's endpoint says http://.
+        client_options={
+            "allow_http": True,
+            "timeout": _REQUEST_TIMEOUT,
+            "read_timeout": _SILENCE_TIMEOUT,
+        },
+        retry_config=_RETRIES,
+    )
+
+
+def _entries(store: LocalStore | S3Store, prefix: str) -> Iterator[Entry]:
+    with _storage_errors():
+        for page in store.list(prefix or None):
+            for each in page:
+                yield Entry(each["path"], each["size"], each["last_modified"])
+
+
+@contextmanager
+def _storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except (exceptions.BaseError, OSError, ValueError) as error:
+        cause = _cause(error)
+        if re.search("No space left|quota exceeded|StorageFull|QuotaExceeded", cause):
+            raise StorageFullError("the storage is full") from error
+        if isinstance(error, FileNotFoundError) and "NoSuchBucket" not in cause:
+            raise NotStoredError("no such object") from error
+        raise StorageError(f"the storage failed: {cause}") from error
+
+
+@contextmanager
+def _source_errors() -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise SourceRefusedError("no such object") from error
+    except (exceptions.PermissionDeniedError, exceptions.UnauthenticatedError) as error:
+        raise SourceRefusedError("S3 denies the platform access to the object") from error
+    except exceptions.PreconditionError as error:
+        raise SourceRefusedError("the video changed while it was being read") from error
+    except ValueError as error:
+        raise SourceRefusedError("not a valid key") from error
+    except (exceptions.BaseError, OSError) as error:
+        raise SourceError(f"the storage failed: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    """One line. obstore adds pages of Rust, and S3's XML may quote the request's credentials."""
+    text = str(error)
+    if code := re.search(r"<Code>(\w+)</Code>", text):
+        return f"S3 answered {code[1]}"
+    return text.partition("\n")[0]
