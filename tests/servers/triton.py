@@ -28,7 +28,10 @@ def replica(models, **options):
 
 
 def metric(triton, name, model=None):
-    """The sum of a Prometheus metric, for all models or one: a Model or its served name."""
+    """The sum of a Prometheus metric, for all models or one: a Model or its served name.
+
+    Triton counts a warm-up as an inference, so counts start at 1 for each instance of a model.
+    """
     if isinstance(model, Model):
         model = model.id.served_name
     text = httpx.get(triton.metrics_url, trust_env=False, timeout=60).raise_for_status().text

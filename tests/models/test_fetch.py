@@ -1,0 +1,201 @@
+import hashlib
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import pytest
+
+from tailslate_models import CATALOG, ModelError, fetch
+from tailslate_models.sources import WheelFile
+from tests.models.hub import ENTRY, EXPORT, FILE, SOURCE, serve
+from tests.servers import eventually
+
+NAME = ENTRY.name
+FETCH_IN_A_PROCESS = """
+import pathlib, sys
+from tailslate_models import CATALOG, fetch
+from tests.models.hub import ENTRY
+CATALOG[ENTRY.name] = ENTRY
+print("fetching", flush=True)
+print(fetch(ENTRY.name, cache_dir=pathlib.Path(sys.argv[1])).path)
+"""
+
+
+@pytest.fixture(autouse=True)
+def hub(monkeypatch):
+    with serve() as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv("HF_TOKEN", raising=False)
+        monkeypatch.setitem(CATALOG, NAME, ENTRY)
+        monkeypatch.setattr("tailslate_models.hub._RETRY_PAUSES_S", (0, 0))
+        yield hub
+
+
+@pytest.fixture
+def wheel(tmp_path, monkeypatch):
+    """Gives the model a second source, in the only wheel that pip can see."""
+    path = tmp_path / "ocr-1.0-py3-none-any.whl"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("ocr/det.onnx", EXPORT)
+        archive.writestr("ocr-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\n")
+        archive.writestr(
+            "ocr-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: ocr\nVersion: 1.0\n"
+        )
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    source = WheelFile("ocr==1.0", "ocr/det.onnx", len(EXPORT), SOURCE.sha256)
+    monkeypatch.setitem(CATALOG, NAME, replace(ENTRY, sources=(SOURCE, source)))
+    return path
+
+
+def fetching_process(cache):
+    command = [sys.executable, "-c", FETCH_IN_A_PROCESS, cache]
+    return subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE)
+
+
+def test_only_the_pinned_ranges_are_downloaded_with_progress(hub, tmp_path):
+    progress = []
+    model = fetch(NAME, cache_dir=tmp_path, on_progress=lambda *step: progress.append(step))
+    assert hub.sent == len(EXPORT)
+    assert len(progress) > 1
+    assert progress == sorted(progress)
+    assert progress[-1] == (NAME, len(EXPORT), len(EXPORT))
+    assert list(model.path.parent.iterdir()) == [model.path]
+
+
+def test_an_export_is_fed_bgr_whatever_its_tensors_are_called(tmp_path):
+    pixels = np.zeros((1, 32, 64, 3), np.uint8)
+    pixels[:, :, :32, 0] = pixels[:, :, 32:, 2] = 255  # Red on the left, blue on the right.
+    session = onnxruntime.InferenceSession(fetch(NAME, cache_dir=tmp_path).path)
+    (text_map,) = session.run(["text_map"], {"pixels": pixels})
+    assert text_map.tolist() == [[[0] * 16 + [255] * 16] * 16]
+
+
+def test_a_cached_model_needs_no_hub(hub, tmp_path):
+    model = fetch(NAME, cache_dir=tmp_path)
+    hub.requests.clear()
+    assert fetch(NAME, cache_dir=tmp_path) == model
+    assert not hub.requests
+
+
+def test_builds_in_different_processes_have_the_same_bytes(tmp_path):
+    model = fetch(NAME, cache_dir=tmp_path / "ours")
+    theirs = fetching_process(tmp_path / "theirs").communicate()[0].decode().splitlines()[-1]
+    assert hashlib.sha256(Path(theirs).read_bytes()).hexdigest() == model.id.sha256
+
+
+def test_a_download_carries_on_through_dropped_connections(hub, tmp_path):
+    hub.answer_limit = 20_000
+    fetch(NAME, cache_dir=tmp_path)
+    assert len(hub.requests) > 10
+    assert hub.sent == len(EXPORT)
+
+
+@pytest.mark.parametrize("budget", [400, 1000, 100_000])
+def test_a_failed_download_resumes_where_it_stopped(hub, tmp_path, budget):
+    hub.budget = budget
+    with pytest.raises(ModelError, match="cannot download maker/detector"):
+        fetch(NAME, cache_dir=tmp_path)
+    hub.budget = len(FILE)
+    fetch(NAME, cache_dir=tmp_path)
+    assert hub.sent == len(EXPORT)
+
+
+def test_a_killed_download_neither_blocks_nor_spoils_the_next(hub, tmp_path):
+    hub.open.clear()
+    with fetching_process(tmp_path) as process:
+        eventually(lambda: hub.requests)
+        process.kill()
+    hub.open.set()
+    model = fetch(NAME, cache_dir=tmp_path)
+    assert hashlib.sha256(model.path.read_bytes()).hexdigest() == model.id.sha256
+
+
+def test_two_processes_share_one_download(hub, tmp_path):
+    hub.open.clear()
+    with fetching_process(tmp_path) as first, fetching_process(tmp_path) as second:
+        assert first.stdout.readline() == second.stdout.readline() == b"fetching\n"
+        eventually(lambda: hub.requests)
+        hub.open.set()
+        assert first.stdout.read() == second.stdout.read()
+    assert first.returncode == second.returncode == 0
+    assert hub.sent == len(EXPORT)
+
+
+def test_wrong_bytes_are_rejected_and_not_kept(hub, tmp_path):
+    hub.content = FILE[:-1] + b"?"
+    with pytest.raises(ModelError, match=f"not the pinned file.*expected {SOURCE.sha256}"):
+        fetch(NAME, cache_dir=tmp_path)
+    hub.content = FILE
+    assert fetch(NAME, cache_dir=tmp_path).path.exists()
+
+
+def test_the_token_goes_to_the_hub_and_not_to_its_cdn(hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    with serve() as cdn:
+        hub.redirect_to = cdn.url
+        fetch(NAME, cache_dir=tmp_path)
+    assert {request["Authorization"] for request in hub.requests} == {"Bearer secret"}
+    assert {request["Authorization"] for request in cdn.requests} == {None}
+
+
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [(200, "ignores range requests"), (403, "refused.*403"), (503, "cannot download.*503")],
+)
+def test_a_hub_that_cannot_serve_is_named_as_the_cause(hub, tmp_path, status, message):
+    hub.status = status
+    with pytest.raises(ModelError, match=message):
+        fetch(NAME, cache_dir=tmp_path)
+
+
+def test_a_refused_model_comes_from_the_wheel_with_one_warning(hub, wheel, tmp_path, caplog):
+    hub.status = 403
+    assert fetch(NAME, cache_dir=tmp_path) == fetch(NAME, cache_dir=tmp_path)
+    (warning,) = [record for record in caplog.records if record.name == "tailslate_models"]
+    assert warning.levelname == "WARNING"
+    assert "HTTP 403" in warning.message
+    assert "ocr==1.0" in warning.message
+
+
+def test_a_wheel_that_pip_cannot_find_is_named(hub, wheel, tmp_path):
+    hub.status = 403
+    wheel.unlink()
+    with pytest.raises(ModelError, match=r"pip failed.*ocr==1\.0"):
+        fetch(NAME, cache_dir=tmp_path)
+
+
+def test_a_folder_of_models_replaces_the_hub(hub, tmp_path):
+    (tmp_path / NAME).mkdir()
+    (tmp_path / NAME / "inference.onnx").write_bytes(FILE)
+    model = fetch(NAME, cache_dir=tmp_path / "a", models_dir=tmp_path)
+    assert not hub.requests
+    assert model.id == fetch(NAME, cache_dir=tmp_path / "b").id
+
+
+def test_a_missing_or_wrong_file_in_the_folder_is_named_and_left_alone(hub, tmp_path):
+    with pytest.raises(ModelError, match=r"text_detection.inference\.onnx is missing"):
+        fetch(NAME, cache_dir=tmp_path / "cache", models_dir=tmp_path)
+    file = tmp_path / NAME / "inference.onnx"
+    file.parent.mkdir()
+    file.write_bytes(FILE[:3000])
+    with pytest.raises(ModelError, match=r"inference\.onnx is not the pinned file"):
+        fetch(NAME, cache_dir=tmp_path / "cache", models_dir=tmp_path)
+    assert file.read_bytes() == FILE[:3000]
+    assert not hub.requests
+
+
+def test_an_unknown_name_gets_the_known_ones():
+    with pytest.raises(ModelError, match=r"'faces'.*text_detection, visual_recognition"):
+        fetch("faces")
+
+
+def test_a_cache_that_cannot_be_written_is_a_model_error(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(ModelError, match="cannot fetch text_detection"):
+        fetch(NAME, cache_dir=tmp_path / "file")
