@@ -51,8 +51,6 @@ def _divide(video: Video, segment_s: float, context: int) -> list[Span]:
     That saves work and nothing more: a cut anywhere gives the same frames.
     """
     track, (start, end) = video.track, video.span
-    if track.clock == "order":  # Such a stream cannot seek.
-        return [video.span]
     step = video.ticks(segment_s)
     cuts: Sequence[int] = range(start + step, end, step)
     if track.keyframes:

@@ -32,18 +32,19 @@ class Orientation(NamedTuple):
     flip_y: bool = False
 
 
-Clock = Literal["pts", "dts", "order"]
-"""Where a frame's time comes from: its own timestamp, that of the packet that released it from
-the decoder (AVI has no other), or its place in a stream that has no timestamps at all."""
-
-
 class Track(BaseModel, frozen=True):
     """What a reader needs to know of the container. Not part of the pipeline contract."""
 
     stream: int
-    clock: Clock
+    clock: Literal["pts", "dts"]
+    """Whether a frame has its own time, or takes that of the packet that let it out of the
+    decoder. AVI and raw streams store no presentation times."""
+    restamp: bool
+    """Whether timestamps are missing or jump, so that only reading in order tells the time."""
     origin: int
     """The stream's timestamp at our zero."""
+    delay: int
+    """On the `dts` clock, how much later than its own packet a frame is stamped."""
     orientation: Orientation
     keyframes: tuple[int, ...]
     """The container's index, if it has one. A keyframe shows up to `lag` after its entry."""

@@ -1,0 +1,154 @@
+"""Finds out what a video is, from its packets where its header cannot be trusted."""
+
+import struct
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from fractions import Fraction
+from hashlib import sha256
+from itertools import chain, islice, pairwise
+from statistics import median_low
+
+import av
+
+from tailslate.errors import VideoError
+from tailslate.media.cursor import Cursor
+from tailslate.media.demuxer import Demuxer, Packet, interlaced
+from tailslate.media.extent import claimed_end, index_of, last_packets, timestamps_jump
+from tailslate.media.source import Source
+from tailslate.result import Work
+from tailslate.video import Orientation, Span, Track, Video
+
+# Enough to see the frame rate through reordering and timestamps rounded to milliseconds.
+_HEAD_PACKETS = 48
+# A recording may start in mid-GOP, but one that shows nothing in this many packets never will.
+_MOST_PACKETS_TO_FIRST_FRAME = 3000
+# Headers round durations, and count a last subtitle. A larger shortfall is a cut.
+_SHORTFALL_S = 2
+
+_USUAL_RATES = [
+    *(Fraction(rate * 1000, 1001) for rate in (24, 30, 60)),
+    *map(Fraction, range(1, 241)),
+]
+
+
+def probe(source: Source) -> tuple[Video, Work]:
+    """The video, and what probing it cost."""
+    if not source.size:
+        raise VideoError("the file is empty")
+    cursor = Cursor(source)
+    fingerprint = _fingerprint(cursor, source.size)
+    with closing(Demuxer(cursor)) as demuxer:
+        video = _examine(demuxer, source.size, fingerprint)
+    return video, Work(frames_decoded=1, bytes_read=cursor.bytes_read, read_s=cursor.read_s)
+
+
+def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
+    kind = demuxer.container.format.name
+    raw = bool(demuxer.container.format.flags & av.format.Flags.no_timestamps.value)
+    by_dts = raw or kind in {"avi", "asf"}
+    demuxer.restamp = raw or timestamps_jump(demuxer, size)
+    demuxer.rewind()
+
+    head = list(islice(demuxer.packets(), _HEAD_PACKETS))
+    if len(head) == 1 and kind.endswith("_pipe"):
+        raise VideoError("no video, only a still image")
+    frame = _first_frame(demuxer, head)
+    stream, time_base = demuxer.stream, demuxer.time_base
+    stamps = [stamp for p in head if (stamp := p.dts if by_dts else p.pts) is not None]
+    rate = _frame_rate(stream, sorted(set(stamps)), time_base)
+    orientation = _orientation(frame)
+    width, height = round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
+
+    # `first` is the first frame's timestamp, and `start` is its packet's.
+    if by_dts:
+        start = min(stamps, default=0)
+        first = zero = start if frame.dts is None else frame.dts
+    else:
+        first = start = frame.pts or 0
+        opening_s = Fraction(demuxer.container.start_time or 0, av.time_base)
+        zero = min(first, round(opening_s / time_base))
+
+    claimed = claimed_end(demuxer)
+    tail = last_packets(demuxer, size, by_dts)
+    end = max(tail.last + (tail.duration or max(1, round(1 / rate / time_base))), start + 1)
+    keyframes, lag = (tail.keyframes, tail.lag) if demuxer.restamp else index_of(demuxer, size)
+    to_clock = first - start - zero
+
+    warnings = []
+    truncated = claimed is not None and (claimed - tail.any_end) * time_base > _SHORTFALL_S
+    if claimed is not None and truncated:
+        warnings.append(
+            f"the file is truncated: it holds {float((end + to_clock) * time_base):.1f} s of the "
+            f"{float((claimed + to_clock) * time_base):.1f} s that its header claims"
+        )
+    return Video(
+        fingerprint=fingerprint,
+        codec=demuxer.stream.codec_context.codec.canonical_name,
+        width=height if orientation.transpose else width,
+        height=width if orientation.transpose else height,
+        frame_rate=rate,
+        time_base=time_base,
+        span=Span(first - zero, end + to_clock),
+        truncated=truncated,
+        warnings=tuple(warnings),
+        track=Track(
+            stream=demuxer.stream.index,
+            clock="dts" if by_dts else "pts",
+            restamp=demuxer.restamp,
+            origin=zero,
+            delay=first - start,
+            orientation=orientation,
+            keyframes=tuple(entry + to_clock for entry in keyframes),
+            lag=lag,
+        ),
+    )
+
+
+def _first_frame(demuxer: Demuxer, head: Iterable[Packet]) -> av.VideoFrame:
+    packets = islice(chain(head, demuxer.packets()), _MOST_PACKETS_TO_FIRST_FRAME)
+    for packet in chain(packets, [None]):
+        with suppress(av.FFmpegError):
+            for frame in demuxer.stream.codec_context.decode(packet):
+                return frame
+    raise VideoError("no video frame can be decoded; the file is cut short, damaged or encrypted")
+
+
+def _frame_rate(stream: av.VideoStream, stamps: list[int], time_base: Fraction) -> Fraction:
+    """The header's rate where the timestamps bear it out, else theirs."""
+    claims = [rate for rate in (stream.guessed_rate, stream.average_rate) if rate]
+    if len(stamps) < 2:
+        return claims[0] if claims else Fraction(25)
+    steps = [later - earlier for earlier, later in pairwise(stamps)]
+    typical = median_low(steps)
+    steady = [step for step in steps if abs(step - typical) <= typical / 4]
+    measured = len(steady) / (sum(steady) * time_base)
+    if interlaced(stream) and any(abs(2 * claim / measured - 1) < 0.02 for claim in claims):
+        measured /= 2  # Each field has a packet of its own.
+    usual = min(_USUAL_RATES, key=lambda rate: abs(rate - measured))
+    for rate in [*(claim for claim in claims if claim.denominator <= 1001), usual]:
+        if abs(rate / measured - 1) < 0.02:
+            return rate
+    return measured.limit_denominator(1001) or measured
+
+
+def _orientation(frame: av.VideoFrame) -> Orientation:
+    if (matrix := frame.side_data.get("DISPLAYMATRIX")) is None:
+        return Orientation()
+    # The matrix takes (x, y) to (a x + c y, b x + d y).
+    a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+    if abs(a) >= abs(b):
+        return Orientation(transpose=False, flip_x=a < 0, flip_y=d < 0)
+    return Orientation(transpose=True, flip_x=c < 0, flip_y=b < 0)
+
+
+def _fingerprint(cursor: Cursor, size: int) -> str:
+    """A hash of the size and of five ranges. Users store it, so this must never change."""
+    length = 32 * 1024
+    digest = sha256(str(size).encode())
+    for quarter in range(5):
+        cursor.seek(max(0, size - length) * quarter // 4)
+        data = b""
+        while len(data) < length and (more := cursor.read(length - len(data))):
+            data += more
+        digest.update(data)
+    return digest.hexdigest()

@@ -1,0 +1,246 @@
+"""Random access to a video's frames, decoding as little as it can."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, dropwhile, islice
+from typing import NamedTuple, Self
+
+import av
+
+from tailslate.media.cursor import Cursor
+from tailslate.media.demuxer import Demuxer, Packet, interlaced
+from tailslate.media.source import Source
+from tailslate.result import Work
+from tailslate.video import Video
+
+# In these codecs nothing depends on a frame that is marked as no reference, so it can be skipped.
+_SKIPPABLE = {"h264", "mpeg2video"}
+
+# With no index, decoding on is taken to be cheaper than seeking for this long: a usual GOP.
+_BLIND_REACH_S = 5
+
+_DAMAGE_KEPT = 8
+
+
+class Frame(NamedTuple):
+    time: int
+    picture: av.VideoFrame
+
+
+class Reader:
+    """A given time always gives the same frame, whatever was read before. For one thread."""
+
+    def __init__(self, source: Source, video: Video) -> None:
+        self.video = video
+        self._track = video.track
+        self._cursor = Cursor(source)
+        self._demuxer = Demuxer(self._cursor, self._track.stream, self._track.restamp)
+        self._skips = self._track.clock == "pts" and video.codec in _SKIPPABLE
+        self._blind_reach = video.ticks(_BLIND_REACH_S)
+
+        self._frames: Iterator[Frame] | None = None
+        self._wanted = 0
+        self._current: Frame | None = None
+        self._shown_at: dict[int, int] = {}
+        self._interrupted = False
+
+        self._decoded = 0
+        self._damaged: list[int] = []
+        self.busy_s = 0.0
+
+    def frame_from(self, time: int) -> Frame | None:
+        """The first frame at or after a time."""
+        if self._frames and self._current and self._wanted <= time <= self._current.time:
+            return self._current
+        nearby = self._current and time > self._current.time and self._near(self._current, time)
+        self._wanted = time
+        if not (self._frames and nearby):
+            self._frames = self._start_before(time)
+        self._current = next((frame for frame in self._frames if frame.time >= time), None)
+        return self._current
+
+    def keyframe_from(self, time: int, before: int) -> Frame | None:
+        """The first keyframe at or after a time, if it comes before another."""
+        if self._track.clock == "dts":  # A frame's time then depends on the packets after it.
+            while (time := max(time, self._next_entry(time))) < before:
+                frame = self.frame_from(time)
+                if frame is None or frame.picture.key_frame:
+                    return frame
+                time = frame.time + 1
+            return None
+
+        self._frames = None
+        for shown, packets in self._keyframes_from(time, before):
+            if shown >= before:
+                break
+            if shown >= time:
+                self._wanted = shown
+                for frame in self._decode(packets):
+                    if frame.time == shown:
+                        return frame
+        return None
+
+    def interrupt(self) -> None:
+        """Make a read in another thread give up. The reader is of no use afterwards."""
+        self._interrupted = True
+
+    def settle(self) -> tuple[Work, list[int]]:
+        """The work done since the last call, and the first times at which it met damage."""
+        cursor = self._cursor
+        work = Work(
+            frames_decoded=self._decoded,
+            bytes_read=cursor.bytes_read,
+            read_s=cursor.read_s,
+            decode_s=max(0, self.busy_s - cursor.read_s),
+        )
+        damaged, self._damaged = self._damaged, []
+        self._decoded = cursor.bytes_read = 0
+        self.busy_s = cursor.read_s = 0
+        return work, damaged
+
+    def close(self) -> None:
+        self._frames = self._current = None
+        self._demuxer.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _near(self, current: Frame, time: int) -> bool:
+        """Whether decoding on from the current frame beats seeking."""
+        if not (entries := self._track.keyframes):
+            return time - current.time <= self._blind_reach
+        passed = bisect_right(entries, time - self._track.lag)
+        return not passed or entries[passed - 1] <= current.time
+
+    def _next_entry(self, time: int) -> int:
+        """The first index entry whose keyframe may show at or after a time."""
+        if not (entries := self._track.keyframes):
+            return time
+        place = bisect_left(entries, time - self._track.lag)
+        return entries[place] if place < len(entries) else self.video.span.end
+
+    def _keyframes_from(self, time: int, before: int) -> Iterator[tuple[int, Iterable[Packet]]]:
+        """Each keyframe's time and packets, beginning at or shortly before a time."""
+        entries, lag = self._track.keyframes, self._track.lag
+        if not entries or self._track.restamp:
+            packets = self._packets_from(time) or self._all_packets()
+            for packet in packets:
+                if packet.is_keyframe and (shown := self._time(packet)) is not None:
+                    # A transport stream may send a frame's second field in the next packet.
+                    fields = int(interlaced(self._demuxer.stream))
+                    yield shown, chain([packet], islice(packets, fields))
+            return
+
+        for place in range(bisect_left(entries, time - lag), bisect_left(entries, before)):
+            entry = entries[place]
+            if self._shown_at.get(entry, time) < time:
+                continue
+            aim = min([entry + lag, *(later - 1 for later in entries[place + 1 : place + 2])])
+            for packet in self._packets_from(aim) or self._all_packets():
+                indexed_at = packet.dts if lag else packet.pts
+                if not packet.is_keyframe or indexed_at is None or packet.pts is None:
+                    continue
+                if indexed_at - self._track.origin >= entry:
+                    self._shown_at[entry] = packet.pts - self._track.origin
+                    yield self._shown_at[entry], [packet]
+                    break
+
+    def _start_before(self, time: int) -> Iterator[Frame]:
+        """Frames from one at or before a time. Seeks may overshoot, so each landing is checked."""
+        for limit in self._backing_off(time):
+            if (packets := self._packets_from(limit)) is None:
+                break
+            key = next(packets)
+            landed = self._time(key) or 0
+            if not self._track.keyframes:  # So that a very long GOP is not decoded over and over.
+                self._blind_reach = max(self._blind_reach, 2 * (time - landed))
+            # In an open GOP, the frames that show before the keyframe lack a reference.
+            frames = dropwhile(
+                lambda frame, landed=landed: self._leads(frame, landed),  # type: ignore[misc]
+                self._decode(chain([key], packets)),
+            )
+            if (first := next(frames, None)) and first.time <= time:
+                return chain([first], frames)
+        return self._decode(self._all_packets())
+
+    def _leads(self, frame: Frame, landed: int) -> bool:
+        return frame.time < landed if self._track.clock == "pts" else not frame.picture.key_frame
+
+    def _packets_from(self, limit: int) -> Iterator[Packet] | None:
+        """Packets from a keyframe at or before a time; None where only the file's start will do."""
+        for target in self._backing_off(limit):
+            if self._track.restamp:  # Such a stream does not seek, so read up to the keyframe.
+                passed = bisect_right(self._track.keyframes, target)
+                target = self._track.keyframes[passed - 1] if passed else target
+            self._demuxer.seek(target + self._track.origin - self._track.delay)
+            packets = self._checked(self._demuxer.packets())
+            for packet in packets:
+                if (time := self._time(packet)) is None or (self._track.restamp and time < target):
+                    continue
+                if packet.is_keyframe and time <= limit:
+                    return chain([packet], packets)
+                if packet.is_keyframe or time > limit + self.video.ticks(1):
+                    break
+        return None
+
+    def _all_packets(self) -> Iterator[Packet]:
+        self._demuxer.rewind()
+        return self._checked(self._demuxer.packets())
+
+    def _backing_off(self, time: int) -> Iterator[int]:
+        second = self.video.ticks(1)
+        for attempt in count():
+            yield max(earlier := time - second * (2**attempt - 1), self.video.span.start)
+            if earlier <= self.video.span.start:
+                return
+
+    def _checked(self, packets: Iterable[Packet]) -> Iterator[Packet]:
+        errors = self._demuxer.errors
+        for packet in packets:
+            if self._interrupted:
+                raise InterruptedError
+            if self._demuxer.errors > errors:
+                errors = self._demuxer.errors
+                self._note_damage(self._time(packet))
+            yield packet
+
+    def _decode(self, packets: Iterable[Packet]) -> Iterator[Frame]:
+        """The frames of these packets, in strictly rising time."""
+        decoder = self._demuxer.stream.codec_context
+        if decoder.is_open:
+            decoder.flush_buffers()
+        last: int | None = None
+        for packet in chain(packets, [None]):
+            sent = self._time(packet) if packet else None
+            if self._skips:
+                unwanted = sent is not None and sent < self._wanted
+                decoder.skip_frame = "NONREF" if unwanted else "DEFAULT"
+            try:
+                pictures = decoder.decode(packet)
+            except av.FFmpegError:
+                self._note_damage(sent)
+                continue
+            self._decoded += len(pictures)
+            for picture in pictures:
+                stamp = picture.pts if self._track.clock == "pts" else picture.dts
+                if stamp is not None:
+                    time = stamp - self._track.origin
+                else:
+                    time = self.video.span.start if last is None else last + self.video.frame_ticks
+                if picture.is_corrupt:
+                    self._note_damage(time)
+                if last is None or time > last:
+                    last = time
+                    yield Frame(time, picture)
+
+    def _time(self, packet: Packet) -> int | None:
+        """When a packet's frame shows; only roughly, on the `dts` clock."""
+        stamp = packet.pts if self._track.clock == "pts" else packet.dts
+        return None if stamp is None else stamp - self._track.origin + self._track.delay
+
+    def _note_damage(self, time: int | None) -> None:
+        if time is not None and time >= self.video.span.start and len(self._damaged) < _DAMAGE_KEPT:
+            self._damaged.append(time)

@@ -1,0 +1,1 @@
+"""The built-in pipelines. They use only what `tailslate` exports."""

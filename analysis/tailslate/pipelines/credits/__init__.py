@@ -1,0 +1,1 @@
+"""`credits`: the end credits, and the scenes between and after them."""
