@@ -1,0 +1,73 @@
+"""PostgreSQL."""
+
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+from itertools import count
+from pathlib import Path
+
+import psycopg
+
+from tests.servers import free_port
+from tests.servers.programs import CACHE, Server, program, running
+
+
+def postgres():
+    # A killed PostgreSQL leaves its shared memory behind.
+    return running(Postgres, gently=True)
+
+
+class Postgres(Server):
+    stop_signal = signal.SIGINT  # After SIGTERM it would wait for its clients to leave.
+
+    def __init__(self, folder):
+        debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
+        initdb = program("initdb", "postgresql", "18.6", also_in=debian)
+        initdb = _within_reach(initdb, folder)
+        as_user = _not_as_root(folder)
+        data = folder / "data"
+        settings = ["-U", "tailslate", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8"]
+        run = subprocess.run(
+            [*as_user, initdb, "-D", data, *settings], cwd=folder, capture_output=True, text=True
+        )
+        assert run.returncode == 0, run.stderr
+
+        port = free_port()
+        self._origin = f"postgresql://tailslate@127.0.0.1:{port}"
+        self._numbers = count(1)
+        self.url = f"{self._origin}/postgres"
+        # -F skips fsync, which matters only if the machine dies; -k opens no Unix socket.
+        settings = ["-h", "127.0.0.1", "-p", str(port), "-F", "-k", "", "-N", "300"]
+        super().__init__(folder, [*as_user, initdb.with_name("postgres"), "-D", data, *settings])
+
+    def is_ready(self):
+        try:
+            psycopg.connect(self.url, connect_timeout=10).close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+    def new_database(self):
+        name = f"test_{next(self._numbers)}"
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self._origin}/{name}"
+
+
+def _not_as_root(folder):
+    """What to put before a command, since PostgreSQL refuses to run as root."""
+    if os.geteuid():
+        return []
+    nobody = pwd.getpwnam("nobody")
+    os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+    return ["setpriv", f"--reuid={nobody.pw_uid}", f"--regid={nobody.pw_gid}", "--clear-groups"]
+
+
+def _within_reach(initdb, folder):
+    """Root's cache is closed to other users, so a program from there runs from a copy."""
+    if os.geteuid() or not initdb.is_relative_to(CACHE):
+        return initdb
+    copy = shutil.copytree(initdb.parents[1], folder / "program", symlinks=True)
+    return copy / "bin" / initdb.name
