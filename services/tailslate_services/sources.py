@@ -73,10 +73,9 @@ def _allowed_path(source: str, settings: SourceSettings) -> Path:
         raise SourceRefusedError("a source must be a URL, or an absolute path without '..'")
     path = Path(os.path.realpath(source))
 
-    def lies_in(folder: str | Path) -> bool:
+    def lies_in(folder: str) -> bool:
         return path.is_relative_to(os.path.realpath(Path(folder).expanduser()))
 
-    ours = (settings.data_dir, settings.storage_location)
-    if any(map(lies_in, ours)) or not any(map(lies_in, settings.allow_folders)):
+    if lies_in(settings.storage_location) or not any(map(lies_in, settings.allow_folders)):
         raise SourceRefusedError("the path is not where the operator's --allow-folders permits")
     return path
