@@ -20,6 +20,9 @@ _INDEXED = ("mov", "matroska", "avi")
 # How many places of a transport stream are checked for jumps in its timestamps.
 _JUMP_CHECKS = 16
 
+# A few GOPs of broadcast video.
+_PACKETS_COMPARED = 48
+
 
 @dataclass
 class Tail:
@@ -128,3 +131,12 @@ def timestamps_jump(demuxer: Demuxer, size: int) -> bool:
     return bool(steps) and (
         min(steps) < -Fraction(1, 4) or max(steps) > JUMP_S + 8 * sorted(steps)[len(steps) // 2]
     )
+
+
+def seeks_by_guess(demuxer: Demuxer) -> bool:
+    """Whether packets get other timestamps after a seek, as in an MXF file with a broken index."""
+    if demuxer.container.format.name != "mxf":
+        return False
+    stamps = {packet.pos: packet.dts for packet in islice(demuxer.packets(), _PACKETS_COMPARED)}
+    demuxer.seek(max(stamp or 0 for stamp in [0, *stamps.values()]) // 2)
+    return any(stamps.get(packet.pos) != packet.dts for packet in islice(demuxer.packets(), 1))

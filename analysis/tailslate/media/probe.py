@@ -13,7 +13,7 @@ import av
 from tailslate.errors import VideoError
 from tailslate.media.cursor import Cursor
 from tailslate.media.demuxer import Demuxer, Packet, interlaced
-from tailslate.media.extent import claimed_end, index_of, last_packets, timestamps_jump
+from tailslate.media.extent import claimed_end, index_of, last_packets, seeks_by_guess, timestamps_jump
 from tailslate.media.source import Source
 from tailslate.result import Work
 from tailslate.video import Orientation, Span, Track, Video
@@ -46,7 +46,7 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
     kind = demuxer.container.format.name
     raw = bool(demuxer.container.format.flags & av.format.Flags.no_timestamps.value)
     by_dts = raw or kind in {"avi", "asf"}
-    demuxer.restamp = raw or timestamps_jump(demuxer, size)
+    demuxer.restamp = raw or timestamps_jump(demuxer, size) or seeks_by_guess(demuxer)
     demuxer.rewind()
 
     head = list(islice(demuxer.packets(), _HEAD_PACKETS))
