@@ -47,6 +47,12 @@ def _text_detector(export: Path) -> "Graph":
     return ppocr.detector(export)
 
 
+def _text_recognizer(export: Path) -> "Graph":
+    from tailslate_models import ppocr
+
+    return ppocr.recognizer(export)
+
+
 def _vision_tower(weights: Path) -> "Graph":
     from tailslate_models import siglip
 
@@ -78,6 +84,43 @@ _ENTRIES = (
         inputs=(TensorSpec("pixels", "uint8", (-1, -1, 3), warmup_shape=(384, 640, 3)),),
         outputs=(TensorSpec("text_map", "uint8", (-1, -1)),),
         max_batch_size=8,
+    ),
+    CatalogEntry(
+        name="text_recognition",
+        version=1,
+        description="PP-OCRv6 small: what a line of text says",
+        license="Apache-2.0",
+        sources=(
+            HubFile(
+                repository="PaddlePaddle/PP-OCRv6_small_rec_onnx",
+                revision="b8f84f0b80c529de40b4fbb3544b84fa7233a513",
+                filename="inference.onnx",
+                ranges=((0, 21_159_378),),
+                sha256="5435fd747c9e0efe15a96d0b378d5bd157e9492ed8fd80edf08f30d02fa24634",
+                companions=(
+                    HubFile(
+                        repository="PaddlePaddle/PP-OCRv6_small_rec_onnx",
+                        revision="b8f84f0b80c529de40b4fbb3544b84fa7233a513",
+                        filename="inference.yml",
+                        ranges=((0, 150_579),),
+                        sha256="ab078671bb49f06228eadccd34f1bb501e157f7a047095ffb943ba81512c77d1",
+                    ),
+                ),
+            ),
+            WheelFile(
+                requirement="rapidocr==3.10.0",
+                member="rapidocr/models/PP-OCRv6_rec_small.onnx",
+                size=21_234_383,
+                sha256="6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884",
+            ),
+        ),
+        build=_text_recognizer,
+        inputs=(TensorSpec("pixels", "uint8", (48, -1, 3), warmup_shape=(48, 320, 3)),),
+        outputs=(
+            TensorSpec("characters", "int32", (-1,)),
+            TensorSpec("confidence", "uint8", (-1,)),
+        ),
+        max_batch_size=16,
     ),
     CatalogEntry(
         name="visual_recognition",

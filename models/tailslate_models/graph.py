@@ -24,7 +24,7 @@ class Graph:
     """An ONNX graph under construction. Values are known by their names."""
 
     def __init__(self, opset: int = _OPSET) -> None:
-        self._opset = opset
+        self.opset = opset
         self._nodes: list[onnx.NodeProto] = []
         self._tensors: list[onnx.TensorProto] = []
         self._weights: dict[str, Callable[[], Array]] = {}
@@ -86,7 +86,7 @@ class Graph:
         # keeps one tensor in memory, in place of several copies of the whole model.
         yield onnx.ModelProto(
             ir_version=_IR_VERSION,
-            opset_import=[helper.make_opsetid("", self._opset)],
+            opset_import=[helper.make_opsetid("", self.opset)],
             producer_name="tailslate",
             graph=onnx.GraphProto(
                 name="main",

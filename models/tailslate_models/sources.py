@@ -6,17 +6,25 @@ from pathlib import PurePosixPath
 
 @dataclass(frozen=True)
 class HubFile:
-    """A file in a Hugging Face repository. We take its half-open byte `ranges`, joined."""
+    """A file in a Hugging Face repository. We take its half-open byte `ranges`, joined.
+
+    A build finds the `companions` beside it, under their own names.
+    """
 
     repository: str
     revision: str
     filename: str
     ranges: tuple[tuple[int, int], ...]
     sha256: str
+    companions: tuple["HubFile", ...] = ()
 
     @property
     def size(self) -> int:
         return sum(end - start for start, end in self.ranges)
+
+    @property
+    def origin(self) -> str:
+        return self.repository
 
     def ranges_after(self, done: int) -> list[tuple[int, int]]:
         """What is left to read once the first `done` bytes are in hand."""
@@ -39,6 +47,7 @@ class WheelFile:
     member: str
     size: int
     sha256: str
+    companions: tuple[HubFile, ...] = ()
 
     @property
     def filename(self) -> str:
@@ -47,6 +56,10 @@ class WheelFile:
     @property
     def ranges(self) -> tuple[tuple[int, int], ...]:
         return ((0, self.size),)
+
+    @property
+    def origin(self) -> str:
+        return self.requirement
 
     def __str__(self) -> str:
         return f"{self.filename} from {self.requirement}"
