@@ -32,7 +32,7 @@ class Address:
         """One address for each IP address that the host has now."""
         loop = asyncio.get_running_loop()
         records = await loop.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)
-        return {Address(str(sockaddr[0]), self.port) for *_, sockaddr in records}
+        return {Address(str(sockaddr[0]), int(sockaddr[1])) for *_, sockaddr in records}
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

@@ -35,6 +35,7 @@ class InProcess(Connector):
         self._paths = dict(paths)
         self._threads = ThreadPoolExecutor(threads or _cores(), thread_name_prefix="inference")
         self._sessions: dict[str, Future[InferenceSession]] = {}
+        self._closed = False
 
     async def infer(self, model: str, tensors: Tensors) -> dict[str, Tensor]:
         items = split(tensors, max_items=1)
@@ -58,10 +59,13 @@ class InProcess(Connector):
         return set(self._paths)
 
     async def aclose(self) -> None:
+        self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._sessions.clear()
 
     async def _session(self, model: str) -> InferenceSession:
+        if self._closed:
+            raise ConnectorError("the connector is closed")
         if model not in self._paths:
             raise NoSuchModelError(f"no model {model!r}; there are {sorted(self._paths)}")
         if model not in self._sessions:
@@ -89,12 +93,11 @@ def _load(model: str, path: Path) -> InferenceSession:
 
 
 def _run(model: str, session: InferenceSession, item: Tensors, options: RunOptions) -> Tensors:
-    from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
-
     names = [output.name for output in session.get_outputs()]
     try:
         return dict(zip(names, session.run(names, item, options), strict=True))
-    except (InvalidArgument, ValueError) as error:
-        raise BadTensorError(f"model {model!r} refused the tensors: {error}") from error
     except Exception as error:
-        raise ConnectorError(f"model {model!r} failed: {error}") from error
+        # A model that has loaded fails either for want of memory or because of its input.
+        if isinstance(error, MemoryError) or "alloc" in str(error).lower():
+            raise ConnectorError(f"model {model!r} failed: {error}") from error
+        raise BadTensorError(f"model {model!r} refused the tensors: {error}") from error

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import random
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
@@ -32,6 +33,9 @@ UNKNOWN_PATIENCE_S = 2.5
 OUTAGE_PATIENCE_S = 30.0
 # A model that has failed this often on one request will not do better next time.
 MAX_MODEL_FAILURES = 3
+# The pause before a retry doubles between these, to spare a replica that is overloaded. It is
+# random below that, or retries fall into step with a load balancer's rotation and always miss.
+MIN_BACKOFF_S, MAX_BACKOFF_S = 0.02, 1.0
 # How often a waiting request looks at the replicas' state, which costs no I/O.
 _POLL_S = 0.05
 
@@ -103,6 +107,7 @@ class TritonPool(Connector):
         """Make the call on one replica after another, until it succeeds or is hopeless."""
         deadline = time.monotonic() + self._deadline_s
         failed: set[Replica] = set()
+        backoff_s = MIN_BACKOFF_S
         model_failures = 0
         last_failure = ""
         while time.monotonic() < deadline:
@@ -126,7 +131,9 @@ class TritonPool(Connector):
                     model_failures += 1
                     if model_failures == MAX_MODEL_FAILURES:
                         raise
-                failed.add(replica)
+            failed.add(replica)
+            await asyncio.sleep(random.uniform(0, min(backoff_s, deadline - time.monotonic())))
+            backoff_s = min(2 * backoff_s, MAX_BACKOFF_S)
         raise NoReplicaError(
             f"no Triton replica ran model {model!r} within {self._deadline_s:g} s: "
             f"{last_failure or self._describe(model)}"

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,8 +19,8 @@ from tailslate_connector.tls import Tls
 
 # Sets how soon a newly loaded model, or the loss of an idle replica, is noticed.
 PROBE_INTERVAL_S = 1.0
-# Short, because one failure ejects a load balancer and with it all its healthy back ends.
-EJECTED_PROBE_INTERVAL_S = 0.2
+# After a failed call or probe. Short, as an ejected load balancer may hide healthy back ends.
+SUSPECT_PROBE_INTERVAL_S = 0.2
 # Triton answers probes on a thread of their own, in milliseconds however slow its models are.
 PROBE_TIMEOUT_S = 4.0
 # One silence may be a hiccup at either end, and is not worth the requests under way.
@@ -46,6 +47,7 @@ class Replica:
         self.states: dict[str, str] = {}
         """The state of each model in its repository, when it last answered."""
         self.last_turn = 0
+        self._next_probe_at = 0.0
         self._calls: set[asyncio.Timeout] = set()
         self._client = _connect(address, ip, tls)
         self._watcher = asyncio.create_task(self._watch())
@@ -89,9 +91,10 @@ class Replica:
         except TimeoutError:
             raise NoReplicaError(f"{self.name}: stopped answering") from None
         except InferenceServerException as error:
-            status, message = _status(error), error.message()
+            status, message = _status(error), _message(error)
             if status in _GONE:
-                self._eject(message)
+                # Only a probe ejects: behind a load balancer, the next call may well succeed.
+                self._next_probe_at = 0.0
                 raise NoReplicaError(f"{self.name}: {message}") from None
             if status == "INVALID_ARGUMENT":
                 raise BadTensorError(f"model {model!r} refused the tensors: {message}") from None
@@ -104,10 +107,10 @@ class Replica:
             self.probed = True
             if silences >= SILENT_PROBES_WHEN_FROZEN:
                 self._abandon_calls()
-            due = time.monotonic() + PROBE_INTERVAL_S
+            self._next_probe_at = 0.0 if self.problem else time.monotonic() + PROBE_INTERVAL_S
             while True:
-                await asyncio.sleep(EJECTED_PROBE_INTERVAL_S)
-                if self.problem or time.monotonic() >= due:
+                await asyncio.sleep(SUSPECT_PROBE_INTERVAL_S)
+                if time.monotonic() >= self._next_probe_at:
                     break
 
     async def _probe(self) -> bool:
@@ -117,7 +120,10 @@ class Replica:
             index = await self._client.get_model_repository_index(client_timeout=PROBE_TIMEOUT_S)
         except InferenceServerException as error:
             silent = _status(error) == "DEADLINE_EXCEEDED"
-            self._eject(f"no answer in {PROBE_TIMEOUT_S:g} s" if silent else error.message())
+            problem = f"no answer in {PROBE_TIMEOUT_S:g} s" if silent else _message(error)
+            if not self.problem:
+                _log.info("ejected Triton replica %s: %s", self.name, problem)
+            self.problem = problem
             return not silent
         # There is an entry for each version, and one ready version is enough.
         entries = sorted(index.models, key=lambda entry: entry.state == "READY")
@@ -129,11 +135,6 @@ class Replica:
             _log.info("admitted Triton replica %s", self.name)
         self.problem = None
         return True
-
-    def _eject(self, problem: str) -> None:
-        if not self.problem:
-            _log.info("ejected Triton replica %s: %s", self.name, problem)
-        self.problem = problem or "failed without a message"
 
     def _abandon_calls(self) -> None:
         for call in self._calls:
@@ -149,6 +150,12 @@ def _input(name: str, tensor: Tensor) -> InferInput:
 
 def _status(error: InferenceServerException) -> str:
     return str(error.status()).removeprefix("StatusCode.")
+
+
+def _message(error: InferenceServerException) -> str:
+    # Each channel has one address, so gRPC's summary of "all addresses" says nothing.
+    message = re.sub(r"^failed to connect to all .*?ipv[46]:\S+: ", "", error.message() or "")
+    return " ".join(message.split()) or _status(error)
 
 
 def _connect(address: Address, ip: Address, tls: Tls | None) -> InferenceServerClient:

@@ -1,8 +1,12 @@
 """Tiny ONNX models whose right answers are plain to see."""
 
+import hashlib
+
 import numpy as np
 import onnx
 import onnx.parser
+
+from tailslate_models import Model, ModelId, TensorSpec
 
 _HEADER = '<ir_version: 9, opset_import: ["" : 17]>'
 
@@ -20,9 +24,14 @@ spin (int64[n, 1] steps) => (int64[n, 1] y) {
 }
 """
 
-# Fails on a zero, which no check of the input's type or shape can foresee.
-FRAGILE = """
-fragile (int64[n, 1] x) => (int64[n, 1] y) { y = Div(x, x) }
+# Allocates as many integers as the largest `size` in the batch.
+GREEDY = """
+greedy (int64[n, 1] size) => (int64[n, 1] y) {
+    shape = ReduceMax <axes = [0], keepdims = 0> (size)
+    block = ConstantOfShape <value = int64[1] {0}> (shape)
+    zero = ReduceMax <keepdims = 0> (block)
+    y = Add(size, zero)
+}
 """
 
 # Tells each item how many items it was run with.
@@ -43,6 +52,13 @@ def save(graph, path):
     return path
 
 
+def servable(graph, path, input_name):
+    """SPIN or GREEDY, as a model for Triton."""
+    sha256 = hashlib.sha256(save(graph, path).read_bytes()).hexdigest()
+    inputs, outputs = (TensorSpec(input_name, "int64", (1,)),), (TensorSpec("y", "int64", (1,)),)
+    return Model(ModelId(path.stem, 1, sha256), path, inputs, outputs, max_batch_size=1)
+
+
 def rows(count, start=0):
-    """An input for DOUBLE in which no two items are the same."""
+    """An input of shape [count, 4] in which no two items are the same."""
     return np.arange(start, start + count * 4, dtype=np.float32).reshape(count, 4)

@@ -20,26 +20,31 @@ defaults
     timeout client 5m
     timeout server 5m
 listen triton
-    bind 127.0.0.1:{port} proto h2
+    bind 127.0.0.1:{port} {protocol}
     balance leastconn
+    retries 0
 """
 
 
 @contextmanager
-def haproxy(addresses):
+def haproxy(addresses, *, identity=None, client_ca=None):
     """Yield one address that balances over `addresses`.
 
     It has no health checks and does not redispatch, so every failure of a back end reaches the
-    client: the hardest case for the pool.
+    client: the hardest case for the pool. With `identity`, a PEM file of a key and its
+    certificate, it speaks TLS; with `client_ca` too, it demands a certificate of the client.
     """
     program = shutil.which("haproxy", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
     if not program:
         unavailable("HAProxy is missing: apt-get install haproxy")
     port = free_port()
+    protocol = f"ssl crt '{identity}' alpn h2" if identity else "proto h2"
+    if client_ca:
+        protocol += f" ca-file '{client_ca}' verify required"
     servers = "".join(f"    server s{i} {each} proto h2\n" for i, each in enumerate(addresses))
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "haproxy.cfg")
-        config.write_text(_CONFIG.format(port=port) + "    retries 0\n" + servers)
+        config.write_text(_CONFIG.format(port=port, protocol=protocol) + servers)
         with subprocess.Popen([program, "-db", "-f", config]) as process:
             try:
                 eventually(lambda: process.poll() is not None or _listening(port))
