@@ -19,7 +19,7 @@ from tailslate.media.source import Source
 from tailslate_services.source_settings import S3Settings, StorageSettings
 
 if TYPE_CHECKING:
-    from obstore.store import RetryConfig, S3Config
+    from obstore.store import RetryConfig, S3Config, S3Credential
 
 _PART_BYTES = 16 * 2**20  # S3 takes 10,000 parts, so an upload may have 156 GiB.
 _PARTS_IN_FLIGHT = 2  # With the part being filled, this is all that an upload holds in memory.
@@ -156,16 +156,23 @@ class _ObjectSource(Source):
 def _s3(settings: S3Settings, bucket: str, prefix: str = "") -> S3Store:
     config: S3Config = {}  # obstore takes what is left out from the standard AWS variables.
     if settings.s3_endpoint:
-        config["endpoint"] = settings.s3_endpoint.rstrip("/")
+        # The plain key, `endpoint`, would lose to AWS_ENDPOINT_URL_S3.
+        config["aws_endpoint_url_s3"] = settings.s3_endpoint.rstrip("/")
     if settings.s3_region:
         config["region"] = settings.s3_region
+    keys: S3Credential | None = None
     if settings.s3_access_key and settings.s3_secret_key:
-        config["access_key_id"] = settings.s3_access_key
-        config["secret_access_key"] = settings.s3_secret_key.get_secret_value()
+        keys = {
+            "access_key_id": settings.s3_access_key,
+            "secret_access_key": settings.s3_secret_key.get_secret_value(),
+            "expires_at": None,
+        }
     return S3Store(
         bucket,
         prefix=prefix or None,
         config=config,
+        # Keys in `config` would be sent with the environment's AWS_SESSION_TOKEN.
+        credential_provider=(lambda: keys) if keys else None,
         # Plain HTTP is used only if the operator's endpoint says http://.
         client_options={
             "allow_http": True,

@@ -13,6 +13,7 @@ from tailslate.media.http import SourceRefusedError
 from tailslate_services.source_settings import StorageSettings
 from tailslate_services.storage import NotStoredError, Storage, StorageError, list_s3
 from tests.servers import eventually
+from tests.servers.files import files
 from tests.servers.minio import minio
 
 MIB = random.Random(0).randbytes(2**20)
@@ -179,6 +180,16 @@ def test_the_standard_variables_serve_when_nothing_is_set(s3, monkeypatch):
     storage = Storage(StorageSettings(storage=f"s3://{s3.new_bucket()}"))
     storage.put("a", b"b")
     assert storage.get("a") == b"b"
+
+
+def test_our_settings_are_not_mixed_with_the_standard_variables(s3, monkeypatch, tmp_path):
+    with files(tmp_path) as other:
+        monkeypatch.setenv("AWS_ENDPOINT_URL_S3", other.url(""))
+        monkeypatch.setenv("AWS_SESSION_TOKEN", "of-another-key")
+        storage = Storage(StorageSettings(storage=f"s3://{s3.new_bucket()}", **s3.settings))
+        storage.put("a", b"b")
+        assert storage.get("a") == b"b"
+        assert not other.requests
 
 
 def test_a_wrong_key_or_bucket_is_named(s3):
