@@ -2,13 +2,13 @@
 
 import os
 import pwd
-import shutil
 import signal
 import subprocess
 from itertools import count
 from pathlib import Path
 
 import psycopg
+from platformdirs import site_cache_path
 
 from tests.servers import free_port
 from tests.servers.programs import CACHE, Server, program, running
@@ -24,8 +24,9 @@ class Postgres(Server):
 
     def __init__(self, folder):
         debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-        initdb = program("initdb", "postgresql", "18.6", also_in=debian)
-        initdb = _within_reach(initdb, folder)
+        # Root runs it as another user, to whom root's own cache is closed.
+        cache = CACHE if os.geteuid() else site_cache_path("tailslate") / CACHE.name
+        initdb = program("initdb", "postgresql", "18.6", also_in=debian, cache=cache)
         as_user = _not_as_root(folder)
         data = folder / "data"
         settings = ["-U", "tailslate", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8"]
@@ -63,11 +64,3 @@ def _not_as_root(folder):
     nobody = pwd.getpwnam("nobody")
     os.chown(folder, nobody.pw_uid, nobody.pw_gid)
     return ["setpriv", f"--reuid={nobody.pw_uid}", f"--regid={nobody.pw_gid}", "--clear-groups"]
-
-
-def _within_reach(initdb, folder):
-    """Root's cache is closed to other users, so a program from there runs from a copy."""
-    if os.geteuid() or not initdb.is_relative_to(CACHE):
-        return initdb
-    copy = shutil.copytree(initdb.parents[1], folder / "program", symlinks=True)
-    return copy / "bin" / initdb.name

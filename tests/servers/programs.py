@@ -17,11 +17,11 @@ from tests.servers import eventually, unavailable
 CACHE = user_cache_path("tailslate") / "test-servers"
 
 
-def installed(name, command_for):
+def installed(name, command_for, cache=CACHE):
     """The cache's folder `name`, filled once by running `command_for(folder)`."""
-    CACHE.mkdir(parents=True, exist_ok=True)
-    folder, done = CACHE / name, CACHE / f"{name}.done"
-    with FileLock(CACHE / f"{name}.lock"):
+    cache.mkdir(parents=True, exist_ok=True)
+    folder, done = cache / name, cache / f"{name}.done"
+    with FileLock(cache / f"{name}.lock"):
         if not (done.exists() and folder.exists()):
             done.unlink(missing_ok=True)
             shutil.rmtree(folder, ignore_errors=True)
@@ -32,7 +32,7 @@ def installed(name, command_for):
     return folder
 
 
-def program(name, package, version, also_in=()):
+def program(name, package, version, also_in=(), cache=CACHE):
     """A program on PATH or in the folders `also_in`, or else from a conda-forge package."""
     if found := shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *also_in])):
         return Path(found).resolve()
@@ -43,7 +43,7 @@ def program(name, package, version, also_in=()):
         channel = ["--override-channels", "-c", "conda-forge"]
         return ["micromamba", "create", "-qy", "-p", folder, *channel, f"{package}={version}"]
 
-    return installed(f"{package}-{version}", command_for) / "bin" / name
+    return installed(f"{package}-{version}", command_for, cache) / "bin" / name
 
 
 class Server:
