@@ -1,0 +1,117 @@
+"""Finding and reading lines of text, for the pipelines that need to."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from tailslate import Models, Pixels, Video
+
+# PaddleOCR's own post-processing: what counts as text, and how far to grow the shrunk kernels
+# that the detector draws.
+_PIXEL_THRESHOLD = 0.3 * 255
+_LINE_THRESHOLD = 0.5 * 255
+_UNCLIP = 1.6
+
+# The recogniser takes lines this high. Few widths are used, so that requests batch in Triton.
+_LINE_HEIGHT = 48
+_WIDTH_STEP = 160
+_WIDEST = 1600
+
+
+class Box(NamedTuple):
+    """Edges, as fractions of the picture's width and height."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        width = min(self.right, other.right) - max(self.left, other.left)
+        height = min(self.bottom, other.bottom) - max(self.top, other.top)
+        shared = max(0, width) * max(0, height)
+        return shared / (self.width * self.height + other.width * other.height - shared)
+
+
+class Reading(NamedTuple):
+    text: str
+    confidence: float
+
+
+def detection_size(video: Video) -> tuple[int, int]:
+    """A frame size at which the detector finds 16-pixel lines of a 1080p picture."""
+    return (640, 384) if video.width >= video.height else (384, 640)
+
+
+async def find_lines(pixels: Pixels, models: Models) -> list[list[Box]]:
+    """Each frame's lines of text, from top to bottom. Needs `text_detection`."""
+    if not len(pixels):
+        return []
+    answer = await models.infer("text_detection", pixels=pixels)
+    return [_boxes(text_map) for text_map in answer["text_map"]]
+
+
+async def read_lines(crops: Sequence[Pixels], models: Models) -> list[Reading]:
+    """What each crop of one line says. Needs `text_recognition`."""
+    strips = [_strip(crop) for crop in crops]
+    by_width = defaultdict(list)
+    for place, strip in enumerate(strips):
+        by_width[strip.shape[1]].append(place)
+    readings = {}
+    for places in by_width.values():
+        pixels = np.stack([strips[place] for place in places])
+        answer = await models.infer("text_recognition", pixels=pixels)
+        for place, *steps in zip(places, answer["characters"], answer["confidence"], strict=True):
+            readings[place] = _collapse(*steps)
+    return [readings[place] for place in range(len(strips))]
+
+
+def _boxes(text_map: NDArray[np.uint8]) -> list[Box]:
+    rows, columns = text_map.shape
+    mask = (text_map > _PIXEL_THRESHOLD).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
+    totals = np.bincount(labels.ravel(), weights=text_map.ravel())
+    boxes = []
+    for (x, y, width, height, area), total in zip(stats[1:].tolist(), totals[1:], strict=True):
+        if max(width, height) < 3 or total / area < _LINE_THRESHOLD:
+            continue
+        grow = _UNCLIP * area / (2 * (width + height))
+        edges = (
+            max(0, x - grow) / columns,
+            max(0, y - grow) / rows,
+            min(columns, x + width + grow) / columns,
+            min(rows, y + height + grow) / rows,
+        )
+        boxes.append(Box(*(round(edge, 3) for edge in edges)))
+    return sorted(boxes, key=lambda box: (box.top, box.left))
+
+
+def _strip(crop: Pixels) -> Pixels:
+    """A line at the recogniser's height, padded with the grey that it takes for nothing."""
+    if not crop.size:
+        return np.full((_LINE_HEIGHT, _WIDTH_STEP, 3), 128, np.uint8)
+    width = min(_WIDEST, max(1, round(crop.shape[1] * _LINE_HEIGHT / crop.shape[0])))
+    method = cv2.INTER_AREA if crop.shape[0] > _LINE_HEIGHT else cv2.INTER_LINEAR
+    strip = np.full((_LINE_HEIGHT, -(-width // _WIDTH_STEP) * _WIDTH_STEP, 3), 128, np.uint8)
+    strip[:, :width] = cv2.resize(crop, (width, _LINE_HEIGHT), interpolation=method)
+    return strip
+
+
+def _collapse(characters: NDArray[np.int32], confidence: NDArray[np.uint8]) -> Reading:
+    """CTC decoding: drop repeats, then blanks."""
+    kept = (characters != 0) & (np.diff(characters, prepend=0) != 0)
+    text = "".join(map(chr, characters[kept])).strip()
+    return Reading(text, round(float(confidence[kept].mean()) / 255, 2) if text else 0)
