@@ -1,0 +1,1 @@
+"""Sizes the pool of CPU workers and the pool of Triton replicas."""

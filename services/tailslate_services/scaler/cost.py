@@ -1,0 +1,81 @@
+"""What the pools cost, and the sizes that a volume of video needs."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from tailslate_services.scaler.estimate import Usage
+from tailslate_services.scaler.policy import MAX_SIZE, Frozen, Policy
+
+Price = Annotated[float, Field(ge=0, le=1e9)]
+PerNode = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+
+_HOURS_A_DAY = 24
+
+
+class Prices(Frozen):
+    cpu_node_price: Price
+    """For an hour."""
+    gpu_node_price: Price
+    """For an hour of a node that runs one replica."""
+    workers_per_node: PerNode = 1
+
+    def cpu_nodes(self, workers: int) -> int:
+        return math.ceil(workers / self.workers_per_node)
+
+    def per_hour(self, workers: int, replicas: int) -> float:
+        return self.cpu_nodes(workers) * self.cpu_node_price + replicas * self.gpu_node_price
+
+    def per_video_hour(self, usage: Usage) -> float:
+        worker_price = self.cpu_node_price / self.workers_per_node
+        return usage.worker_s * worker_price + usage.replica_s * self.gpu_node_price
+
+
+@dataclass(frozen=True)
+class Plan:
+    workers: int
+    ratio: float | None
+    triton_replicas: int
+    cpu_nodes: int
+    cost_per_hour: float
+    coupled_cost_per_hour: float
+    """With a GPU node for each worker instead."""
+    cost_per_video_hour: float | None = None
+
+
+def plan_for_workers(workers: int, ratio: float, prices: Prices) -> Plan:
+    return _plan(workers, ratio, _whole(workers / ratio), prices)
+
+
+def plan_for_volume(
+    video_hours_per_day: float, usage: Usage, prices: Prices, policy: Policy | None = None
+) -> Plan:
+    """The sizes that get through this much video, spread evenly, at the target utilizations."""
+    policy = policy or Policy()
+    speed = video_hours_per_day / _HOURS_A_DAY
+    worker_s = usage.worker_s / policy.workers.target_utilization
+    replica_s = usage.replica_s / policy.triton.target_utilization
+    ratio = worker_s / replica_s if replica_s else None
+    return _plan(_whole(speed * worker_s), ratio, _whole(speed * replica_s), prices, speed)
+
+
+def _plan(
+    workers: int, ratio: float | None, replicas: int, prices: Prices, speed: float = 0
+) -> Plan:
+    cost = prices.per_hour(workers, replicas)
+    return Plan(
+        workers,
+        ratio and round(ratio, 3),
+        replicas,
+        prices.cpu_nodes(workers),
+        round(cost, 2),
+        round(workers * prices.gpu_node_price, 2),
+        round(cost / speed, 6) if speed else None,
+    )
+
+
+def _whole(members: float) -> int:
+    # 21 / 0.7 is a hair above 30 in floating point.
+    return math.ceil(members * (1 - 1e-12))

@@ -1,0 +1,51 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tailslate_services.scaler.cost import Prices, plan_for_volume, plan_for_workers
+from tailslate_services.scaler.estimate import Usage
+
+PRICES = "--workers-per-node 2 --cpu-node-price 0.1664 --gpu-node-price 0.752"
+
+
+def plan(flags):
+    command = [Path(sys.executable).with_name("tailslate"), "scaler", "plan", *flags.split()]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_sixteen_workers_at_four_to_one():
+    figures = json.loads(plan(f"--workers 16 --ratio 4 {PRICES} --format json").stdout)
+    names = ("triton_replicas", "cpu_nodes", "cost_per_hour", "coupled_cost_per_hour")
+    assert [figures[name] for name in names] == [4, 8, 4.34, 12.03]
+
+
+def test_a_volume_of_video():
+    flags = "--video-hours-per-day 2400 --worker-seconds 324 --replica-seconds 64.8"
+    table = dict(line.rsplit(None, 1) for line in plan(f"{flags} {PRICES}").stdout.splitlines())
+    assert (table["workers"], table["triton replicas"], table["ratio"]) == ("10", "2", "5.0")
+    assert float(table["cost per video hour"]) == pytest.approx((5 * 0.1664 + 2 * 0.752) / 100)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--workers 16 --ratio 4", "--cpu-node-price"),
+        (f"--workers 16 {PRICES}", "--ratio"),
+        (f"--workers 16 --ratio nan {PRICES}", "must be from 0.001"),
+        (f"--workers 16 --ratio 4 {PRICES} --gpu-node-price -1", "--gpu-node-price"),
+    ],
+)
+def test_bad_figures_are_named(flags, cause):
+    done = plan(flags)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+
+
+def test_nodes_are_whole_and_video_with_no_model_needs_no_gpu():
+    prices = Prices(cpu_node_price=1, gpu_node_price=10, workers_per_node=4)
+    assert plan_for_workers(21, 0.7, prices).triton_replicas == 30
+    assert plan_for_workers(5, 4, prices).cost_per_hour == 22
+    assert plan_for_volume(24, Usage(0.1, 0), prices).cost_per_hour == 1
