@@ -1,0 +1,249 @@
+"""Against a real API server. It has no nodes, so these tests write the pods' status themselves."""
+
+import logging
+import secrets
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tailslate_services.scaler.driver import DriverError, DryRun
+from tailslate_services.scaler.kubernetes import Api, KubernetesDriver, Lease
+from tailslate_services.scaler.observation import PoolState
+from tailslate_services.scaler.resources import ResourceBounds, Resources
+from tests.servers import eventually, free_port, kubernetes
+
+POOLS = {"workers": "workers", "triton": "triton"}
+RULES = [
+    ("apps", "deployments", ["get", "patch"], list(POOLS)),
+    ("apps", "deployments/scale", ["patch"], list(POOLS)),
+    ("", "pods", ["list"], []),
+    ("metrics.k8s.io", "pods", ["list"], []),
+    ("", "events", ["create"], []),
+    ("coordination.k8s.io", "leases", ["create"], []),
+    ("coordination.k8s.io", "leases", ["get", "update"], ["scaler"]),
+]
+READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+GPU_TOLERATION = {"key": "nvidia.com/gpu", "operator": "Exists"}
+
+
+class Namespace:
+    """Two Deployments of one pod each, and an account with no more than RULES."""
+
+    def __init__(self, cluster):
+        self.cluster, self.name = cluster, f"test-{secrets.token_hex(4)}"
+        cluster.request("POST", "/api/v1/namespaces", {"metadata": {"name": self.name}})
+        named, rbac = {"metadata": {"name": "scaler"}}, "apis/rbac.authorization.k8s.io/v1"
+        rules = [
+            {"apiGroups": [group], "resources": [kind], "verbs": verbs, "resourceNames": names}
+            for group, kind, verbs, names in RULES
+        ]
+        binding = {
+            "roleRef": {"kind": "Role", "name": "scaler"},
+            "subjects": [{"kind": "ServiceAccount", "name": "scaler"}],
+        }
+        self.do("POST", "serviceaccounts", named)
+        self.do("POST", "roles", named | {"rules": rules}, rbac)
+        self.do("POST", "rolebindings", named | binding, rbac)
+        self.kubeconfig = cluster.kubeconfig(cluster.token(self.name, "scaler"))
+        for pool in POOLS:
+            self.do("POST", "deployments", deployment(pool), "apis/apps/v1")
+
+    def do(self, method, resource, body=None, root="api/v1"):
+        return self.cluster.request(method, f"/{root}/namespaces/{self.name}/{resource}", body)
+
+    def spec(self, pool):
+        return self.do("GET", f"deployments/{pool}", root="apis/apps/v1")["spec"]["template"][
+            "spec"
+        ]
+
+    def pods(self, pool, memory=None):
+        pods = self.do("GET", f"pods?labelSelector=pool={pool}")["items"]
+        return [pod for pod in pods if memory in (None, limits(pod["spec"])["memory"])]
+
+    def set_status(self, pod, status):
+        self.do("PATCH", f"pods/{pod['metadata']['name']}/status", {"status": status})
+
+    def kill_for_memory(self, pool, memory):
+        killed = {"terminated": {"reason": "OOMKilled", "exitCode": 137}}
+        status = {"name": pool, "image": "none", "lastState": killed}
+        pod = eventually(lambda: self.pods(pool, memory))[0]
+        self.set_status(pod, READY | {"containerStatuses": [status]})
+
+
+def deployment(pool):
+    container = {
+        "name": pool,
+        "image": "none",
+        "ports": [{"name": "metrics", "containerPort": 8002}],
+        "resources": {"requests": {"cpu": "1"}, "limits": {"memory": "1Gi", "nvidia.com/gpu": "1"}},
+    }
+    pod = {"containers": [container], "tolerations": [GPU_TOLERATION], "nodeSelector": {"a": "b"}}
+    template = {"metadata": {"labels": {"pool": pool}}, "spec": pod}
+    spec = {"selector": {"matchLabels": {"pool": pool}}, "template": template}
+    return {"metadata": {"name": pool}, "spec": spec}
+
+
+def limits(spec):
+    return spec["containers"][0]["resources"]["limits"]
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with kubernetes.cluster() as started:
+        yield started
+
+
+@pytest.fixture
+def namespace(cluster):
+    return Namespace(cluster)
+
+
+@pytest.fixture
+def api(namespace):
+    def authorized():
+        try:
+            return api.call("GET", "v1", "pods")["items"]
+        except DriverError:
+            return False
+
+    with Api(namespace.name, namespace.kubeconfig) as api:
+        eventually(authorized)
+        yield api
+
+
+@pytest.fixture
+def driver(api):
+    return KubernetesDriver(api, POOLS, ResourceBounds(memory="2Gi"))
+
+
+def reaches(driver, pool, *state):
+    eventually(lambda: driver.observe(pool).state == PoolState(*state))
+
+
+def test_both_pools_are_resized_and_their_pods_counted(namespace, driver):
+    driver.resize("workers", 0)
+    driver.resize("triton", 3)
+    reaches(driver, "workers", 0, 0, 0)
+    reaches(driver, "triton", 3, 0, 3)
+    namespace.set_status(namespace.pods("triton")[0], READY | {"podIP": "127.0.0.1"})
+    reaches(driver, "triton", 3, 1, 2)
+    assert driver.observe("triton").metrics_urls == ("http://127.0.0.1:8002/metrics",)
+
+
+def test_a_pod_that_is_to_go_has_its_grace_period_and_no_longer_counts(namespace, driver):
+    [pod] = eventually(lambda: namespace.pods("workers"))
+    # Only a pod that is bound to a node is ended gracefully. The node need not exist.
+    binding = {"metadata": {"name": pod["metadata"]["name"]}, "target": {"name": "node"}}
+    namespace.do("POST", f"pods/{pod['metadata']['name']}/binding", binding)
+    namespace.set_status(pod, READY)
+    reaches(driver, "workers", 1, 1, 0)
+    driver.resize("workers", 0)
+    reaches(driver, "workers", 0, 0, 0)
+    assert namespace.pods("workers")[0]["metadata"]["deletionGracePeriodSeconds"] == 30
+
+
+def test_resources_change_by_a_rollout_that_keeps_the_rest(namespace, driver):
+    namespace.set_status(eventually(lambda: namespace.pods("triton"))[0], READY)
+    wanted = Resources(cpu=0.25, memory="512Mi", nodes="dedicated")
+    assert (
+        driver.provision("triton", wanted)
+        == "triton now has cpu 0.25, memory 512Mi, nodes dedicated"
+    )
+    assert driver.provision("triton", wanted) is None
+    assert driver.observe("triton").resources == wanted
+    reaches(driver, "triton", 1, 1, 1)  # The old pod serves until the new one is ready.
+    spec = namespace.spec("triton")
+    assert limits(spec) == {"memory": "512Mi", "nvidia.com/gpu": "1"}
+    assert spec["nodeSelector"] == {"a": "b", "tailslate/pool": "triton"}
+    assert [t["key"] for t in spec["tolerations"]] == ["nvidia.com/gpu", "tailslate/pool"]
+
+    driver.provision("triton", Resources(nodes="shared"))
+    spec = namespace.spec("triton")
+    assert (spec["nodeSelector"], spec["tolerations"]) == ({"a": "b"}, [GPU_TOLERATION])
+    with pytest.raises(DriverError, match="above the limit of 2Gi"):
+        driver.provision("triton", Resources(memory="3Gi"))
+
+
+@pytest.mark.parametrize("wanted", [Resources(), Resources(memory="1Gi")])
+def test_each_kill_for_memory_raises_the_limit_once_up_to_the_cap(namespace, driver, wanted):
+    messages = []
+    for limit, outcome in [
+        ("1Gi", "; raised to 1536Mi"),
+        ("1536Mi", "; raised to 2Gi"),
+        ("2Gi", ", the cap"),
+    ]:
+        namespace.kill_for_memory("workers", limit)
+        messages.append(f"workers ran out of memory at {limit}{outcome}")
+        assert driver.provision("workers", wanted) == messages[-1]
+        assert driver.provision("workers", wanted) is None
+    events = namespace.do("GET", "events?fieldSelector=reason=OutOfMemory")["items"]
+    assert sorted(event["message"] for event in events) == sorted(messages)
+
+    driver.provision("workers", Resources(memory="768Mi"))
+    assert limits(namespace.spec("workers"))["memory"] == "768Mi"
+
+
+def test_use_is_a_share_of_what_the_ready_pods_were_given(namespace, api, driver, monkeypatch):
+    """A metrics server needs nodes, so its answer alone is written here."""
+    [pod] = eventually(lambda: namespace.pods("workers"))
+    namespace.set_status(pod, READY)
+    container = {"name": "workers", "usage": {"cpu": "500000000n", "memory": "262144Ki"}}
+    answer, call = {"items": [{"metadata": pod["metadata"], "containers": [container]}]}, api.call
+    monkeypatch.setattr(api, "call", lambda *a, **k: answer if "metrics" in a[1] else call(*a, **k))
+    assert driver.observe("workers").state == PoolState(1, 1, 0, cpu=0.5, memory=0.25)
+
+
+def test_a_dry_run_changes_nothing(driver, caplog):
+    caplog.set_level(logging.INFO)
+    dry = DryRun(driver)
+    dry.resize("workers", 5)
+    dry.provision("workers", Resources(cpu=2))
+    pool = dry.observe("workers")
+    assert (pool.state.desired, pool.resources.cpu) == (1, 1)
+    assert "would resize workers to 5" in caplog.text
+    assert 'would give workers {"cpu":2.0}' in caplog.text
+
+
+def test_a_refusal_says_why(api):
+    with pytest.raises(DriverError, match='cannot patch resource "deployments/scale"'):
+        KubernetesDriver(api, {"workers": "api"}).resize("workers", 0)
+
+
+def test_a_second_scaler_takes_over_only_when_the_leader_falls_silent(api):
+    first, second = Lease(api, "scaler", "first", 2), Lease(api, "scaler", "second", 600)
+    until_s = time.monotonic() + 3
+    while (renewed_s := time.monotonic()) < until_s:
+        last_s = renewed_s
+        assert first.hold()
+        assert not second.hold()
+    eventually(second.hold)
+    assert time.monotonic() - last_s >= 2
+    assert not first.hold()
+    first.release()
+    assert not first.hold()
+    second.release()
+    assert first.hold()
+
+
+def test_of_many_that_race_one_leads(api):
+    leases = [Lease(api, "scaler", f"scaler-{n}", 600) for n in range(4)]
+    with ThreadPoolExecutor(len(leases)) as threads:
+        for _ in range(3):
+            results = list(threads.map(Lease.hold, leases))
+            assert results.count(True) == 1
+            leases[results.index(True)].release()
+
+
+def test_a_scaler_that_is_cut_off_does_not_lead(namespace, cluster):
+    path = cluster.kubeconfig()
+    path.write_text(path.read_text().replace(cluster.url, f"https://127.0.0.1:{free_port()}"))
+    with Api(namespace.name, path) as api:
+        assert not Lease(api, "scaler", "first").hold()
+        with pytest.raises(DriverError, match="cannot reach Kubernetes"):
+            KubernetesDriver(api, POOLS).observe("workers")
+
+
+def test_a_bad_kubeconfig_is_named(tmp_path):
+    with pytest.raises(DriverError, match="absent"):
+        Api("default", tmp_path / "absent")
