@@ -85,8 +85,6 @@ def _load(model: str, path: Path) -> InferenceSession:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    # Otherwise the arena keeps the room of weights that were repacked: 220 MB of a 370 MB model.
-    options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
     options.log_severity_level = _QUIET
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
