@@ -3,19 +3,30 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tailslate.exports import chapters, otio, rekognition, spreadsheet
 from tailslate.result import Result
 
 
 @dataclass(frozen=True)
 class Export:
     render: Callable[[Result, str], str]
-    """The document for a result and its video's file name."""
+    """The document for a result and its video's file name. Store it as UTF-8."""
     media_type: str
     suffix: str
+    """Takes the place of the video's own suffix."""
+
+
+def _json(result: Result, name: str) -> str:
+    return result.model_dump_json(indent=2) + "\n"
 
 
 EXPORTS = {
-    "json": Export(
-        lambda result, name: result.model_dump_json(indent=2) + "\n", "application/json", ".json"
-    ),
+    "json": Export(_json, "application/json", ".json"),
+    "csv": Export(spreadsheet.render, "text/csv", ".csv"),
+    # A bare `.vtt` is where the film's subtitles belong.
+    "vtt": Export(chapters.webvtt, "text/vtt", ".chapters.vtt"),
+    "ffmetadata": Export(chapters.ffmetadata, "text/plain", ".ffmetadata"),
+    "edl": Export(chapters.kodi_edl, "text/plain", ".edl"),
+    "otio": Export(otio.render, "application/json", ".otio"),
+    "rekognition": Export(rekognition.render, "application/json", ".rekognition.json"),
 }

@@ -1,10 +1,12 @@
 """`tailslate analyze`: the whole analysis on this machine."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from pydantic import JsonValue
+from pydantic import AfterValidator, BeforeValidator, JsonValue
+from pydantic_settings import NoDecode
 
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.settings import Commas, Flag, InferenceSettings
@@ -12,42 +14,49 @@ from tailslate_services.settings import Commas, Flag, InferenceSettings
 app = typer.Typer()
 
 
+def _parse_options(value: object) -> object:
+    try:
+        options = json.loads(value) if isinstance(value, str) else value
+    except ValueError as error:
+        raise ValueError(f"not valid JSON: {error}") from None
+    if not (isinstance(options, dict) and all(isinstance(o, dict) for o in options.values())):
+        raise ValueError('expected options by pipeline, as in {"PIPELINE": {"OPTION": VALUE}}')
+    return options
+
+
+def _check_format(name: str) -> str:
+    from tailslate.exports import EXPORTS
+
+    if name.lower() not in ("table", *EXPORTS):
+        raise ValueError(f"no format is named {name!r}; choose from table, {', '.join(EXPORTS)}")
+    return name.lower()
+
+
+_Options = Annotated[dict[str, dict[str, JsonValue]], NoDecode, BeforeValidator(_parse_options)]
+
+
 class AnalyzeSettings(InferenceSettings):
     pipelines: Annotated[Commas, Flag("-p", "NAME,...")] = ("credits",)
     """What to look for."""
-    options: Annotated[dict[str, dict[str, JsonValue]], Flag(metavar="JSON")] = {}
-    """Options by pipeline, as in '{"shots": {"sensitivity": 1.2}}'."""
-    format: Annotated[str, Flag(metavar="NAME")] = "table"
-    """`table` or `json`."""
+    options: Annotated[_Options | None, NoDecode, Flag(metavar="JSON")] = None
+    """Options by pipeline, as in '{"labels": {"phrases": ["a red car"]}}'."""
+    format: Annotated[str, AfterValidator(_check_format), Flag(metavar="NAME")] = "table"
+    """table, json, csv, vtt, ffmetadata, edl, otio or rekognition."""
     output: Annotated[Path | None, Flag("-o")] = None
     """Write to this file, and not to stdout."""
+    sidecars: bool = False
+    """Write each export beside its video, and skip those that are done. A folder implies it."""
 
 
 @app.command()
 @with_settings
 def analyze(
-    videos: Annotated[list[str], typer.Argument(metavar="VIDEO|URL...", show_default=False)],
+    sources: Annotated[
+        list[str], typer.Argument(metavar="VIDEO|FOLDER|URL...", show_default=False)
+    ],
     settings: AnalyzeSettings,
 ) -> None:
     """Analyse videos here, with the models in this process or on Triton."""
-    import asyncio
+    from tailslate_services.cli.run import run
 
-    from tailslate import Analyzer, TailslateError
-    from tailslate.exports import EXPORTS
-    from tailslate_services.cli.console import complain, progress_bar
-    from tailslate_services.cli.table import print_result
-
-    async def run() -> None:
-        async with Analyzer({n: settings.options.get(n, {}) for n in settings.pipelines}, triton=settings.triton) as a:
-            for video in videos:
-                result = await a.analyze(video)
-                if settings.format == "table":
-                    print_result(result, video)
-                else:
-                    print(EXPORTS[settings.format].render(result, video), end="")
-
-    try:
-        asyncio.run(run())
-    except TailslateError as error:
-        complain(str(error))
-        raise typer.Exit(1) from None
+    raise typer.Exit(run(sources, settings))

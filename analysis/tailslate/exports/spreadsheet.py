@@ -1,0 +1,27 @@
+"""CSV, with a row for each marker."""
+
+import csv
+import io
+import json
+
+from tailslate.exports.markers import words
+from tailslate.result import Result
+
+_FIELDS = ("pipeline", "type", "start_s", "end_s", "start_timecode", "end_timecode", "confidence")
+
+
+def render(result: Result, name: str) -> str:
+    document = io.StringIO()
+    writer = csv.writer(document)
+    writer.writerow(["video", *_FIELDS, "text", "attributes"])
+    for marker in result.markers:
+        attributes = json.dumps(marker.attributes, ensure_ascii=False)
+        cells = [name, *(getattr(marker, field) for field in _FIELDS), words(marker), attributes]
+        writer.writerow(map(_inert, cells))
+    return document.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that begins like a formula, even in quotes."""
+    formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if formula else cell
