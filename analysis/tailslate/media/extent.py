@@ -138,5 +138,8 @@ def seeks_by_guess(demuxer: Demuxer) -> bool:
     if demuxer.container.format.name != "mxf":
         return False
     stamps = {packet.pos: packet.dts for packet in islice(demuxer.packets(), _PACKETS_COMPARED)}
-    demuxer.seek(max(stamp or 0 for stamp in [0, *stamps.values()]) // 2)
-    return any(stamps.get(packet.pos) != packet.dts for packet in islice(demuxer.packets(), 1))
+    for stamp in list(stamps.values())[: _PACKETS_COMPARED // 2 : 5]:
+        demuxer.seek(stamp or 0)
+        if any(stamps.get(packet.pos) != packet.dts for packet in islice(demuxer.packets(), 1)):
+            return True
+    return False

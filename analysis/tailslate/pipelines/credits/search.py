@@ -1,0 +1,132 @@
+"""Where `credits` looks next: back from the end, sparsely, and closer wherever something changes.
+
+Each gap between two frames seen has a spacing that it should have. A round looks into those gaps
+that are too wide, and the search is over when none is.
+"""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from math import ceil
+
+from tailslate import Look, Span, Video
+from tailslate.pipelines.credits.evidence import Evidence, Shows
+from tailslate.pipelines.credits.sighting import Depth
+from tailslate.pipelines.credits.timeline import Timeline
+from tailslate.pipelines.lettering import detection_size
+
+# How far to look before the earliest credits, for more of them: longer than any scene between two
+# blocks. With none found, a recording may have run on past its programme.
+_HORIZON_S = 300
+_HORIZON_WITHOUT_CREDITS_S = 1200
+# Credits that come before a scene are looked for more closely within this of the later ones.
+_NEAR_S = 120
+
+# The widest gaps, in seconds. Each is shorter than what must not be missed there.
+_FAR_S = 24  # a block of credits
+_STORY_S = 12  # a few cards
+_CREDITS_S = 5  # a scene
+_FINE_S = 2  # one card, or a last gag in the black after the credits
+_EDGE_S = 0.3  # nothing: from here on, pixels place the boundary
+
+# Before the first card found, earlier ones may have fallen between two frames seen.
+_LEAD_IN_S = 8
+
+_GLANCE_SIZE = (64, 48)
+
+
+def next_looks(video: Video, timeline: Timeline, made: Collection[Look]) -> Iterator[Look]:
+    frames = timeline.frames
+    earliest = frames[timeline.blocks[0].first].time if timeline.blocks else video.span.end
+    horizon = _horizon(video, timeline, earliest)
+    edges = {edge for s in (*timeline.blocks, *timeline.scenes) for edge in (s.first, s.last + 1)}
+
+    # The video's last moment counts as seen only once a frame near it has been.
+    yield _look(video, _last_moment(video), Depth.SURVEY, every=video.span.end)
+
+    times = [horizon - 1, *(frame.time for frame in frames), video.span.end]
+    for place, (before, after) in enumerate(pairwise(times)):
+        gap = Span(max(horizon, before + 1), after)
+        widest_s, depth = _spacing(video, timeline, place, gap, earliest)
+        if place in edges:
+            yield from _narrow(video, gap, depth, widest_s, made)
+        elif gap.length > video.ticks(widest_s):
+            yield from _fill(video, gap, depth, widest_s, made)
+
+
+def _horizon(video: Video, timeline: Timeline, earliest: int) -> int:
+    """How far back to look by now. It recedes in steps, so that little is looked at in vain."""
+    limit = earliest - video.ticks(_HORIZON_S if timeline.blocks else _HORIZON_WITHOUT_CREDITS_S)
+    if not timeline.blocks:  # Credits in the first half would be opening ones.
+        limit = max(limit, video.span.start + video.span.length // 3)
+    reached = timeline.frames[0].time if timeline.frames else video.span.end
+    return max(video.span.start, limit, reached - video.ticks(_NEAR_S))
+
+
+def _spacing(
+    video: Video, timeline: Timeline, place: int, gap: Span, earliest: int
+) -> tuple[float, Depth]:
+    """The widest that the gap before a frame may be, and how deeply to look into it."""
+    beside: list[Evidence] = list(timeline.frames[max(0, place - 1) : place + 1])
+    for block in timeline.blocks:
+        if block.first < place <= block.last:
+            paused = any(frame.shows == Shows.PICTURE for frame in beside)
+            return (_FINE_S if paused else _CREDITS_S), Depth.INSIDE
+        lead_s = video.seconds(timeline.frames[block.first].time - gap.end)
+        if 0 <= lead_s < _LEAD_IN_S and gap.length <= video.ticks(_CREDITS_S):
+            return _FINE_S, Depth.SURVEY
+        if 0 <= lead_s < _LEAD_IN_S:
+            return _CREDITS_S, Depth.SURVEY
+
+    if any(frame.odds > 0 for frame in beside):
+        return (_FINE_S if gap.length <= video.ticks(_CREDITS_S) else _CREDITS_S), Depth.SURVEY
+    if gap.start > earliest and any(frame.shows != Shows.PICTURE for frame in beside):
+        return _FINE_S, Depth.SURVEY
+    near = earliest - gap.end < video.ticks(_NEAR_S)
+    return (_STORY_S if near else _FAR_S), Depth.SURVEY
+
+
+def _fill(
+    video: Video, gap: Span, depth: Depth, widest_s: float, made: Collection[Look]
+) -> Iterator[Look]:
+    """Keyframes first, which cost little to decode; then any frames, evenly spread."""
+    step = video.ticks(widest_s * 2 / 3)
+    inner = Span(gap.start + step // 2, gap.end - step // 2)
+    tried = any(
+        look.keyframes and look.every <= step and look.span.clip(inner).length >= inner.length - step
+        for look in made
+        if look.span.clip(inner).length
+    )
+    if widest_s >= _CREDITS_S and not tried:
+        yield _look(video, inner, depth, every=step, keyframes=True)
+    else:
+        yield from _divide(video, gap, ceil(gap.length / video.ticks(widest_s)), depth)
+
+
+def _narrow(
+    video: Video, gap: Span, depth: Depth, widest_s: float, made: Collection[Look]
+) -> Iterator[Look]:
+    """Close in on a boundary."""
+    if gap.length > video.ticks(widest_s):
+        yield from _fill(video, gap, depth, widest_s, made)
+    elif gap.length > video.ticks(_EDGE_S):
+        yield from _divide(video, gap, 3, Depth.EDGE)
+    elif gap.length >= video.frame_ticks:
+        yield _look(video, gap, Depth.GLANCE)
+
+
+def _divide(video: Video, gap: Span, parts: int, depth: Depth) -> Iterator[Look]:
+    cuts = [gap.start + gap.length * part // parts for part in range(1, parts + 1)]
+    for span in pairwise(cuts):
+        yield _look(video, Span(*span), depth, every=video.span.end)  # Its first frame alone.
+
+
+def _last_moment(video: Video) -> Span:
+    return Span(video.span.end - max(video.ticks(_EDGE_S), video.frame_ticks), video.span.end)
+
+
+def _look(video: Video, span: Span, depth: Depth, every: int = 0, keyframes: bool = False) -> Look:
+    glance = depth == Depth.GLANCE
+    size = _GLANCE_SIZE if glance else detection_size(video)
+    return Look(
+        span=span, size=size, every=every, keyframes=keyframes, crops=not glance, purpose=depth
+    )

@@ -1,0 +1,88 @@
+"""What kind of thing a line of text says. Credits are roles and names; story is sentences."""
+
+import re
+import unicodedata
+from enum import StrEnum
+from importlib.resources import files
+
+
+class Wording(StrEnum):
+    ROLE = "role"
+    NAME = "name"
+    SENTENCE = "sentence"
+    PHRASE = "phrase"
+    """Words that are no role or name: a title, a date, a command."""
+    UNKNOWN = "unknown"
+    """Too little to tell, or a script that the recogniser does not know."""
+
+
+def _fold(text: str) -> str:
+    """Lower case without accents, which small lettering loses anyway."""
+    parts = unicodedata.normalize("NFKD", text.casefold())
+    return unicodedata.normalize("NFC", re.sub(r"[\u0300-\u036f]", "", parts))
+
+
+def _terms(file: str) -> list[str]:
+    lines = files(__package__).joinpath(file).read_text("utf-8").splitlines()
+    terms = (term for line in lines if not line.startswith("#") for term in line.split(","))
+    return [_fold(term.strip()) for term in terms if term.strip()]
+
+
+def _pattern(term: str) -> str:
+    """Spaces are optional, since the recogniser drops some. Only alphabets mark word edges."""
+    body = re.escape(term.rstrip("*")).replace(r"\ ", " ?")
+    ending = "" if term.endswith("*") else r"s?\b"
+    return rf"\b{body}{ending}" if term.isascii() else body
+
+
+_ROLE = re.compile("|".join(map(_pattern, _terms("roles.txt"))))
+_SMALL_WORDS = frozenset(_terms("small_words.txt"))
+
+_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")  # noqa: RUF001
+_IDEOGRAPH = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_HIRAGANA = re.compile(r"[\u3040-\u309f]")
+_NOT_IN_NAMES = re.compile(r"[\d$#%=_{}<>|\\/@~*+?!:]")
+
+# A line of credits holds a role and a name or two. Prose runs longer, and so does a list of names,
+# but that has no small words.
+_MOST_WORDS = 7
+_MOST_IDEOGRAPHS_IN_A_NAME = 7
+
+
+def wording(text: str) -> Wording:
+    text = unicodedata.normalize("NFKC", text).strip()
+    if len(_IDEOGRAPH.findall(text)) > len(text) / 2:
+        return _of_ideographs(text)
+    words = _WORD.findall(text)
+    role = _ROLE.search(_fold(text))
+    # "by", "of" and "and" belong to roles: Director of Photography, Written and Directed by.
+    rest = _WORD.findall(_ROLE.sub(" ", _fold(text)))
+    small = sum(word in _SMALL_WORDS for word in rest)
+    lower = sum(word.islower() for word in words)
+    stops = text.endswith((".", "?", "!")) and bool(words) and len(words[-1]) > 3
+
+    if small >= 3 or (stops and (small or lower) and len(words) > 1):
+        return Wording.SENTENCE
+    if role and len(rest) <= _MOST_WORDS and (small <= 1 or lower <= 2):
+        return Wording.ROLE
+    if len(words) >= 5 and (lower > len(words) / 2 or small >= 2):
+        return Wording.SENTENCE
+    if small or (len(text) > 3 and _NOT_IN_NAMES.search(text)):
+        return Wording.PHRASE
+    if len(words) >= 2 and lower < len(words) / 2 and sum(map(len, words)) >= 5:
+        return Wording.NAME
+    return Wording.UNKNOWN
+
+
+def _of_ideographs(text: str) -> Wording:
+    """Chinese and Japanese have no spaces or capitals, but their prose has stops and particles."""
+    letters = len(_IDEOGRAPH.findall(text))
+    if re.search(r"[。?!「」]|\.\.\.", text) or len(_HIRAGANA.findall(text)) >= 5:
+        return Wording.SENTENCE
+    if _ROLE.search(_fold(text)) and letters <= 2 * _MOST_IDEOGRAPHS_IN_A_NAME:
+        return Wording.ROLE
+    if max(len(part) for part in re.split(r"[\s・、/]+", text)) > _MOST_IDEOGRAPHS_IN_A_NAME + 2:
+        return Wording.SENTENCE
+    if re.search(r"\d", text):
+        return Wording.PHRASE
+    return Wording.NAME if letters >= 3 else Wording.UNKNOWN
