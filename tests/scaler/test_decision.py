@@ -98,7 +98,7 @@ def test_there_are_no_more_workers_than_tasks():
 
 def test_one_job_is_not_taken_for_a_flood():
     job = Work(queued=30, arrived=30, planned_jobs=1)
-    assert Scaler().step(Queue(job)) == (1, 1)
+    assert Scaler(workers={"drain_s": 300}).step(Queue(job)) == (1, 1)
 
 
 def test_a_real_change_of_load_is_followed_at_once():

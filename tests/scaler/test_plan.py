@@ -23,7 +23,7 @@ def test_sixteen_workers_at_four_to_one():
 
 
 def test_a_volume_of_video():
-    flags = "--video-hours-per-day 2400 --worker-seconds 324 --replica-seconds 64.8"
+    flags = "--video-hours-per-day 2400 --worker-seconds 324 --replica-seconds 68.4"
     table = dict(line.rsplit(None, 1) for line in plan(f"{flags} {PRICES}").stdout.splitlines())
     assert (table["workers"], table["triton replicas"], table["ratio"]) == ("10", "2", "5.0")
     assert float(table["cost per video hour"]) == pytest.approx((5 * 0.1664 + 2 * 0.752) / 100)

@@ -15,7 +15,7 @@ class Work:
     unplanned_jobs: int = 0
     """Unfinished jobs that have had no segment task yet."""
 
-    # Since the last observation.
+    # Since the last observation, even if the store could not be read then.
     arrived: int = 0
     planned_jobs: int = 0
     """Jobs that were given their first segment tasks."""

@@ -21,6 +21,7 @@ class Frozen(BaseModel):
     )
 
 
+# The defaults are those that did best in benchmarks/scaling.
 class PoolPolicy(Frozen):
     minimum: Size = 1
     """With 0, the pool stops when it is idle and wakes for a job."""
@@ -51,9 +52,9 @@ class PoolPolicy(Frozen):
 
 class WorkerPolicy(PoolPolicy):
     maximum: Size = 16
-    stabilization_s: float = Field(180, ge=0, le=_DAY_S)
+    stabilization_s: float = Field(300, ge=0, le=_DAY_S)
     """The pool shrinks only to the largest size that was wanted within this time."""
-    drain_s: float = Field(300, ge=1, le=_DAY_S)
+    drain_s: float = Field(240, ge=1, le=_DAY_S)
     """Have enough workers to clear the backlog in this time, on top of what arrives."""
     smoothing_s: float = Field(600, ge=1, le=_DAY_S)
     """Arrivals are averaged over about this time, unless their rate has plainly changed."""
@@ -61,8 +62,10 @@ class WorkerPolicy(PoolPolicy):
 
 class TritonPolicy(PoolPolicy):
     maximum: Size = 4
-    stabilization_s: float = Field(300, ge=0, le=_DAY_S)
+    stabilization_s: float = Field(420, ge=0, le=_DAY_S)
     """The pool shrinks only to the largest size that was wanted within this time."""
+    target_utilization: Utilization = 0.95
+    """The share of its time that a replica should compute."""
     target_requests: Positive | None = 8
     """Grow to keep the pending requests for each replica below this."""
     ratio: Positive | None = None

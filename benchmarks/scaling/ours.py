@@ -1,0 +1,57 @@
+"""The real policy, fed with what the store, Triton and the driver would report."""
+
+from benchmarks.scaling.simulation import Interval, Outcome, Pool, simulate
+from benchmarks.scaling.workloads import DECISION_INTERVAL_S, MAX_WORKERS, TASK_S, Arrivals
+from tailslate_services.scaler.decision import History, decide
+from tailslate_services.scaler.observation import Observation, PoolState, Queue, TritonLoad, Work
+from tailslate_services.scaler.policy import Policy, TritonPolicy, WorkerPolicy
+
+
+def ours(arrivals: Arrivals, ratio: float | None = None) -> Outcome:
+    """The real policy with its defaults, but for the maximum sizes."""
+    policy = Policy(
+        workers=WorkerPolicy(maximum=MAX_WORKERS),
+        triton=TritonPolicy(maximum=MAX_WORKERS, ratio=ratio),
+    )
+    history: History | None = None
+    carried = [0.0, 0.0]
+
+    def control(last: Interval) -> tuple[int, int]:
+        nonlocal history
+        works = []
+        model_arrived = sum(arrivals.model_tasks[last.steps])
+        model_jobs = sum(arrivals.model_jobs[last.steps])
+        for kind, (queued, arrived, jobs, done, blocked_s, queueing_s) in enumerate([
+            (last.model_queued, model_arrived, model_jobs, last.model_tasks,
+             last.inference_s + last.queueing_s, last.queueing_s),
+            (last.queued - last.model_queued, sum(arrivals.tasks[last.steps]) - model_arrived,
+             sum(arrivals.jobs[last.steps]) - model_jobs, last.tasks - last.model_tasks, 0, 0),
+        ]):  # fmt: skip
+            # The fluid finishes parts of tasks, and the store reports whole ones.
+            finished, carried[kind] = divmod(carried[kind] + max(0, done), 1)
+            work = Work(
+                queued=round(queued),
+                arrived=arrived,
+                planned_jobs=jobs,
+                finished=int(finished),
+                wall_s=finished * TASK_S + queueing_s,
+                blocked_s=blocked_s,
+            )
+            works.append(work)
+        replica_s = last.triton.ready * DECISION_INTERVAL_S
+        seen = Observation(
+            last.now_s,
+            _state(last.workers),
+            _state(last.triton),
+            Queue(works[0], works[1]),
+            TritonLoad(last.inference_s / replica_s, last.queueing_s / replica_s),
+        )
+        decision = decide(policy, seen, history)
+        history = decision.history
+        return decision.workers.size, decision.triton.size
+
+    return simulate(arrivals, control)
+
+
+def _state(pool: Pool) -> PoolState:
+    return PoolState(pool.desired, pool.ready, pool.desired - pool.ready)
