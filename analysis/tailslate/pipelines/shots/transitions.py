@@ -1,0 +1,113 @@
+"""From the changes at single frames to the transitions between shots."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from tailslate import Span, Video
+from tailslate.pipelines.shots.changes import Change
+
+# A cut's jump is at least this, and this many times any other within this many frames.
+# Fast motion jumps at frame after frame.
+_CUT = 0.5
+_ALONE = 1.25
+_ALONE_FRAMES = 2
+
+# A blank for this long is a shot. A shorter one is the middle of a fade.
+_BLANK_SHOT_S = 1
+# This close to a blank, what looks like a cut or a dissolve is a part of the fade.
+_FADE_S = 0.25
+
+_DISSOLVE = 0.45
+
+
+class Transition(NamedTuple):
+    time: int
+    kind: Literal["cut", "fade", "dissolve"]
+    confidence: float
+
+
+def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]:
+    """In order, and all inside the video."""
+    frame, near = video.frame_ticks, video.ticks(_FADE_S)
+    # Half a frame short, as the frames' own times may be rounded.
+    flashes = _Spans(
+        Span(time - change.resumes * frame + frame // 2, time + 1)
+        for time, change in changes.items()
+        if change.resumes
+    )
+    blanks = [blank for blank in _blanks(video, changes) if not flashes.meet(blank)]
+    found = [each for blank in blanks for each in _around(blank, video, changes)]
+    taken = _Spans(
+        Span(edge - near, edge + near) if abs(changes[edge].blank) == 1 else Span(edge, edge + 1)
+        for blank in blanks
+        for edge in blank
+        if edge in changes
+    )
+    for cut in _cuts(changes, frame):
+        if not (flashes.meet(at := Span(cut.time, cut.time + 1)) or taken.meet(at)):
+            found.append(cut)
+            taken.add(at)
+    for time, change in sorted(changes.items(), key=lambda item: -item[1].dissolve):
+        window = Span(time - change.window * frame, time)
+        if change.dissolve >= _DISSOLVE and not taken.meet(window):
+            middle = _on_frame(video, time, -change.window // 2)
+            found.append(Transition(middle, "dissolve", change.dissolve))
+            taken.add(window)
+    return sorted(each for each in found if video.span.start < each.time < video.span.end)
+
+
+def _cuts(changes: Mapping[int, Change], frame: int) -> Iterator[Transition]:
+    jumps = {time: change.jump for time, change in changes.items() if change.jump}
+    times, reach = list(jumps), _ALONE_FRAMES * frame + frame // 2
+    for time, jump in jumps.items():
+        nearby = times[bisect_left(times, time - reach) : bisect_right(times, time + reach)]
+        if jump >= _CUT and all(jump > _ALONE * jumps[other] for other in nearby if other != time):
+            yield Transition(time, "cut", min(1, jump))
+
+
+def _blanks(video: Video, changes: Mapping[int, Change]) -> list[Span]:
+    edges = [time for time, change in changes.items() if change.blank]
+    blanks: list[Span] = []
+    for start, end in zip(edges[::2], [*edges[1::2], video.span.end], strict=False):
+        if blanks and start - blanks[-1].end < video.ticks(_FADE_S):
+            start = blanks.pop().start  # A slow fade flickers about the threshold.
+        blanks.append(Span(start, end))
+    return blanks
+
+
+def _around(blank: Span, video: Video, changes: Mapping[int, Change]) -> list[Transition]:
+    edges = [
+        Transition(edge, "cut" if abs(changes[edge].blank) == 2 else "fade", 1)
+        for edge in blank
+        if video.span.start < edge < video.span.end
+    ]
+    if blank.length >= video.ticks(_BLANK_SHOT_S) or all(edge.kind == "cut" for edge in edges):
+        return edges
+    if len(edges) < 2:  # The video opens or closes with this fade.
+        return []
+    return [
+        Transition(_on_frame(video, blank.start, blank.length // video.frame_ticks // 2), "fade", 1)
+    ]
+
+
+def _on_frame(video: Video, time: int, frames: int) -> int:
+    """The time of a frame so many from another, if the rate is steady."""
+    return time + round(frames / video.frame_rate / video.time_base)
+
+
+class _Spans:
+    """A set of times, held as the sorted edges of spans that do not overlap."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._edges: list[int] = []
+        for span in spans:
+            self.add(span)
+
+    def add(self, span: Span) -> None:
+        first, last = bisect_left(self._edges, span.start), bisect_right(self._edges, span.end)
+        self._edges[first:last] = span[first % 2 : 2 - last % 2]
+
+    def meet(self, span: Span) -> bool:
+        place = bisect_right(self._edges, span.start)
+        return place % 2 == 1 or place < bisect_left(self._edges, span.end)
