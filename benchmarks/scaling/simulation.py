@@ -107,7 +107,7 @@ def simulate(arrivals: Arrivals, controller: Controller, *, coupled: bool = Fals
         for step in range(start, start + per_decision):
             queued += tasks[step]
             model_queued += model_tasks[step]
-            worker_s, replica_s = workers.ready * STEP_S, triton.ready * STEP_S
+            worker_s, replica_s = float(workers.ready * STEP_S), float(triton.ready * STEP_S)
             while head <= step:
                 by_workers = worker_s / (tasks[head] * TASK_S) if tasks[head] else 1
                 by_triton = replica_s / inference[head] if inference[head] else 1

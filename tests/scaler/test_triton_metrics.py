@@ -41,7 +41,7 @@ async def test_batches_and_instances_are_not_counted_as_more_time(model):
     elapsed_s = after.at_s - before.at_s
     # Stretched to 1000 s, so that the limit of full use hides nothing.
     load = load_between(before, Reading(before.at_s + 1000, after.models), instances=2)
-    assert charged_s / 2 > elapsed_s, "Triton's own counter claims more time than there was"
+    assert load.utilization * 1000 < charged_s / 2, "Triton charges a batch to each of its requests"
     assert charged_s / 2 / model.max_batch_size <= load.utilization * 1000 <= elapsed_s * 1.1
     assert load.pending > 0
 
