@@ -58,15 +58,17 @@ class Sidecars:
             if record and current and record.fingerprint == probe(source)[0].fingerprint:
                 return False
         check_writable(sidecar)
+        with writing(records := _record_of(sidecar).parent):
+            records.mkdir(exist_ok=True)
+        check_writable(_record_of(sidecar))
         return True
 
     def put(self, video: str, result: Result) -> None:
         path = Path(video)
         sidecar = self._sidecar(path)
         content = self._export.render(result, path.name).encode(errors="replace")
-        with writing(_record_of(sidecar)):
+        with writing(sidecar):
             _, found = _ours(sidecar)  # Again: one may have appeared during the analysis.
-            _record_of(sidecar).parent.mkdir(exist_ok=True)
         record = _Record(
             version=1,
             fingerprint=result.video.fingerprint,

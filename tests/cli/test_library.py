@@ -1,0 +1,161 @@
+import json
+import os
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from tests.cli.command import analyze, only_error
+from tests.films import film
+
+pytestmark = pytest.mark.usefixtures("plugins")
+
+SKIP = "4.000 6.000 3\n"
+
+
+def scan(*arguments, source="films", **options):
+    return analyze(
+        source,
+        "--format=edl",
+        "-p",
+        "fixed",
+        "--options",
+        json.dumps({"fixed": options}),
+        *arguments,
+    )
+
+
+def summary(done):
+    assert done.stdout == ""
+    return done.stderr.splitlines()[-1]
+
+
+def sidecars(folder="films"):
+    found = Path(folder).rglob("*.edl")
+    return {str(p.relative_to(folder)): p.read_text() for p in found if p.parent.name[0] != "."}
+
+
+def test_each_video_gets_a_sidecar_whatever_its_name_and_is_then_done(video):
+    names = [
+        "Part 2: The End (1999)",
+        "season 1/千と千尋 [1080p].x264",
+        "-p 100%",
+        "two\nlines",
+        os.fsdecode(b"caf\xe9"),
+        "n" * 251,
+    ]
+    for name in names:
+        video(f"films/{name}.MKV")
+    for other in ("._Part 2.mkv", ".hidden/a.mkv", "@eaDir/a.mkv", "poster.jpg"):
+        video(f"films/{other}")
+    Path("films/season 1/loop").symlink_to("..")
+
+    first = scan()
+    assert (first.returncode, summary(first)) == (0, "6 analysed")
+    assert sidecars() == {f"{name}.edl": SKIP for name in names}
+
+    Path("films").rename("moved")
+    assert summary(scan(source="moved")) == "0 analysed, 6 already done"
+
+
+def test_a_video_with_no_credits_is_done_too(video):
+    video("films/a.mp4")
+    assert summary(scan(last_s=0)) == "1 analysed"
+    assert sidecars() == {"a.edl": ""}
+    assert summary(scan(last_s=0)) == "0 analysed, 1 already done"
+
+
+def test_other_options_pipelines_or_pictures_redo_a_sidecar(video):
+    video("films/a.mp4")
+    scan()
+    assert summary(scan(last_s=2)) == "0 analysed, 1 already done", "that is the default"
+    assert summary(scan(last_s=1)) == "1 analysed"
+    assert sidecars() == {"a.edl": "5.000 6.000 3\n"}
+    film(Path("films/a.mp4"), seconds=3)
+    assert summary(scan(last_s=1)) == "1 analysed"
+    assert sidecars() == {"a.edl": "2.000 3.000 3\n"}
+    assert summary(scan("-p", "shots", last_s=1)) == "1 analysed"
+
+
+def test_only_sidecars_that_are_as_we_wrote_them_are_replaced(video):
+    for name in ("edited", "deleted", "unrecorded"):
+        video(f"films/{name}.mp4")
+    scan()
+    video("films/theirs.mp4"), video("films/linked.mp4")
+    Path("films/theirs.edl").write_text("1 2 0\n")
+    Path("films/linked.edl").symlink_to("theirs.edl")
+    Path("films/edited.edl").write_text("3 4 3\n")
+    Path("films/deleted.edl").unlink()
+    Path("films/.tailslate/unrecorded.edl").write_text("{")
+    before = sidecars()
+
+    done = scan(last_s=1)
+    assert (done.returncode, summary(done)) == (0, "1 analysed, 4 left alone")
+    assert "films/theirs.edl is kept" in done.stderr
+    assert sidecars() == {**before, "deleted.edl": "5.000 6.000 3\n"}
+
+
+def test_a_sidecar_that_appears_during_the_analysis_is_kept(video):
+    video("films/a.mp4")
+    assert summary(scan(writes="films/a.edl")) == "0 analysed, 1 left alone"
+    assert sidecars() == {"a.edl": "theirs"}
+
+
+def test_a_run_that_died_between_the_record_and_the_sidecar_is_made_good(video):
+    video("films/a.mp4")
+    scan()
+    scan(last_s=1)
+    Path("films/a.edl").write_text(SKIP)
+    assert summary(scan(last_s=1)) == "1 analysed"
+
+
+def test_the_first_version_of_the_record_is_read(video):
+    video("films/a.mp4")
+    result = json.loads(analyze("films", "-p", "fixed", "--format", "json", "-o", "-").stdout)
+    record = {
+        "version": 1,
+        "fingerprint": result["video"]["fingerprint"],
+        "pipelines": {"fixed": {}},
+        "sha256": sha256(SKIP.encode()).hexdigest(),
+        "replaces": None,
+    }
+    Path("films/.tailslate").mkdir()
+    Path("films/.tailslate/a.edl").write_text(json.dumps(record))
+    Path("films/a.edl").write_text(SKIP)
+    assert summary(scan()) == "0 analysed, 1 already done"
+
+
+def test_the_run_carries_on_past_whatever_goes_wrong_with_a_video(video):
+    video("films/z.mp4"), video("films/twin.mp4"), video("films/twin.mkv")
+    video("films/blocked/a.mp4")
+    Path("films/blocked/.tailslate").touch()
+    Path("films/empty.mp4").touch()
+    film(Path("films/short.mp4"), seconds=1)
+
+    done = scan(fails_under_s=2)
+    assert done.returncode == 1
+    assert done.stderr.splitlines() == [
+        "error: films/empty.mp4: the file is empty",
+        "error: films/short.mp4: unexpected KeyError: 'too short'",
+        "error: films/twin.mkv: twin.mp4 would share twin.edl; rename one video",
+        "error: films/twin.mp4: twin.mkv would share twin.edl; rename one video",
+        "error: films/blocked/a.mp4: cannot write films/blocked/.tailslate: file exists",
+        "1 analysed, 5 failed",
+    ]
+    assert sidecars() == {"z.edl": SKIP}
+
+
+def test_one_file_can_have_a_sidecar(video):
+    assert scan("--sidecars", source=video("films/a.mp4")).returncode == 0
+    assert sidecars() == {"a.edl": SKIP}
+
+
+def test_a_table_of_a_folder_writes_nothing(video):
+    video("films/a.mp4")
+    assert "end_credits" in analyze("films", "-p", "fixed").stdout
+    assert [path.name for path in Path("films").iterdir()] == ["a.mp4"]
+
+
+def test_a_folder_with_no_video_is_an_error():
+    Path("films").mkdir()
+    assert only_error(scan(), 1) == "error: films: no video was found in this folder"
