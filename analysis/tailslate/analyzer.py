@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from tailslate.conclusion import conclude
+from tailslate.errors import TailslateError
 from tailslate.inference import pin_served
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
@@ -24,6 +25,8 @@ from tailslate_models import ModelId, fetch
 
 OnProgress = Callable[[str, float, float], None]
 """Is told that a step, by its label, has done so much of a total."""
+
+Preprocess = Literal["opencv", "dali"]
 
 # Below this, opening readers and seeking cost more than another core gives.
 _SHORTEST_SEGMENT_S = 5
@@ -43,9 +46,11 @@ class Analyzer:
         tls: Tls | None = None,
         cache_dir: Path | None = None,
         models_dir: Path | None = None,
+        preprocess: Preprocess = "opencv",
         on_progress: OnProgress | None = None,
     ) -> None:
         self._pipelines = load_pipelines(pipelines)
+        self._reader_class = reader_class(preprocess)
         addresses = triton.split(",") if isinstance(triton, str) else triton
         self._connector: Connector | None = TritonPool(addresses, tls=tls) if addresses else None
         self._pins: dict[str, ModelId] | None = None
@@ -72,13 +77,13 @@ class Analyzer:
     async def _models(self) -> tuple[Connector, dict[str, ModelId]]:
         names = models_used(self._pipelines)
         if self._connector is None:
-            # On the loop's own thread, where Ctrl-C reaches it; nothing else is running yet.
+            # On the loop's own thread, since nothing else is running yet.
             models = [
                 fetch(
                     name,
                     cache_dir=self._cache_dir,
                     models_dir=self._models_dir,
-                    on_progress=self._report,
+                    on_progress=self._report_download,
                 )
                 for name in names
             ]
@@ -87,6 +92,12 @@ class Analyzer:
         if self._pins is None:
             self._pins = await pin_served(self._connector, names)
         return self._connector, self._pins
+
+    def _report_download(self, label: str, done: float, total: float) -> None:
+        # Under `asyncio.run`, Ctrl-C cancels the task, which a download would not notice.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError
+        self._report(label, done, total)
 
     async def _scan(
         self, source: Source, video: Video, connector: Connector, pins: dict[str, ModelId]
@@ -105,7 +116,9 @@ class Analyzer:
                     done[segment.round, segment.span.start] = segment.share * fraction
                     self._report("analysing", sum(done.values()), 1)
 
-                reader = readers.pop() if readers else stack.enter_context(Reader(source, video))
+                if not readers:
+                    readers.append(stack.enter_context(self._reader_class(source, video)))
+                reader = readers.pop()
                 scans.append(await scan(reader, segment, self._pipelines, connector, pins, advance))
                 advance(1)
                 readers.append(reader)
@@ -154,6 +167,18 @@ def open_source(video: str | os.PathLike[str]) -> Source:
 
         return HttpSource(str(video))
     return FileSource(Path(video))
+
+
+def reader_class(preprocess: Preprocess) -> type[Reader]:
+    if preprocess == "opencv":
+        return Reader
+    if preprocess != "dali":
+        raise ValueError(f"preprocess must be 'opencv' or 'dali', not {preprocess!r}")
+    try:
+        from tailslate.media.dali import DaliReader
+    except ImportError as error:
+        raise TailslateError(f"DALI needs Tailslate's extra `dali` installed: {error}") from error
+    return DaliReader
 
 
 def _cores() -> int:

@@ -4,12 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from time import perf_counter
+from typing import Protocol, runtime_checkable
 
+import av
 import numpy as np
 
 from tailslate.contract import Batch, Look, Pixels
 from tailslate.media.picture import to_pixels
-from tailslate.media.reader import Reader
+from tailslate.media.reader import Frame, Reader
 from tailslate.video import Span, Video
 
 # Eight frames at the text detector's size. Small frames come in larger batches, up to a limit.
@@ -18,12 +20,21 @@ _BATCH_FRAMES = 256
 _BATCH_FRAMES_WITH_CROPS = 8
 
 
+@runtime_checkable
+class Resizes(Protocol):
+    """A reader that resizes its own frames, up to `at_once` in one go, in place of OpenCV."""
+
+    at_once: int
+
+    def resize(self, pictures: Sequence[av.VideoFrame], size: tuple[int, int]) -> list[Pixels]: ...
+
+
 def batches(reader: Reader, looks: Sequence[Look], segment: Span) -> Iterator[Batch]:
     """Each look's frames in a segment. However a video is cut, each frame comes exactly once."""
     began = perf_counter()
     for keyframes in (True, False):
         takers = [
-            _Taker(reader.video, look, _part(reader.video, look, segment))
+            _Taker(reader, look, _part(reader.video, look, segment))
             for look in looks
             if look.keyframes == keyframes
         ]
@@ -47,8 +58,10 @@ def _part(video: Video, look: Look, segment: Span) -> Span:
 class _Taker:
     """Collects the frames of one look in a span."""
 
-    def __init__(self, video: Video, look: Look, span: Span) -> None:
-        self.video, self.look = video, look
+    def __init__(self, reader: Reader, look: Look, span: Span) -> None:
+        self.video, self.look = reader.video, look
+        self._resizer = reader if isinstance(reader, Resizes) else None
+        self._unresized: list[av.VideoFrame] = []
         self.due, self.end = span
         self.before: deque[Pixels] = deque(maxlen=look.context)
         self._times: list[int] = []
@@ -57,20 +70,28 @@ class _Taker:
         most = _BATCH_FRAMES_WITH_CROPS if look.crops else _BATCH_FRAMES
         self._batch_size = min(most, max(1, _BATCH_BYTES // (3 * look.size[0] * look.size[1])))
 
-    def offer(self, time: int, resized: Callable[[tuple[int, int]], Pixels]) -> None:
+    def offer(self, frame: Frame, resized: Callable[[tuple[int, int]], Pixels]) -> None:
+        time = frame.time
         if time >= self.end:
             self.due = self.end
         elif time >= self.due:
             cell = max(1, self.look.every)
             self.due = (time // cell + 1) * cell
             self._times.append(time)
-            self._pixels.append(resized(self.look.size))
+            if self._resizer:
+                self._unresized.append(frame.picture)
+            else:
+                self._pixels.append(resized(self.look.size))
             if self.look.crops:
                 self._originals.append(partial(resized, (self.video.width, self.video.height)))
 
     def batch(self) -> Batch | None:
         """The frames so far, once there are enough or no more will come."""
-        if len(self._times) < (self._batch_size if self.due < self.end else 1):
+        ready = len(self._times) >= (self._batch_size if self.due < self.end else 1)
+        if self._resizer and (ready or len(self._unresized) == self._resizer.at_once):
+            self._pixels += self._resizer.resize(self._unresized, self.look.size)
+            self._unresized = []
+        if not ready:
             return None
         pixels = np.stack(self._pixels)
         before = np.stack(self.before) if self.before else pixels[:0]
@@ -94,7 +115,7 @@ def _take(reader: Reader, takers: Iterable[_Taker]) -> Iterator[Batch]:
         else:
             resized = cache(partial(to_pixels, frame.picture, orientation))
             for taker in takers:
-                taker.offer(frame.time, resized)
+                taker.offer(frame, resized)
         yield from filter(None, (taker.batch() for taker in takers))
 
 
@@ -105,6 +126,6 @@ def _prime(reader: Reader, taker: _Taker) -> None:
     reach = look.context * max(look.every, video.frame_ticks) + video.frame_ticks
     while len(taker.before) < look.context and opening < start < taker.end:
         start = max(opening, taker.due - reach)
-        earlier = _Taker(video, look, _part(video, look, Span(start, taker.due)))
+        earlier = _Taker(reader, look, _part(video, look, Span(start, taker.due)))
         deque(_take(reader, [earlier]), maxlen=0)
         taker.before, reach = earlier.before, 2 * reach

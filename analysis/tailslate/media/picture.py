@@ -26,10 +26,21 @@ _WEIGHTS = {1: _BT709, 5: _BT601, 6: _BT601, 9: _BT2020, 10: _BT2020}
 def to_pixels(frame: av.VideoFrame, orientation: Orientation, size: tuple[int, int]) -> Pixels:
     """The frame, turned as it is displayed, and stretched to a width and height."""
     stored = (size[1], size[0]) if orientation.transpose else size
+    # Shrinking first leaves few pixels to convert, which makes this faster than swscale.
+    return compose(frame, [_resize(plane, stored) for plane in planes_of(frame)], orientation)
+
+
+def planes_of(frame: av.VideoFrame) -> list[NDArray[Any]]:
+    """What there is to resize: the Y, U and V planes, or one RGB image."""
     if yuv := _PLANAR_YUV.fullmatch(frame.format.name):
-        # Shrinking first leaves few pixels to convert, which makes this faster than swscale.
+        return [_samples(plane, int(yuv[2] or 8)) for plane in frame.planes[:3]]
+    return [frame.to_ndarray(format="rgb24")]
+
+
+def compose(frame: av.VideoFrame, planes: list[NDArray[Any]], orientation: Orientation) -> Pixels:
+    """The displayed picture, from a frame's planes once they are all of one size."""
+    if yuv := _PLANAR_YUV.fullmatch(frame.format.name):
         depth = int(yuv[2] or 8)
-        planes = [_resize(_samples(plane, depth), stored) for plane in frame.planes[:3]]
         # Players take an untagged video for BT.709 from 720 lines up.
         weights = _WEIGHTS.get(frame.colorspace, _BT709 if frame.height >= 720 else _BT601)
         full = bool(yuv[1]) or frame.color_range == _FULL_RANGE
@@ -37,7 +48,7 @@ def to_pixels(frame: av.VideoFrame, orientation: Orientation, size: tuple[int, i
         if depth > 8:
             rgb = np.minimum(rgb, 255)
     else:
-        rgb = _resize(frame.to_ndarray(format="rgb24"), stored)
+        (rgb,) = planes
 
     if orientation.transpose:
         rgb = rgb.swapaxes(0, 1)

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, JsonValue
 from pydantic_settings import NoDecode
 
 from tailslate_services.cli.flags import with_settings
+from tailslate_services.preprocess_settings import PreprocessSettings
 from tailslate_services.settings import Commas, Flag, InferenceSettings
 
 app = typer.Typer()
@@ -35,7 +36,7 @@ def _check_format(name: str) -> str:
 _Options = Annotated[dict[str, dict[str, JsonValue]], NoDecode, BeforeValidator(_parse_options)]
 
 
-class AnalyzeSettings(InferenceSettings):
+class AnalyzeSettings(InferenceSettings, PreprocessSettings):
     pipelines: Annotated[Commas, Flag("-p", "NAME,...")] = ("credits",)
     """What to look for."""
     options: Annotated[_Options | None, NoDecode, Flag(metavar="JSON")] = None

@@ -66,6 +66,7 @@ class _Run:
             tls=settings.tls,
             cache_dir=settings.cache_dir,
             models_dir=settings.models_dir,
+            preprocess=settings.preprocess,
             on_progress=self._show_progress,
         )
         self.tally: Counter[str] = Counter()
