@@ -28,6 +28,9 @@ _RECENT_FRAMES = 5
 # The picture comes back from a flash within this long, with no more novelty than this.
 _FLASH_S = Fraction(1, 4)
 _RESUMED = 0.45
+# After frames this many levels brighter than both sides, it may have moved on further.
+_GLARE = 30
+_RESUMED_FROM_GLARE = 0.75
 
 # Windows to look for a dissolve in, by their half lengths. The longest fits in the context.
 _HALF_WINDOWS_S = tuple(Fraction(frames, 24) for frames in (4, 6, 8, 12, 16))
@@ -71,9 +74,11 @@ class Strip:
         self._flash = _frames(_FLASH_S, rate)
         self._halves = [_frames(half, rate) for half in _HALF_WINDOWS_S]
         self._spreads = [int(np.ptp(cv2.split(picture), axis=(1, 2)).max()) for picture in pictures]
+        self._levels = [sum(cv2.mean(picture)) / 3 for picture in pictures]
         self._details = [detail(picture) for picture in pictures]
         self._distance = cache(lambda at: distance(pictures[at - 1], pictures[at]))
         self._novelty = cache(lambda at: novelty(pictures[at - 1], pictures[at]))
+        self._jump = cache(self._judge_jump)
 
     def change(self, at: int) -> Change | None:
         fits = ((self._dissolve(at, half), 2 * half) for half in self._halves)
@@ -81,7 +86,7 @@ class Strip:
         change = Change(self._jump(at), self._resumes(at), self._blank(at), *best)
         return change if any(change) else None
 
-    def _jump(self, at: int) -> float:
+    def _judge_jump(self, at: int) -> float:
         def stands_out(measure: Callable[[int], float]) -> bool:
             if measure(at) < _JUMP:
                 return False
@@ -97,7 +102,8 @@ class Strip:
         for jump in range(max(1, at - self._flash), at):
             if size := self._jump(jump):
                 since = novelty(self._pictures[jump - 1], self._pictures[at])
-                if since < max(_RESUMED, min(size / 2, _DISSOLVED)) and since < size:
+                lit = min(self._levels[jump:at]) - max(self._levels[jump - 1], self._levels[at])
+                if since < min(size, _RESUMED_FROM_GLARE if lit > _GLARE else _RESUMED):
                     return at - jump + 1
         return 0
 

@@ -7,15 +7,17 @@ import numpy as np
 
 from tailslate import Pixels
 
-# A 60x36 picture is matched in 5x3 blocks, each of which may have moved by a sixth of the width.
+# A 60x36 picture is matched in 5x3 blocks, each of which may have moved by a quarter of the width.
 _BLOCK = 12
-_REACH = 10
+_REACH = 15
 
 # Added to a picture's contrast, in levels, so that noise on a flat wall is no great change.
 _NOISE = 5
 
-# With less contrast than this, in levels, a picture is too flat to tell how it would look lit.
-_FLAT = 2
+# A picture is also tried under the other's lighting. More gain than this would only show noise.
+_MOST_GAIN = 8
+# Below this novelty nothing is decided, so it is not worth a second try.
+_SAME = 0.3
 
 
 def contrast(picture: Pixels) -> float:
@@ -33,11 +35,12 @@ def novelty(one: Pixels, other: Pixels) -> float:
     """How much of a picture cannot be found in another: about 0.1 in a shot, 0.9 across a cut."""
     dull, vivid = sorted([one, other], key=contrast)
     low, high = contrast(dull), contrast(vivid)
-    as_lit = _unmatched(dull, vivid) / ((low + high) / 2 + _NOISE)
-    if low < _FLAT:
-        return as_lit
-    relit = ((dull - dull.mean()) * high / low + vivid.mean()).clip(0, 255).astype(np.uint8)
-    return min(as_lit, _unmatched(relit, vivid) / (high + _NOISE))
+    found = _unmatched(dull, vivid) / ((low + high) / 2 + _NOISE)
+    if found > _SAME:
+        gain = min(high / (low + 0.1), _MOST_GAIN)
+        relit = ((dull - dull.mean()) * gain + vivid.mean()).clip(0, 255).astype(np.uint8)
+        found = min(found, _unmatched(relit, vivid) / (high + _NOISE))
+    return found
 
 
 def detail(picture: Pixels) -> float:
@@ -50,7 +53,7 @@ def _unmatched(old: Pixels, new: Pixels) -> float:
     """The mean over blocks of the root-mean-square error at a block's best match."""
     errors = []
     for top in range(0, new.shape[0], _BLOCK):
-        rows = slice(max(0, top - _REACH // 2), top + _BLOCK + _REACH // 2)
+        rows = slice(max(0, top - _REACH // 3), top + _BLOCK + _REACH // 3)
         for left in range(0, new.shape[1], _BLOCK):
             around = old[rows, max(0, left - _REACH) : left + _BLOCK + _REACH]
             block = new[top : top + _BLOCK, left : left + _BLOCK]

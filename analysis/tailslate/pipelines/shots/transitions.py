@@ -15,10 +15,12 @@ _ALONE_FRAMES = 2
 
 # A blank for this long is a shot. A shorter one is the middle of a fade.
 _BLANK_SHOT_S = 1
-# This close to a blank, what looks like a cut or a dissolve is a part of the fade.
+# This close to a fade, what looks like a cut, or like a dissolve, is a part of the fade.
 _FADE_S = 0.25
+_RAMP_S = 1.25
 
-_DISSOLVE = 0.45
+# The least fit of a dissolve. Haze and slow pans reach a little less.
+_DISSOLVE = 0.5
 
 
 class Transition(NamedTuple):
@@ -36,7 +38,11 @@ def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]
         for time, change in changes.items()
         if change.resumes
     )
-    blanks = [blank for blank in _blanks(video, changes) if not flashes.meet(blank)]
+
+    def is_flash(blank: Span) -> bool:
+        return changes[blank.start].blank == 2 and flashes.meet(blank)
+
+    blanks = [blank for blank in _blanks(video, changes) if not is_flash(blank)]
     found = [each for blank in blanks for each in _around(blank, video, changes)]
     taken = _Spans(
         Span(edge - near, edge + near) if abs(changes[edge].blank) == 1 else Span(edge, edge + 1)
@@ -48,6 +54,9 @@ def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]
         if not (flashes.meet(at := Span(cut.time, cut.time + 1)) or taken.meet(at)):
             found.append(cut)
             taken.add(at)
+    ramp = video.ticks(_RAMP_S)
+    for fade in (each.time for each in found if each.kind == "fade"):
+        taken.add(Span(fade - ramp, fade + ramp))
     for time, change in sorted(changes.items(), key=lambda item: -item[1].dissolve):
         window = Span(time - change.window * frame, time)
         if change.dissolve >= _DISSOLVE and not taken.meet(window):
