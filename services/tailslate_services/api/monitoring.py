@@ -1,0 +1,110 @@
+"""Probes and Prometheus metrics. They need no key, and tell nothing of any one job."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tailslate_services.api.platform import Platform, ThePlatform
+from tailslate_services.jobs import Document, Status
+from tailslate_services.store import jobs, load, outbox, workers
+from tailslate_services.store.database import OUTAGES
+from tailslate_services.store.tables import OPEN, now
+
+router = APIRouter(tags=["monitoring"])
+
+_REQUESTS = Histogram(
+    "tailslate_http_request_seconds",
+    "Time until the API began its answer.",
+    ["operation", "status"],
+    buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 60),
+)
+
+
+class Health(Document):
+    status: Literal["ok"] = "ok"
+
+
+@router.get("/healthz")
+async def check_health() -> Health:
+    """The process answers."""
+    return Health()
+
+
+@router.get("/readyz")
+def check_readiness(platform: ThePlatform) -> Health:
+    """The database answers too, so jobs can be submitted. They wait for workers and Triton."""
+    workers.alive(platform.db)
+    return Health()
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def get_metrics(platform: ThePlatform) -> Response:
+    text = generate_latest(REGISTRY) + generate_latest(_State(platform))
+    return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+class TimeRequests:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        began = time.monotonic()
+
+        async def timed(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                operation = getattr(scope.get("route"), "name", "other")
+                _REQUESTS.labels(operation, message["status"]).observe(time.monotonic() - began)
+            await send(message)
+
+        await self._app(scope, receive, timed)
+
+
+class _State(Collector):
+    """The whole platform's state, so every API process gives the same figures."""
+
+    def __init__(self, platform: Platform) -> None:
+        self._platform = platform
+
+    def collect(self) -> Iterator[Metric]:
+        try:
+            stored = list(self._stored())
+        except OUTAGES:
+            stored = []
+        yield from stored
+        yield _gauge("database_up", "Whether the database answers.", bool(stored))
+        if (models := self._platform.models).uses_triton:
+            yield _gauge("triton_up", "Whether some Triton replica answers.", not models.problem)
+
+    def _stored(self) -> Iterator[Metric]:
+        db = self._platform.db
+        by_status = GaugeMetricFamily("tailslate_jobs", "Jobs that are kept.", labels=["status"])
+        for status, count in jobs.counts(db, get_args(Status)).items():
+            by_status.add_metric([status], count)
+        yield by_status
+
+        backlog, tasks = load.backlog(db), Counter[str]()
+        for group in backlog:
+            tasks[group.state] += group.tasks
+        by_state = GaugeMetricFamily("tailslate_tasks", "Unfinished tasks.", labels=["state"])
+        for state in (*OPEN, "orphaned"):
+            by_state.add_metric([state], tasks[state])
+        yield by_state
+
+        ages = [(now() - each.oldest).total_seconds() for each in backlog if each.state == "queued"]
+        yield _gauge("oldest_queued_task_seconds", "Its age.", max(ages, default=0))
+        yield _gauge("waiting_jobs", "Jobs that wait for Triton.", load.waiting_jobs(db))
+        yield _gauge("workers", "Workers with a recent heartbeat.", len(workers.alive(db)))
+        if self._platform.settings.kafka:
+            yield _gauge("outbox_events", "Events that Kafka has yet to accept.", outbox.depth(db))
+
+
+def _gauge(name: str, meaning: str, value: float) -> Metric:
+    return GaugeMetricFamily(f"tailslate_{name}", meaning, float(value))

@@ -1,0 +1,31 @@
+"""What the routes work with."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from tailslate_services.api.limits import QueueLimit, RateLimit
+from tailslate_services.platform_settings import ApiSettings
+from tailslate_services.served import ServedModels
+from tailslate_services.storage import Storage
+from tailslate_services.store.database import Database
+
+
+class Platform:
+    def __init__(self, settings: ApiSettings, db: Database) -> None:
+        self.settings = settings
+        self.db = db
+        self.storage = Storage(settings)
+        self.models = ServedModels(settings)
+        self.rate_limit = RateLimit(settings.max_requests_per_s)
+        self.queue_limit = QueueLimit(db, settings.max_unfinished_jobs)
+        self.stopping = False
+        """Once set, event streams end, and their clients resume elsewhere."""
+
+
+async def _platform(request: Request) -> Platform:
+    platform: Platform = request.app.state.platform
+    return platform
+
+
+ThePlatform = Annotated[Platform, Depends(_platform)]

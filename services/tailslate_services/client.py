@@ -1,0 +1,203 @@
+"""A typed client of the REST API. It needs none of the server's dependencies."""
+
+import json
+import os
+import time
+import uuid
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, Self, TypedDict, Unpack
+from urllib.parse import quote
+
+import httpx
+
+from tailslate.result import Result
+from tailslate_services.events.schema import Event
+from tailslate_services.jobs import Job, JobPage, Options, Status, Webhook
+
+__all__ = ["ApiError", "Client", "Event", "Job", "Webhook"]
+
+# The API breaks a stream's silence every 15 s. Storing the end of an upload may take longer.
+_TIMEOUT = httpx.Timeout(120, connect=10)
+_PASSING = {429, 502, 503, 504}
+_PAUSE_S = 0.5
+_PAGE_SIZE = 200
+
+
+class ApiError(Exception):
+    """The API refused a request, or with no `status`, could not be reached."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class JobArguments(TypedDict, total=False):
+    pipelines: Sequence[str]
+    options: Options
+    name: str
+    priority: int
+    tags: Mapping[str, str]
+    webhook: Webhook
+
+
+class Client:
+    """A request that meets a rate limit or a restart is repeated for up to `patience_s`."""
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8080",
+        api_key: str | None = None,
+        *,
+        patience_s: float = 120,
+    ) -> None:
+        headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
+        self._http = httpx.Client(base_url=url, headers=headers, timeout=_TIMEOUT)
+        self._patience_s = patience_s
+        self._has_answered = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def submit(
+        self, source: str, *, idempotency_key: str | None = None, **job: Unpack[JobArguments]
+    ) -> Job:
+        """Submit a URL, or a path that the platform can read."""
+        body = {"source": source, **_plain(job)}
+        return _job(self._send("POST", "/v1/jobs", json=body, headers=_once(idempotency_key)))
+
+    def upload(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        idempotency_key: str | None = None,
+        **job: Unpack[JobArguments],
+    ) -> Job:
+        """Submit a file of this machine. It is streamed, however large."""
+        fields = {k: v if isinstance(v, str) else json.dumps(v) for k, v in _plain(job).items()}
+        name = os.fsencode(Path(path).name).decode(errors="replace")
+        with Path(path).open("rb") as file:
+            files, headers = {"file": (name, file)}, _once(idempotency_key)
+            return _job(self._send("POST", "/v1/jobs", data=fields, files=files, headers=headers))
+
+    def job(self, job_id: str) -> Job:
+        return _job(self._send("GET", _path(job_id)))
+
+    def jobs(
+        self, *, status: Collection[Status] = (), tags: Mapping[str, str] | None = None
+    ) -> Iterator[Job]:
+        """The jobs with any of these statuses and all of these tags, newest first."""
+        pairs = [f"{key}={value}" for key, value in (tags or {}).items()]
+        query: dict[str, object] = {"status": list(status), "tag": pairs, "limit": _PAGE_SIZE}
+        while True:
+            page = JobPage.model_validate_json(self._send("GET", "/v1/jobs", params=query).content)
+            yield from page.jobs
+            if page.next is None:
+                return
+            query["cursor"] = page.next
+
+    def events(self, job_id: str, after: int = 0) -> Iterator[Event]:
+        """The job's events, each once and in order, until it ends. A broken stream is resumed."""
+        while True:
+            stream = self._send("GET", _path(job_id, "/events"), True, params={"after": after})
+            with closing(stream), suppress(httpx.TransportError):
+                if stream.status_code == httpx.codes.NO_CONTENT:
+                    return
+                for event in _parse_events(stream.iter_bytes()):
+                    after = event.sequence
+                    yield event
+                continue
+            time.sleep(_PAUSE_S)
+
+    def wait(self, job_id: str) -> Job:
+        """The job, once it has succeeded, failed or been cancelled."""
+        for _ in self.events(job_id):
+            pass
+        return self.job(job_id)
+
+    def result(self, job_id: str) -> Result:
+        return Result.model_validate_json(self.export(job_id, "json"))
+
+    def export(self, job_id: str, format: str) -> str:
+        return self._send("GET", _path(job_id, "/result"), params={"format": format}).text
+
+    def cancel(self, job_id: str) -> Job:
+        return _job(self._send("POST", _path(job_id, "/cancel")))
+
+    def retry(self, job_id: str, source: str | None = None) -> Job:
+        """Carry on with a failed or cancelled job, perhaps with a fresh URL for its video."""
+        return _job(self._send("POST", _path(job_id, "/retry"), json={"source": source}))
+
+    def delete(self, job_id: str) -> None:
+        self._send("DELETE", _path(job_id))
+
+    def _send(self, method: str, path: str, stream: bool = False, **parts: Any) -> httpx.Response:
+        request = self._http.build_request(method, path, **parts)
+        deadline = time.monotonic() + self._patience_s
+        while True:
+            try:
+                response = self._http.send(request, stream=stream)
+                self._has_answered = True
+                if response.is_success:
+                    return response
+                error, pause_s = _refusal(response), _retry_after_s(response)
+                passing = response.status_code in _PASSING
+            except httpx.TransportError as failure:
+                place = request.url.netloc.decode()
+                error = ApiError(f"cannot reach the API at {place}: {str(failure) or 'timed out'}")
+                # An address that has never answered is more likely wrong than restarting.
+                pause_s, passing = _PAUSE_S, self._has_answered
+            if not passing or time.monotonic() + pause_s > deadline:
+                raise error
+            time.sleep(pause_s)
+
+
+def _path(job_id: str, rest: str = "") -> str:
+    return f"/v1/jobs/{quote(job_id, safe='').replace('.', '%2E') or '%20'}{rest}"
+
+
+def _once(key: str | None) -> dict[str, str]:
+    """Every submission has a key, so that repeating it cannot make a second job."""
+    return {"Idempotency-Key": key or str(uuid.uuid4())}
+
+
+def _plain(job: JobArguments) -> dict[str, object]:
+    plain: dict[str, object] = dict(job)
+    if "tags" in job:
+        plain["tags"] = dict(job["tags"])
+    if "webhook" in job:
+        plain["webhook"] = job["webhook"].model_dump()
+    return plain
+
+
+def _job(response: httpx.Response) -> Job:
+    return Job.model_validate_json(response.content)
+
+
+def _parse_events(chunks: Iterator[bytes]) -> Iterator[Event]:
+    """httpx's `iter_lines` also splits at U+2028, which JSON may hold, and yields half a line."""
+    rest = b""
+    for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                yield Event.model_validate_json(line.removeprefix(b"data:"))
+
+
+def _refusal(response: httpx.Response) -> ApiError:
+    detail = f"the server answered {response.status_code} {response.reason_phrase}"
+    with closing(response), suppress(ValueError, KeyError, TypeError):
+        detail = json.loads(response.read())["detail"]
+    return ApiError(str(detail), response.status_code)
+
+
+def _retry_after_s(response: httpx.Response) -> float:
+    seconds = response.headers.get("Retry-After", "")
+    return float(seconds) if seconds.isdecimal() else _PAUSE_S

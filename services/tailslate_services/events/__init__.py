@@ -1,0 +1,1 @@
+"""Events: what they hold, and how they reach Kafka and webhooks."""

@@ -1,0 +1,116 @@
+"""Relays the outbox to Kafka: at least once, and in order for each subject."""
+
+import asyncio
+import secrets
+import ssl
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import zip_longest
+
+import structlog
+from aiokafka import AIOKafkaProducer
+
+from tailslate_services.events.schema import CONTENT_TYPE
+from tailslate_services.platform_settings import KafkaSettings
+from tailslate_services.settings import SettingsError
+from tailslate_services.store import leases, outbox
+from tailslate_services.store.database import OUTAGES, Database
+from tailslate_services.store.tables import OutboxRow
+
+log = structlog.get_logger()
+
+# Order does not rest on the lease, as every relay sends from the oldest event on. It only keeps
+# several API processes from each sending everything.
+_LEASE = "kafka"
+_LEASE_S = 10
+_BATCH = 200
+_SLOW_S = 10
+_STOP_S = 3
+
+
+class Relay:
+    def __init__(self, db: Database, settings: KafkaSettings) -> None:
+        self._db, self._settings = db, settings
+        self._tls = _tls(settings)
+        self._id = secrets.token_hex(8)
+        self._producer: AIOKafkaProducer | None = None
+
+    async def flush(self) -> None:
+        """Send what is in the outbox. While the brokers are away, this waits or raises."""
+        while rows := await asyncio.to_thread(outbox.oldest, self._db, _BATCH):
+            if not await asyncio.to_thread(leases.hold, self._db, _LEASE, self._id, _LEASE_S):
+                return
+            slow = asyncio.get_running_loop().call_later(
+                _SLOW_S, log.warning, "Kafka does not answer; events wait in the outbox"
+            )
+            try:
+                await self._send(rows)
+            except Exception:
+                await self._disconnect()
+                raise
+            finally:
+                slow.cancel()
+            await asyncio.to_thread(outbox.remove, self._db, [row.position for row in rows])
+
+    async def aclose(self) -> None:
+        await self._disconnect()
+        with suppress(*OUTAGES):
+            await asyncio.to_thread(leases.release, self._db, _LEASE, self._id)
+
+    async def _send(self, rows: Iterable[OutboxRow]) -> None:
+        producer = self._producer or await self._connect()
+        headers = [("content-type", CONTENT_TYPE.encode())]
+        for wave in _waves(rows):
+            sent = [
+                await producer.send(
+                    self._settings.kafka_topic,
+                    key=row.subject.encode(),
+                    value=row.body.encode(),
+                    headers=headers,
+                )
+                for row in wave
+            ]
+            await asyncio.gather(*sent)
+
+    async def _connect(self) -> AIOKafkaProducer:
+        settings, password = self._settings, self._settings.kafka_password
+        self._producer = AIOKafkaProducer(
+            bootstrap_servers=list(settings.kafka),
+            client_id="tailslate",
+            enable_idempotence=True,
+            retry_backoff_ms=500,
+            security_protocol=("SASL_" if password else "") + ("SSL" if self._tls else "PLAINTEXT"),
+            ssl_context=self._tls,
+            sasl_mechanism=settings.kafka_sasl_mechanism,
+            sasl_plain_username=settings.kafka_username,
+            sasl_plain_password=password and password.get_secret_value(),
+        )
+        await self._producer.start()
+        return self._producer
+
+    async def _disconnect(self) -> None:
+        producer, self._producer = self._producer, None
+        if producer:
+            with suppress(TimeoutError):  # It would wait for good to flush to a dead broker.
+                await asyncio.wait_for(producer.stop(), _STOP_S)
+
+
+def _waves(rows: Iterable[OutboxRow]) -> Iterator[Iterable[OutboxRow]]:
+    """One event of each subject at a time, so that none can overtake one that Kafka refuses."""
+    by_subject = defaultdict(list)
+    for row in rows:
+        by_subject[row.subject].append(row)
+    return (filter(None, wave) for wave in zip_longest(*by_subject.values()))
+
+
+def _tls(settings: KafkaSettings) -> ssl.SSLContext | None:
+    if not (settings.kafka_tls or settings.kafka_ca_file or settings.kafka_cert_file):
+        return None
+    try:
+        context = ssl.create_default_context(cafile=settings.kafka_ca_file)
+        if settings.kafka_cert_file:
+            context.load_cert_chain(settings.kafka_cert_file, settings.kafka_key_file, password="")
+    except OSError as error:
+        raise SettingsError(f"cannot load Kafka's TLS files: {error}") from None
+    return context

@@ -1,0 +1,106 @@
+"""The events, as CloudEvents 1.0 in structured JSON.
+
+`python -m tailslate_services.events.schema` prints the JSON Schema that docs/ publishes.
+"""
+
+import json
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue, TypeAdapter
+
+from tailslate.result import Result, Work
+from tailslate_services.jobs import Document, Job
+
+CONTENT_TYPE = "application/cloudevents+json"
+
+JobEventType = Literal[
+    "tailslate.job.submitted",
+    "tailslate.job.started",
+    "tailslate.job.waiting",
+    "tailslate.job.progress",
+    "tailslate.job.failed",
+    "tailslate.job.cancelled",
+]
+
+
+class _Envelope(Document):
+    specversion: Literal["1.0"] = "1.0"
+    id: str
+    """The same each time that this event is delivered."""
+    source: str = "/tailslate"
+    type: str
+    subject: str
+    """The job's id, or the pool's name. It is the key of the Kafka message."""
+    sequence: int = Field(ge=1)
+    """Rises with each event of the subject. A job's events count from 1, with no gap."""
+    time: datetime
+    datacontenttype: Literal["application/json"] = "application/json"
+
+
+class Event(_Envelope):
+    """Any event, even of a type that a later release adds."""
+
+    data: dict[str, JsonValue]
+
+
+class SucceededJob(Job):
+    result: Result | None
+    """Null where it is too large for a message."""
+    result_url: str
+    """Where the API serves the result, relative to the API's own address."""
+
+
+class CompletedSegment(Document):
+    job_id: str
+    round: int
+    start_s: float
+    end_s: float
+    pipelines: list[str]
+    worker: str
+    work: Work
+
+
+class ScaledPool(Document):
+    pool: str
+    previous_size: int
+    size: int
+    reason: str
+
+
+class JobChanged(_Envelope):
+    type: JobEventType
+    data: Job
+
+
+class JobSucceeded(_Envelope):
+    type: Literal["tailslate.job.succeeded"]
+    data: SucceededJob
+
+
+class SegmentCompleted(_Envelope):
+    type: Literal["tailslate.segment.completed"]
+    data: CompletedSegment
+
+
+class PoolScaled(_Envelope):
+    type: Literal["tailslate.pool.scaled"]
+    data: ScaledPool
+
+
+KnownEvent = Annotated[
+    JobChanged | JobSucceeded | SegmentCompleted | PoolScaled, Field(discriminator="type")
+]
+
+
+def json_schema() -> dict[str, object]:
+    """One schema that every event of this release satisfies."""
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Tailslate event",
+        **TypeAdapter(KnownEvent).json_schema(mode="serialization"),
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(json_schema(), indent=2))

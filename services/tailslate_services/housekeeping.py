@@ -1,0 +1,97 @@
+"""What must go on even with no workers. Each API process does it, and any number may at once."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import timedelta
+
+import structlog
+
+from tailslate_services.events.kafka import Relay
+from tailslate_services.events.webhooks import Webhooks
+from tailslate_services.platform_settings import ApiSettings
+from tailslate_services.served import ServedModels
+from tailslate_services.storage import Storage
+from tailslate_services.store import outbox, retention, tasks, uploads, waits, workers
+from tailslate_services.store.database import Database, cause
+from tailslate_services.store.tables import now
+
+log = structlog.get_logger()
+
+Chore = Callable[[], Awaitable[None]]
+
+_EVENTS_S = 0.25
+_WATCH_S = 1.0
+_RECOVERY_S = 2.0
+_RETENTION_S = 5.0
+_LEFTOVERS_S = 600.0
+_AFTER_FAILURE_S = 2.0
+# With no Kafka set, events leave the outbox after this long. Setting one by then loses nothing.
+_UNRELAYED = timedelta(days=1)
+
+
+@asynccontextmanager
+async def housekeeping(
+    settings: ApiSettings, db: Database, storage: Storage, models: ServedModels
+) -> AsyncIterator[None]:
+    webhooks = Webhooks(db, settings)
+
+    async def watch_models() -> None:
+        await models.refresh()
+        await asyncio.to_thread(waits.review, db, models.obstacle)
+
+    def recover() -> None:
+        if count := tasks.recover(db):
+            log.warning("queued the tasks of dead workers again", tasks=count)
+
+    def expire() -> None:
+        retention.release_uploads(db, now() - timedelta(days=settings.keep_uploads_days))
+        retention.delete_jobs(db, now() - timedelta(days=settings.keep_jobs_days))
+        for key in uploads.expired(db):
+            storage.delete(key)
+            uploads.forget(db, key)
+
+    def drop_leftovers() -> None:
+        workers.forget_dead(db)
+        storage.drop_unfinished(now() - uploads.UNCLAIMED)
+        if not settings.kafka:
+            outbox.discard_before(db, now() - _UNRELAYED)
+
+    chores: dict[str, tuple[float, Chore]] = {
+        "watching Triton": (_WATCH_S, watch_models),
+        "recovering tasks": (_RECOVERY_S, lambda: asyncio.to_thread(recover)),
+        "calling webhooks": (_WATCH_S, lambda: asyncio.to_thread(webhooks.send_due)),
+        "retention": (_RETENTION_S, lambda: asyncio.to_thread(expire)),
+        "dropping leftovers": (_LEFTOVERS_S, lambda: asyncio.to_thread(drop_leftovers)),
+    }
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(models.aclose)
+        stack.push_async_callback(asyncio.to_thread, webhooks.close)
+        if settings.kafka:
+            relay = Relay(db, settings)
+            stack.push_async_callback(relay.aclose)
+            chores["relaying to Kafka"] = (_EVENTS_S, relay.flush)
+        running = [asyncio.create_task(_repeat(name, *chore)) for name, chore in chores.items()]
+        try:
+            yield
+        finally:
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running)
+
+
+async def _repeat(name: str, interval_s: float, chore: Chore) -> None:
+    """Whatever goes wrong, try again; say so when that begins and when it ends."""
+    trouble = None
+    while True:
+        try:
+            await chore()
+        except Exception as error:
+            if trouble != (trouble := f"{type(error).__name__}: {cause(error)}"):
+                log.warning(f"{name} failed", cause=trouble)
+            await asyncio.sleep(_AFTER_FAILURE_S)
+        else:
+            if trouble:
+                log.info(f"{name} works again")
+            trouble = None
+            await asyncio.sleep(interval_s)

@@ -1,0 +1,120 @@
+"""A job as the REST API, the events and the Python client all know it."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, StringConstraints
+
+from tailslate.result import VideoSummary
+
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+UNFINISHED: tuple[Status, ...] = ("queued", "running")
+
+WebhookStatus = Literal["pending", "delivered", "failed"]
+
+Options = dict[str, dict[str, JsonValue]]
+"""Options, by the name of their pipeline."""
+
+ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
+TAG_KEY = r"[A-Za-z0-9_./-]{1,64}"
+
+# Presigned URLs with a session token run to about 2,000 characters.
+Address = Annotated[str, StringConstraints(min_length=1, max_length=8192, pattern=ONE_LINE)]
+Text = Annotated[str, StringConstraints(max_length=256, pattern=ONE_LINE)]
+TagKey = Annotated[str, StringConstraints(pattern=f"^{TAG_KEY}$")]
+
+
+class Document(BaseModel):
+    """Something that we send. A later release may add fields, which a reader ignores."""
+
+    model_config = ConfigDict(
+        frozen=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Request(BaseModel):
+    """Something that we are sent. An unknown field is probably a typo, so it is refused."""
+
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
+
+
+class Webhook(Request):
+    url: Address
+    """Gets a POST of the event that ends the job."""
+    secret: Annotated[Text, StringConstraints(min_length=16)]
+    """The key of the POST's signature."""
+
+
+class JobOptions(Request):
+    """All that is said of a new job, other than its video."""
+
+    pipelines: list[Text] = Field(["credits"], min_length=1, max_length=32)
+    options: Options = {}
+    """Options, by the name of their pipeline."""
+    name: Text | None = None
+    """What lists and exports call the video. Default: its file name."""
+    priority: int = Field(0, ge=-100, le=100)
+    """Higher goes first."""
+    tags: dict[TagKey, Text] = Field({}, max_length=32)
+    """The caller's own labels. They come back in events, and filter the list of jobs."""
+    webhook: Webhook | None = None
+
+
+class JobRequest(JobOptions):
+    source: Address
+    """An `http(s)://` or `s3://` URL, or a path in a folder that the operator allowed."""
+
+
+class RetryRequest(Request):
+    source: Address | None = None
+    """A fresh URL for the same video."""
+
+
+class Failure(Document):
+    code: str
+    """`bad_video`, `limit_exceeded`, `source_unavailable`, `pipeline_failed`, `model_failed`,
+    `wait_expired`, `crashed` or `internal`. A later release may add others."""
+    message: str
+
+
+class Waiting(Document):
+    reason: str
+    deadline: datetime
+    """When the job gives up and fails."""
+
+
+class Job(Document):
+    id: str
+    status: Status
+    progress: float = Field(ge=0, le=1)
+    error: Failure | None
+    waiting: Waiting | None
+    """Set while the job's models cannot be reached."""
+    name: str
+    source: str | None
+    """Without its credentials and query. Null for an upload."""
+    video: VideoSummary | None
+    """Null until the video has been probed."""
+    pipelines: list[str]
+    options: Options
+    models: dict[str, str]
+    """The models that the job is pinned to, each with its name on Triton."""
+    priority: int
+    tags: dict[str, str]
+    webhook_status: WebhookStatus | None
+    retries: int
+    """How often the job was retried through the API."""
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+    @property
+    def finished(self) -> bool:
+        return self.status not in UNFINISHED
+
+
+class JobPage(Document):
+    jobs: list[Job]
+    """Newest first."""
+    next: str | None
+    """The `cursor` of the next page, or null on the last."""

@@ -1,0 +1,102 @@
+"""Connections and transactions, made to behave alike on SQLite and PostgreSQL."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import URL, Engine, create_engine, event, func, make_url, select, text
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import (
+    ArgumentError,
+    DBAPIError,
+    InterfaceError,
+    InternalError,
+    OperationalError,
+)
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.orm import Session
+
+from tailslate_services.store.errors import StoreError
+from tailslate_services.store.queue import Queue
+from tailslate_services.store.tables import now
+
+OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeoutError)
+"""What is raised when the database is down, full or busy, or has ended our session."""
+
+_ON_CONNECT = {
+    "sqlite": ["PRAGMA busy_timeout=30000", "PRAGMA journal_mode=WAL", "PRAGMA foreign_keys=ON"],
+    # A process that freezes in a transaction must not keep a job's row locked.
+    "postgresql": ["SET idle_in_transaction_session_timeout='10s'"],
+}
+# Notice a database that has gone silent, as after a failover, in seconds and not in hours.
+_POSTGRES_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
+
+
+class Database:
+    """Our tables and DBOS's queue share a database, so one transaction can change both."""
+
+    def __init__(self, url: str) -> None:
+        self.engine = _engine(_parse(url))
+        self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self.queue = Queue(self.engine)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with Session(self.engine) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        with Session(self.engine, expire_on_commit=False) as session, session.begin():
+            if self.is_sqlite:  # It has no row locks, so `FOR UPDATE` needs this one.
+                session.execute(text("BEGIN IMMEDIATE"))
+            yield session
+
+    def clock(self, session: Session) -> datetime:
+        """The time that all machines agree on, for heartbeats and leases."""
+        return now() if self.is_sqlite else session.scalars(select(func.now())).one()
+
+
+def cause(error: Exception) -> str:
+    """One line on a database's error, without the statement."""
+    inner = error.orig if isinstance(error, DBAPIError) else error
+    return str(inner).partition("\n")[0]
+
+
+def _parse(address: str) -> URL:
+    expected = "the database URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///PATH"
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        raise StoreError(expected) from None
+    if url.get_backend_name() in {"postgres", "postgresql"}:
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername == "sqlite" and url.database not in {None, "", ":memory:"}:
+        return url
+    raise StoreError(expected)
+
+
+def _engine(url: URL) -> Engine:
+    # Parameters hold URLs with their secrets, which must stay out of errors and so of logs.
+    if url.drivername == "sqlite":
+        Path(url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        engine = create_engine(url, hide_parameters=True)
+    else:
+        timeouts = {key: value for key, value in _POSTGRES_TIMEOUTS.items() if key not in url.query}
+        engine = create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=timeouts)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: DBAPIConnection, record: object) -> None:
+        for statement in _ON_CONNECT[engine.dialect.name]:
+            connection.cursor().execute(statement)
+        connection.commit()
+
+    return engine

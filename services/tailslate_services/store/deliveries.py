@@ -1,0 +1,38 @@
+"""Events on their way to webhooks."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import delete, select, update
+
+from tailslate_services.jobs import WebhookStatus
+from tailslate_services.store.database import Database
+from tailslate_services.store.tables import DeliveryRow, JobRow, now
+
+
+def claim(db: Database, limit: int, seconds: float) -> Sequence[DeliveryRow]:
+    """Deliveries that are due. Nobody else is given them for so many seconds."""
+    due = select(DeliveryRow).where(DeliveryRow.due_at <= now()).order_by(DeliveryRow.due_at)
+    with db.read() as session:  # There are usually none, which should cost no write lock.
+        if session.scalar(due.limit(1)) is None:
+            return ()
+    with db.write() as session:
+        rows = session.scalars(due.limit(limit).with_for_update(skip_locked=True)).all()
+        for row in rows:
+            row.attempts += 1
+            row.due_at = now() + timedelta(seconds=seconds)
+        return rows
+
+
+def postpone(db: Database, delivery: DeliveryRow, seconds: float) -> None:
+    this = update(DeliveryRow).where(DeliveryRow.event_id == delivery.event_id)
+    with db.write() as session:
+        session.execute(this.values(due_at=now() + timedelta(seconds=seconds)))
+
+
+def settle(db: Database, delivery: DeliveryRow, status: WebhookStatus) -> None:
+    # A job that has been retried since is waiting for another delivery.
+    job = update(JobRow).where(JobRow.id == delivery.job_id, JobRow.finished_at.is_not(None))
+    with db.write() as session:
+        session.execute(job.values(webhook_status=status))
+        session.execute(delete(DeliveryRow).where(DeliveryRow.event_id == delivery.event_id))

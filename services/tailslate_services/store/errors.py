@@ -1,0 +1,14 @@
+"""What the store refuses."""
+
+
+class StoreError(Exception):
+    """The root of the store's errors. The message is fit to show to a user."""
+
+
+class NoSuchJobError(StoreError):
+    def __init__(self, job_id: str) -> None:
+        super().__init__(f"no job has the id {job_id!r}")
+
+
+class ConflictError(StoreError):
+    """The request does not fit the job's state."""

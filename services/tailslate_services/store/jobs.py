@@ -1,0 +1,217 @@
+"""What the API does with jobs."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from tailslate.result import Result
+from tailslate_services.jobs import UNFINISHED, Job, JobOptions, JobPage, Status
+from tailslate_services.store import uploads
+from tailslate_services.store.database import Database
+from tailslate_services.store.errors import ConflictError, NoSuchJobError
+from tailslate_services.store.lifecycle import LockedJob, describe, locked
+from tailslate_services.store.tables import (
+    EventRow,
+    JobRow,
+    ResultRow,
+    TagRow,
+    TaskRow,
+    new_id,
+    now,
+)
+
+_EVENTS_PER_READ = 200
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a job's video is."""
+
+    source: str
+    shown: str | None
+    """The source without its secrets; None for an upload."""
+    upload: str | None = None
+    """The key of the upload that the job is to own."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A request that has passed its checks."""
+
+    origin: Origin
+    name: str
+    options: JobOptions
+    uses: list[str]
+    pins: dict[str, str]
+    waiting_for: str | None
+    max_wait_s: float
+    idempotency_key: str | None
+    digest: str
+    """Of all that the caller sent, to tell a repeat from another request under the same key."""
+
+
+def submit(db: Database, submission: Submission) -> Job:
+    """The new job, or the one that an earlier request with this idempotency key made."""
+    try:
+        return _create(db, submission)
+    except IntegrityError:
+        if not (key := submission.idempotency_key) or not (earlier := _with_key(db, key)):
+            raise
+    if earlier.request_digest != submission.digest:
+        raise ConflictError(f"this Idempotency-Key made job {earlier.id}, from a different request")
+    return describe(earlier)
+
+
+def has_key(db: Database, idempotency_key: str) -> bool:
+    return _with_key(db, idempotency_key) is not None
+
+
+def get(db: Database, job_id: str) -> Job:
+    with db.read() as session:
+        return describe(_row(session, job_id))
+
+
+def page(
+    db: Database,
+    *,
+    statuses: Collection[Status] = (),
+    tags: Collection[tuple[str, str]] = (),
+    fingerprint: str | None = None,
+    cursor: str | None = None,
+    limit: int,
+) -> JobPage:
+    query = select(JobRow).order_by(JobRow.id.desc()).limit(limit + 1)
+    if statuses:
+        query = query.where(JobRow.status.in_(statuses))
+    for key, value in tags:
+        tagged = select(TagRow.job_id).where(TagRow.key == key, TagRow.value == value)
+        query = query.where(JobRow.id.in_(tagged))
+    if fingerprint:
+        query = query.where(JobRow.fingerprint == fingerprint)
+    if cursor:
+        query = query.where(JobRow.id < cursor)
+    with db.read() as session:
+        jobs = [describe(row) for row in session.scalars(query)]
+    return JobPage(jobs=jobs[:limit], next=jobs[limit - 1].id if len(jobs) > limit else None)
+
+
+def result(db: Database, job_id: str) -> tuple[Job, Result]:
+    with db.read() as session:
+        job = describe(_row(session, job_id))
+        stored = session.get(ResultRow, job_id)
+    if stored is None:
+        why = f": {job.error.message}" if job.error else ""
+        raise ConflictError(f"the job has no result, as its status is {job.status}{why}")
+    return job, Result.model_validate_json(stored.body)
+
+
+def events(db: Database, job_id: str, after: int) -> tuple[Sequence[EventRow], bool]:
+    """The job's next few events, and whether they are the last of a finished job."""
+    with db.read() as session:
+        row = _row(session, job_id)
+        rows: Sequence[EventRow] = ()
+        if row.sequence > after:
+            later = select(EventRow).where(EventRow.job_id == job_id, EventRow.sequence > after)
+            rows = session.scalars(later.order_by(EventRow.sequence).limit(_EVENTS_PER_READ)).all()
+    return rows, row.status not in UNFINISHED and after + len(rows) >= row.sequence
+
+
+def counts(db: Database, statuses: Collection[Status]) -> Mapping[Status, int]:
+    query = select(JobRow.status, func.count()).where(JobRow.status.in_(statuses))
+    with db.read() as session:
+        found = session.execute(query.group_by(JobRow.status)).all()
+    return dict.fromkeys(statuses, 0) | {status: count for status, count in found}  # noqa: C416
+
+
+def cancel(db: Database, job_id: str) -> Job:
+    with locked(db, job_id) as job:
+        if job.row.status in UNFINISHED:
+            job.cancel()
+        elif job.row.status != "cancelled":
+            raise ConflictError(f"the job has already {job.row.status}")
+        return describe(job.row)
+
+
+def retry(db: Database, job_id: str, origin: Origin | None) -> Job:
+    """Carry on with a failed or cancelled job. Its finished segments are not scanned again."""
+    with locked(db, job_id) as job:
+        row = job.row
+        if row.status not in {"failed", "cancelled"}:
+            raise ConflictError(
+                f"only a failed or cancelled job is retried, not a {row.status} one"
+            )
+        if origin:
+            row.source, row.shown_source = origin.source, origin.shown
+            uploads.release(job.session, job_id)
+        elif row.shown_source is None and not uploads.is_kept(job.session, job_id):
+            raise ConflictError("the job's upload has expired; retry with a `source` for the video")
+        row.status, row.queued_at, row.retries = "queued", now(), row.retries + 1
+        row.error_code = row.error_message = row.started_at = row.finished_at = None
+        row.webhook_status = "pending" if row.webhook_url else None
+        for task in job.tasks("stopped"):
+            task.failures = task.losses = 0
+            job.dispatch(task)
+        job.announce("tailslate.job.submitted")
+        return describe(row)
+
+
+def delete(db: Database, job_id: str) -> None:
+    with locked(db, job_id) as job:
+        if job.row.status in UNFINISHED:
+            job.cancel()
+        remove(job)
+
+
+def remove(job: LockedJob) -> None:
+    uploads.release(job.session, job.row.id)
+    job.session.flush()
+    job.session.delete(job.row)
+
+
+def _create(db: Database, submission: Submission) -> Job:
+    options, origin, webhook = submission.options, submission.origin, submission.options.webhook
+    row = JobRow(
+        id=new_id(),
+        name=submission.name,
+        source=origin.source,
+        shown_source=origin.shown,
+        pipelines={name: options.options.get(name, {}) for name in options.pipelines},
+        uses=submission.uses,
+        pins=submission.pins,
+        priority=options.priority,
+        tags=options.tags,
+        max_wait_s=submission.max_wait_s,
+        webhook_url=webhook and webhook.url,
+        webhook_secret=webhook and webhook.secret,
+        webhook_status=webhook and "pending",
+        idempotency_key=submission.idempotency_key,
+        request_digest=submission.digest,
+        created_at=now(),
+        queued_at=now(),
+    )
+    with db.write() as session:
+        session.add(row)
+        session.flush()
+        session.add_all(TagRow(job_id=row.id, key=k, value=v) for k, v in options.tags.items())
+        if origin.upload:
+            uploads.claim(session, origin.upload, row.id)
+        job = LockedJob(db, session, row)
+        job.add(TaskRow(kind="probe"))
+        job.announce("tailslate.job.submitted")
+        if submission.waiting_for:
+            job.wait(submission.waiting_for)
+        return describe(row)
+
+
+def _row(session: Session, job_id: str) -> JobRow:
+    if (row := session.get(JobRow, job_id)) is None:
+        raise NoSuchJobError(job_id)
+    return row
+
+
+def _with_key(db: Database, idempotency_key: str) -> JobRow | None:
+    with db.read() as session:
+        return session.scalar(select(JobRow).where(JobRow.idempotency_key == idempotency_key))

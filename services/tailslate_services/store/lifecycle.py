@@ -1,0 +1,176 @@
+"""The changes that a job goes through, each with its event, under the lock on the job's row.
+
+That lock is what puts a job's events in order, and what lets only one writer end it.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from tailslate.result import Result, VideoSummary
+from tailslate_services.events.schema import JobEventType, SucceededJob
+from tailslate_services.jobs import Document, Failure, Job, Status, Waiting
+from tailslate_services.store import outbox
+from tailslate_services.store.database import OUTAGES, Database
+from tailslate_services.store.errors import NoSuchJobError
+from tailslate_services.store.queue import place
+from tailslate_services.store.tables import (
+    OPEN,
+    DeliveryRow,
+    EventRow,
+    JobRow,
+    ResultRow,
+    TaskRow,
+    TaskState,
+    new_id,
+    now,
+)
+
+# Kafka's default limit on a message is 1 MB, and some hosted brokers allow a quarter of that.
+MAX_INLINE_RESULT_BYTES = 200_000
+
+
+class LockedJob:
+    def __init__(self, db: Database, session: Session, row: JobRow) -> None:
+        self._queue = db.queue
+        self.session = session
+        self.row = row
+        self.withdrawn: list[str] = []
+        """The tickets, now void, that are still in the queue."""
+
+    def tasks(self, *states: TaskState) -> Sequence[TaskRow]:
+        mine = select(TaskRow).where(TaskRow.job_id == self.row.id, TaskRow.state.in_(states))
+        return self.session.scalars(mine.order_by(TaskRow.number)).all()
+
+    def add(self, *tasks: TaskRow) -> None:
+        last = select(func.max(TaskRow.number)).where(TaskRow.job_id == self.row.id)
+        for number, task in enumerate(tasks, (self.session.scalar(last) or 0) + 1):
+            task.job_id, task.number, task.created_at = self.row.id, number, now()
+            self.dispatch(task)
+        self.session.add_all(tasks)
+
+    def dispatch(self, task: TaskRow, delay_s: float = 0) -> None:
+        """Queue an attempt. Whoever holds the task's old ticket can no longer change anything."""
+        row = self.row
+        if task.uses_models and row.waiting_for:
+            task.state, task.ticket = "parked", None
+            return
+        task.state, task.ticket = "queued", new_id()
+        position = place(row.queued_at, row.priority, row.duration_s or 0)
+        self._queue.put(self.session, task.ticket, position, delay_s)
+
+    def wait(self, reason: str) -> None:
+        """Park the tasks that need a model, so that they keep no worker from other jobs."""
+        row, news = self.row, self.row.wait_deadline is None
+        row.waiting_for = reason
+        row.wait_deadline = row.wait_deadline or now() + timedelta(seconds=row.max_wait_s)
+        for task in self.tasks("queued"):
+            if task.uses_models:
+                self._withdraw(task, "parked")
+        if news:
+            self.announce("tailslate.job.waiting")
+
+    def resume(self) -> None:
+        self.row.waiting_for = None
+        for task in self.tasks("parked"):
+            self.dispatch(task)
+
+    def succeed(self, result: Result) -> None:
+        body = result.model_dump_json()
+        self.session.add(ResultRow(job_id=self.row.id, body=body))
+        self.row.progress = 1.0
+        self._end("succeeded")
+        data = SucceededJob(
+            **dict(describe(self.row)),
+            result=result if len(body.encode()) <= MAX_INLINE_RESULT_BYTES else None,
+            result_url=f"/v1/jobs/{self.row.id}/result",
+        )
+        self._call_back(self.emit("tailslate.job.succeeded", data))
+
+    def fail(self, failure: Failure) -> None:
+        self.row.error_code, self.row.error_message = failure.code, failure.message
+        self._end("failed")
+        self._call_back(self.announce("tailslate.job.failed"))
+
+    def cancel(self) -> None:
+        self._end("cancelled")
+        self._call_back(self.announce("tailslate.job.cancelled"))
+
+    def announce(self, type: JobEventType) -> EventRow:
+        return self.emit(type, describe(self.row))
+
+    def emit(self, type: str, data: Document) -> EventRow:
+        row = self.row
+        row.sequence += 1
+        body = outbox.put(self.session, type, row.id, row.sequence, data)
+        event = EventRow(job_id=row.id, sequence=row.sequence, type=type, body=body)
+        self.session.add(event)
+        return event
+
+    def _end(self, status: Status) -> None:
+        row = self.row
+        row.status, row.finished_at = status, now()
+        row.waiting_for = row.wait_deadline = None
+        for task in self.tasks(*OPEN):
+            self._withdraw(task, "stopped")
+
+    def _withdraw(self, task: TaskRow, state: TaskState) -> None:
+        if task.state == "queued" and task.ticket:
+            self.withdrawn.append(task.ticket)
+        task.state, task.ticket = state, None
+
+    def _call_back(self, event: EventRow) -> None:
+        if (row := self.row).webhook_url:
+            self.session.add(
+                DeliveryRow(
+                    event_id=outbox.event_id(row.id, event.sequence),
+                    job_id=row.id,
+                    url=row.webhook_url,
+                    secret=row.webhook_secret,
+                    due_at=now(),
+                    body=event.body,
+                )
+            )
+
+
+@contextmanager
+def locked(db: Database, job_id: str) -> Iterator[LockedJob]:
+    with db.write() as session:
+        if (row := session.get(JobRow, job_id, with_for_update=True)) is None:
+            raise NoSuchJobError(job_id)
+        job = LockedJob(db, session, row)
+        yield job
+    # Only tidying: a worker that draws a void ticket drops it.
+    with suppress(*OUTAGES):
+        db.queue.forget(job.withdrawn)
+
+
+def describe(row: JobRow) -> Job:
+    error = waiting = None
+    if row.error_code:
+        error = Failure(code=row.error_code, message=row.error_message or "")
+    if row.waiting_for and row.wait_deadline:
+        waiting = Waiting(reason=row.waiting_for, deadline=row.wait_deadline)
+    return Job(
+        id=row.id,
+        status=row.status,
+        progress=round(row.progress, 4),
+        error=error,
+        waiting=waiting,
+        name=row.name,
+        source=row.shown_source,
+        video=VideoSummary.model_validate(row.video) if row.video else None,
+        pipelines=list(row.pipelines),
+        options={name: options for name, options in row.pipelines.items() if options},
+        models=row.pins,
+        priority=row.priority,
+        tags=row.tags,
+        webhook_status=row.webhook_status,
+        retries=row.retries,
+        created_at=row.created_at,
+        started_at=row.started_at,
+        finished_at=row.finished_at,
+    )

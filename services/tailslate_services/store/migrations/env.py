@@ -1,0 +1,6 @@
+"""Alembic's entry point. `migrate` supplies the connection and owns its transaction."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"])
+context.run_migrations()

@@ -1,0 +1,54 @@
+"""Events on their way to Kafka."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from tailslate_services.events.schema import Event
+from tailslate_services.jobs import Document
+from tailslate_services.store.database import Database
+from tailslate_services.store.tables import OutboxRow, now
+
+
+def event_id(subject: str, sequence: int) -> str:
+    return f"{subject}-{sequence}"
+
+
+def put(session: Session, type: str, subject: str, sequence: int, data: Document) -> str:
+    """Add an event to the transaction that it tells of, and return its JSON.
+
+    The caller sees to it that one subject's events are written one at a time.
+    """
+    event = Event(
+        id=event_id(subject, sequence),
+        type=type,
+        subject=subject,
+        sequence=sequence,
+        time=now(),
+        data=data.model_dump(mode="json"),
+    )
+    body = event.model_dump_json()
+    session.add(OutboxRow(subject=subject, created_at=event.time, body=body))
+    return body
+
+
+def oldest(db: Database, limit: int) -> Sequence[OutboxRow]:
+    with db.read() as session:
+        return session.scalars(select(OutboxRow).order_by(OutboxRow.position).limit(limit)).all()
+
+
+def remove(db: Database, positions: Collection[int]) -> None:
+    with db.write() as session:
+        session.execute(delete(OutboxRow).where(OutboxRow.position.in_(positions)))
+
+
+def discard_before(db: Database, time: datetime) -> None:
+    with db.write() as session:
+        session.execute(delete(OutboxRow).where(OutboxRow.created_at < time))
+
+
+def depth(db: Database) -> int:
+    with db.read() as session:
+        return session.scalars(select(func.count()).select_from(OutboxRow)).one()

@@ -1,0 +1,226 @@
+"""The schema. A change here needs a migration, and a test holds the two together."""
+
+import secrets
+import time
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import JsonValue
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Text,
+    TypeDecorator,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from tailslate_services.jobs import Options, Status, WebhookStatus
+from tailslate_services.store.outcomes import TaskKind
+
+TaskState = Literal["queued", "running", "parked", "done", "stopped"]
+"""A parked task waits for its models. A stopped one was unfinished when its job ended."""
+
+OPEN: tuple[TaskState, ...] = ("queued", "running", "parked")
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def new_id() -> str:
+    """An id that sorts by age, so that the primary key also pages a list."""
+    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(6)}"
+
+
+class _Utc(TypeDecorator[datetime]):
+    """SQLite forgets time zones, and PostgreSQL answers in its own."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+class Row(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, float: Double, datetime: _Utc}  # noqa: RUF012
+
+
+def _of_job() -> Mapped[str]:
+    return mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+
+
+_Json = JSON(none_as_null=True)
+
+
+class JobRow(Row):
+    __tablename__ = "jobs"
+    __table_args__ = (Index(None, "status", "id"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    status: Mapped[Status] = mapped_column(Text, default="queued")
+    progress: Mapped[float] = mapped_column(default=0.0)
+    name: Mapped[str]
+    source: Mapped[str]
+    """As workers open it, secrets included."""
+    shown_source: Mapped[str | None]
+    pipelines: Mapped[Options] = mapped_column(_Json)
+    uses: Mapped[list[str]] = mapped_column(_Json)
+    """The names of the models that the pipelines call."""
+    pins: Mapped[dict[str, str]] = mapped_column(_Json)
+    """Those models' names on Triton. Empty until they are known, and then never changed."""
+    priority: Mapped[int]
+    tags: Mapped[dict[str, str]] = mapped_column(_Json)
+    video: Mapped[dict[str, JsonValue] | None] = mapped_column(_Json)
+    duration_s: Mapped[float | None]
+    fingerprint: Mapped[str | None] = mapped_column(index=True)
+    error_code: Mapped[str | None]
+    error_message: Mapped[str | None]
+    max_wait_s: Mapped[float]
+    waiting_for: Mapped[str | None]
+    wait_deadline: Mapped[datetime | None] = mapped_column(index=True)
+    """Outlasts `waiting_for` until a model answers, so that false dawns do not put it off."""
+    webhook_url: Mapped[str | None]
+    webhook_secret: Mapped[str | None]
+    webhook_status: Mapped[WebhookStatus | None] = mapped_column(Text)
+    idempotency_key: Mapped[str | None] = mapped_column(index=True, unique=True)
+    request_digest: Mapped[str]
+    sequence: Mapped[int] = mapped_column(default=0)
+    """Of the job's latest event."""
+    retries: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[datetime]
+    queued_at: Mapped[datetime]
+    """When it was submitted, or last retried."""
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None] = mapped_column(index=True)
+
+
+class TagRow(Row):
+    """An index of `JobRow.tags` that both databases can search."""
+
+    __tablename__ = "tags"
+    __table_args__ = (Index(None, "key", "value", "job_id"),)
+
+    job_id: Mapped[str] = _of_job()
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class TaskRow(Row):
+    """One step of a job. Its times and worker are those of its latest attempt."""
+
+    __tablename__ = "tasks"
+    __table_args__ = (Index(None, "state", "finished_at"),)
+
+    job_id: Mapped[str] = _of_job()
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    kind: Mapped[TaskKind] = mapped_column(Text)
+    state: Mapped[TaskState] = mapped_column(Text)
+    ticket: Mapped[str | None] = mapped_column(index=True, unique=True)
+    """The id of the one DBOS workflow that may run the task. Each attempt gets a new one."""
+    segment: Mapped[str | None]
+    video_s: Mapped[float] = mapped_column(default=0.0)
+    """The length of the segment."""
+    uses_models: Mapped[bool] = mapped_column(default=False)
+    failures: Mapped[int] = mapped_column(default=0)
+    losses: Mapped[int] = mapped_column(default=0)
+    """How often the task's worker vanished."""
+    worker: Mapped[str | None]
+    created_at: Mapped[datetime] = mapped_column(index=True)
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    read_s: Mapped[float] = mapped_column(default=0.0)
+    decode_s: Mapped[float] = mapped_column(default=0.0)
+    inference_wait_s: Mapped[float] = mapped_column(default=0.0)
+    output: Mapped[str | None] = mapped_column(deferred=True)
+    """What a probe or a scan found, as JSON."""
+
+
+class ResultRow(Row):
+    __tablename__ = "results"
+
+    job_id: Mapped[str] = _of_job()
+    body: Mapped[str]
+
+
+class EventRow(Row):
+    """The journal, which lasts as long as the job."""
+
+    __tablename__ = "events"
+
+    job_id: Mapped[str] = _of_job()
+    sequence: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    type: Mapped[str]
+    body: Mapped[str]
+
+
+class OutboxRow(Row):
+    """An event that Kafka has yet to accept. It outlives a deleted job."""
+
+    __tablename__ = "outbox"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    position: Mapped[int] = mapped_column(
+        BigInteger().with_variant(Integer, "sqlite"), primary_key=True
+    )
+    subject: Mapped[str]
+    created_at: Mapped[datetime]
+    body: Mapped[str]
+
+
+class DeliveryRow(Row):
+    """An event that a webhook has yet to accept. It outlives a deleted job."""
+
+    __tablename__ = "deliveries"
+
+    event_id: Mapped[str] = mapped_column(primary_key=True)
+    job_id: Mapped[str]
+    url: Mapped[str]
+    secret: Mapped[str]
+    attempts: Mapped[int] = mapped_column(default=0)
+    due_at: Mapped[datetime] = mapped_column(index=True)
+    body: Mapped[str]
+
+
+class UploadRow(Row):
+    """An object in storage, noted before its first byte so that no crash can leak it."""
+
+    __tablename__ = "uploads"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    job_id: Mapped[str | None] = mapped_column(ForeignKey("jobs.id"), index=True)
+    expires_at: Mapped[datetime | None] = mapped_column(index=True)
+    """Set while no job owns it."""
+
+
+class WorkerRow(Row):
+    __tablename__ = "workers"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    started_at: Mapped[datetime]
+    seen_at: Mapped[datetime]
+
+
+class LeaseRow(Row):
+    __tablename__ = "leases"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    holder: Mapped[str]
+    expires_at: Mapped[datetime]

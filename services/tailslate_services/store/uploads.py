@@ -1,0 +1,55 @@
+"""Which uploads exist, and which job owns each. Housekeeping removes those that have expired."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from tailslate_services.store.database import Database
+from tailslate_services.store.errors import ConflictError
+from tailslate_services.store.tables import UploadRow, new_id, now
+
+# How long an upload may take. After that it is taken for the remains of a crash.
+UNCLAIMED = timedelta(days=1)
+
+
+def begin(db: Database) -> str:
+    """The key for a new upload."""
+    key = f"uploads/{new_id()}"
+    with db.write() as session:
+        session.add(UploadRow(key=key, expires_at=now() + UNCLAIMED))
+    return key
+
+
+def claim(session: Session, key: str, job_id: str) -> None:
+    row = session.get(UploadRow, key, with_for_update=True)
+    if row is None or row.expires_at is None or row.expires_at <= now():
+        raise ConflictError("the upload took more than a day, and has expired")
+    row.job_id, row.expires_at = job_id, None
+
+
+def abandon(db: Database, key: str) -> None:
+    """Let an upload expire now, unless a job owns it."""
+    unowned = update(UploadRow).where(UploadRow.key == key, UploadRow.job_id.is_(None))
+    with db.write() as session:
+        session.execute(unowned.values(expires_at=now()))
+
+
+def release(session: Session, job_id: str) -> None:
+    owned = update(UploadRow).where(UploadRow.job_id == job_id)
+    session.execute(owned.values(job_id=None, expires_at=now()))
+
+
+def is_kept(session: Session, job_id: str) -> bool:
+    return session.scalar(select(UploadRow.key).where(UploadRow.job_id == job_id)) is not None
+
+
+def expired(db: Database) -> Sequence[str]:
+    with db.read() as session:
+        return session.scalars(select(UploadRow.key).where(UploadRow.expires_at <= now())).all()
+
+
+def forget(db: Database, key: str) -> None:
+    with db.write() as session:
+        session.execute(delete(UploadRow).where(UploadRow.key == key))

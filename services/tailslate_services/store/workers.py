@@ -1,0 +1,37 @@
+"""Which workers are alive. DBOS does not notice a dead one, so each keeps a heartbeat here."""
+
+from datetime import timedelta
+
+from sqlalchemy import delete, select
+
+from tailslate_services.store.database import Database
+from tailslate_services.store.tables import WorkerRow
+
+HEARTBEAT_S = 3.0
+# Five missed beats. With housekeeping's interval, a dead worker's task moves within 20 s.
+_SILENCE = timedelta(seconds=15)
+
+
+def beat(db: Database, worker: str) -> None:
+    with db.write() as session:
+        time = db.clock(session)
+        if row := session.get(WorkerRow, worker, with_for_update=True):
+            row.seen_at = time
+        else:
+            session.add(WorkerRow(id=worker, started_at=time, seen_at=time))
+
+
+def leave(db: Database, worker: str) -> None:
+    with db.write() as session:
+        session.execute(delete(WorkerRow).where(WorkerRow.id == worker))
+
+
+def alive(db: Database) -> set[str]:
+    with db.read() as session:
+        recent = WorkerRow.seen_at > db.clock(session) - _SILENCE
+        return set(session.scalars(select(WorkerRow.id).where(recent)))
+
+
+def forget_dead(db: Database) -> None:
+    with db.write() as session:
+        session.execute(delete(WorkerRow).where(WorkerRow.seen_at < db.clock(session) - _SILENCE))

@@ -1,0 +1,1 @@
+"""`tailslate up`: the API, with workers and Triton replicas as its child processes."""

@@ -1,0 +1,143 @@
+"""The worker's own process: the queue, the heartbeat and the store. It decodes nothing."""
+
+import secrets
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from math import ceil
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+import structlog
+
+from tailslate_services.logs import set_up_logs
+from tailslate_services.platform_settings import TaskSettings
+from tailslate_services.store import tasks, workers
+from tailslate_services.store.database import OUTAGES, Database, cause
+from tailslate_services.store.migrate import open_database
+from tailslate_services.store.outcomes import Assignment, Blocked, Failed, Outcome
+from tailslate_services.worker import metrics
+from tailslate_services.worker.sandbox import Sandbox
+
+T = TypeVar("T")
+
+log = structlog.get_logger()
+
+# DBOS frees our slot a moment after a task ends, and does not say when. These are the pauses
+# between our looks for the next task, before we leave that to its polling.
+_LOOKS_S = (0.005, 0.01, 0.02, 0.05, 0.1)
+_SIGNAL_POLL_S = 0.25
+_OUTAGE_PAUSE_S = 1.0
+_HAND_BACK_S = 5
+
+
+def work(settings: TaskSettings) -> None:
+    """Run until SIGTERM or SIGINT, then drain. A second signal, or SIGQUIT, cuts that short."""
+    # The runner first, so that it loads its libraries while we connect.
+    with closing(Sandbox(settings)) as sandbox, open_database(settings) as db:
+        _Worker(settings, db, sandbox).run()
+
+
+def main(channel: Connection) -> None:
+    """A worker as a `Child`."""
+    settings = channel.recv()
+    set_up_logs(settings)
+    work(settings)
+
+
+class _Worker:
+    def __init__(self, settings: TaskSettings, db: Database, sandbox: Sandbox) -> None:
+        self._id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+        self._settings, self._db, self._sandbox = settings, db, sandbox
+        self._hand_back_at: float | None = None
+        self._just_finished = threading.Event()
+        self._gone = threading.Event()
+
+    def run(self) -> None:
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
+            signal.signal(number, self._on_signal)
+        workers.beat(self._db, self._id)
+        threading.Thread(target=self._beat, daemon=True).start()
+        drain_s = ceil(self._settings.drain_s) + _HAND_BACK_S
+        with self._db.queue.serve(self._id, self._attempt, drain_s):
+            log.info("worker started", worker=self._id)
+            while self._hand_back_at is None:
+                if self._just_finished.wait(_SIGNAL_POLL_S):
+                    self._look_for_more()
+        self._gone.set()
+        with suppress(*OUTAGES):
+            workers.leave(self._db, self._id)
+        log.info("worker stopped", worker=self._id)
+
+    def _on_signal(self, number: int, frame: object) -> None:
+        patient = self._hand_back_at is None and number != signal.SIGQUIT
+        self._hand_back_at = time.monotonic() + (self._settings.drain_s if patient else 0)
+
+    def _out_of_time(self) -> bool:
+        return self._hand_back_at is not None and time.monotonic() >= self._hand_back_at
+
+    def _beat(self) -> None:
+        while not self._gone.wait(workers.HEARTBEAT_S):
+            try:
+                workers.beat(self._db, self._id)
+            except Exception as error:  # Whatever it is, a worker must not go on without a pulse.
+                log.warning("heartbeat failed", worker=self._id, cause=cause(error))
+
+    def _look_for_more(self) -> None:
+        for pause_s in _LOOKS_S:
+            time.sleep(pause_s)
+            if not self._just_finished.is_set():
+                return
+            self._db.queue.look_now()
+        self._just_finished.clear()
+
+    def _attempt(self, ticket: str) -> None:
+        self._just_finished.clear()
+        try:
+            task = self._persist(lambda: tasks.begin(self._db, ticket, self._id))
+            with structlog.contextvars.bound_contextvars(job_id=task.job_id, worker=self._id):
+                began = time.monotonic()
+                outcome = self._do(ticket, task)
+                limit = self._settings.max_attempts
+                self._persist(lambda: tasks.finish(self._db, ticket, outcome, limit))
+                _report(task, outcome, time.monotonic() - began)
+        except tasks.VoidTicketError:
+            log.debug("dropped a task that has ended or moved on", worker=self._id)
+        finally:
+            self._just_finished.set()
+
+    def _do(self, ticket: str, task: Assignment) -> Outcome:
+        def pin(pins: dict[str, str]) -> dict[str, str]:
+            return self._persist(lambda: tasks.pin(self._db, ticket, pins))
+
+        def is_wanted() -> bool:
+            with suppress(*OUTAGES):
+                return not self._out_of_time() and tasks.is_valid(self._db, ticket)
+            return True
+
+        return self._sandbox.run(task, pin, is_wanted)
+
+    def _persist(self, transaction: Callable[[], T]) -> T:
+        """Wait out an outage of the database. Any transaction that names a ticket can repeat."""
+        while True:
+            try:
+                return transaction()
+            except OUTAGES as error:
+                if self._out_of_time():
+                    raise
+                log.warning("waiting for the database", cause=cause(error))
+                time.sleep(_OUTAGE_PAUSE_S)
+
+
+def _report(task: Assignment, outcome: Outcome, seconds: float) -> None:
+    metrics.record(task.kind, outcome, seconds)
+    match outcome:
+        case Failed():
+            log.warning("attempt failed", task=task.kind, code=outcome.code, cause=outcome.message)
+        case Blocked():
+            log.warning("job waits", cause=outcome.reason)
+        case _:
+            log.info(type(outcome).__name__.lower(), seconds=round(seconds, 3))

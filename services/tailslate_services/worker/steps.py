@@ -1,0 +1,150 @@
+"""The steps of a job, as a runner does them: the same that `tailslate analyze` takes."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+
+from pydantic import BaseModel
+
+from tailslate.analyzer import reader_class
+from tailslate.conclusion import conclude
+from tailslate.media.cursor import Cursor
+from tailslate.media.http import SourceRefusedError
+from tailslate.media.probe import _fingerprint, probe
+from tailslate.media.reader import Reader
+from tailslate.media.source import Source
+from tailslate.planner import plan
+from tailslate.registry import Pipelines, load_pipelines, models_used
+from tailslate.result import VideoSummary, Work
+from tailslate.scanner import scan
+from tailslate.segment import Scan, Segment
+from tailslate.video import Video
+from tailslate_models import ModelId
+from tailslate_services.platform_settings import TaskSettings
+from tailslate_services.sources import open_source
+from tailslate_services.store.outcomes import (
+    Assignment,
+    Concluded,
+    Failed,
+    Outcome,
+    Planned,
+    PlannedSegment,
+    Probed,
+    Scanned,
+)
+from tailslate_services.worker.backend import Backend
+from tailslate_services.worker.pulse import Pulse, PulsingSource
+from tailslate_services.worker.sandbox import Pin
+
+
+class _Probe(BaseModel):
+    """The stored output of a probe."""
+
+    video: Video
+    work: Work
+
+
+class Steps:
+    """Keeps the last video open: the next task is likely its own, and an index is megabytes."""
+
+    def __init__(self, settings: TaskSettings, pulse: Pulse, pin: Pin) -> None:
+        self._settings, self._pulse, self._pin = settings, pulse, pin
+        self._backend = Backend(settings, pulse)
+        self._open = ExitStack()
+        self._sources: dict[tuple[str, str], Source] = {}
+        self._reader: Reader | None = None
+
+    async def do(self, task: Assignment) -> Outcome:
+        pipelines = load_pipelines(task.pipelines)
+        if task.probe is None:
+            return self._probe(task, pipelines)
+        probed = _Probe.model_validate_json(task.probe)
+        if task.segment is None:
+            return self._plan_or_conclude(task, probed, pipelines)
+        segment = Segment.model_validate_json(task.segment)
+        return await self._scan(task, probed.video, segment, pipelines)
+
+    def close_video(self) -> None:
+        self._sources, self._reader = {}, None
+        self._open.close()
+
+    def _probe(self, task: Assignment, pipelines: Pipelines) -> Outcome:
+        video, work = probe(self._source(task))
+        summary = VideoSummary.of(video)
+        if excess := _excess(summary, self._settings):
+            return Failed("limit_exceeded", excess, permanent=True)
+        output = _Probe(video=video, work=work).model_dump_json()
+        return Probed(output, summary, work, self._plan(video, pipelines, []))
+
+    async def _scan(
+        self, task: Assignment, video: Video, segment: Segment, pipelines: Pipelines
+    ) -> Outcome:
+        pins = task.pins
+        if task.uses_models:
+            newest = await self._backend.newest(models_used(pipelines))
+            pins = pins or self._pin(newest)
+        reader, connector = self._reader_of(task, video), self._backend.connector
+        found = await scan(reader, segment, pipelines, connector, _ids(pins), self._pulse.beat)
+        return Scanned(
+            output=found.model_dump_json(),
+            round=segment.round,
+            start_s=round(video.seconds(segment.span.start), 3),
+            end_s=round(video.seconds(segment.span.end), 3),
+            pipelines=list(segment.looks),
+            share=segment.share,
+            work=found.work,
+        )
+
+    def _plan_or_conclude(self, task: Assignment, probed: _Probe, pipelines: Pipelines) -> Outcome:
+        video, scans = probed.video, [Scan.model_validate_json(each) for each in task.scans]
+        if (more := self._plan(video, pipelines, scans)).segments:
+            return more
+        self.close_video()
+        models, backend = _ids(task.pins), self._backend.connector.backend
+        return Concluded(
+            conclude(video, pipelines, scans, probing=probed.work, models=models, backend=backend)
+        )
+
+    def _plan(self, video: Video, pipelines: Pipelines, scans: list[Scan]) -> Planned:
+        return Planned(
+            [
+                PlannedSegment(
+                    segment=segment.model_dump_json(),
+                    video_s=video.seconds(segment.span.length),
+                    uses_models=any(pipelines[name].uses for name in segment.looks),
+                )
+                for segment in plan(video, pipelines, scans, self._settings.segment_s)
+            ]
+        )
+
+    def _source(self, task: Assignment) -> Source:
+        key = (task.job_id, task.source)
+        if key not in self._sources:
+            self.close_video()
+            with self._pulse.waiting():  # From a server that ignores Range, this is a download.
+                source = self._open.enter_context(open_source(task.source, self._settings))
+            self._sources[key] = PulsingSource(source, self._pulse)
+        return self._sources[key]
+
+    def _reader_of(self, task: Assignment, video: Video) -> Reader:
+        source = self._source(task)
+        if self._reader is None:
+            if _fingerprint(Cursor(source), source.size) != video.fingerprint:
+                raise SourceRefusedError(
+                    "the source is no longer the video that the job began with"
+                )
+            kind = reader_class(self._settings.preprocess)
+            self._reader = self._open.enter_context(kind(source, video))
+        return self._reader
+
+
+def _ids(pins: Mapping[str, str]) -> dict[str, ModelId]:
+    return {name: model for name, served in pins.items() if (model := ModelId.parse(served))}
+
+
+def _excess(video: VideoSummary, limits: TaskSettings) -> str | None:
+    if video.duration_s > limits.max_duration_s:
+        return f"the video lasts {video.duration_s:g} s; the limit is {limits.max_duration_s:g} s"
+    if video.width * video.height > limits.max_frame_pixels:
+        size = f"{video.width}x{video.height}"
+        return f"the video's frames are {size}; the limit is {limits.max_frame_pixels:,} pixels"
+    return None
