@@ -25,7 +25,9 @@ def conclude(
         if marker.start_s < marker.end_s
     ]
     warnings = list(video.warnings)
-    if damaged := [time for scan in scans for time in scan.damaged]:
+    # A truncated file's last frames are damaged too, which is no news.
+    sound_until = video.span.end - video.ticks(1) * video.truncated
+    if damaged := [time for scan in scans for time in scan.damaged if time < sound_until]:
         first_s = video.seconds(max(0, min(damaged)))
         warnings.append(f"the video is damaged, first near {first_s:.1f} s; frames may be missing")
     work = sum((scan.work for scan in scans), probing)

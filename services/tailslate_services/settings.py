@@ -63,7 +63,7 @@ class Settings(BaseSettings):
             if key in cls.model_fields
         }
         try:
-            return cls(**{key: value for key, (_, value) in chosen.items()})  # type: ignore[arg-type]
+            return cls(**{key: value for key, (_, value) in chosen.items()})
         except ValidationError as invalid:
             error = invalid.errors()[0]
             problem = error["msg"].removeprefix("Value error, ")

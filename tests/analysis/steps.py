@@ -31,4 +31,6 @@ async def _run(path, pipelines, segment_s):
                     for segment in reversed(segments):
                         scanned = await scan(reader, segment, pipelines, connector, pins)
                         scans.append(Scan.model_validate_json(scanned.model_dump_json()))
-    return conclude(video, pipelines, scans, probing=probing, models=pins, backend=connector.backend)
+    return conclude(
+        video, pipelines, scans, probing=probing, models=pins, backend=connector.backend
+    )

@@ -20,6 +20,13 @@ _NO_PROTOCOLS = {"protocol_whitelist": "none"}
 # A demuxer that fails this often in a row has lost its place for good.
 _MOST_ERRORS = 100
 
+# These pass over damage in silence, which shows only as a hole in the timestamps.
+_RESYNCING = ("matroska", "mpeg")
+
+# After a seek, a program stream gives frames their neighbours' times until this many of its own
+# packets have begun.
+_UNSETTLED = 4
+
 # FFmpeg's own threshold: a longer step between packets is a splice, not a pause.
 JUMP_S = 10
 
@@ -36,12 +43,20 @@ class Demuxer:
     def packets(self) -> Iterator[Packet]:
         """The packets from the current position. Damage is counted in `errors` and passed over."""
         failures = 0
+        beat = _Beat() if self.container.format.name.startswith(_RESYNCING) else None
         while failures < _MOST_ERRORS:
             try:
                 for packet in self.container.demux(self.stream):
-                    if packet.size:
-                        failures, self._at_start = 0, False
-                        yield self._restamped(packet) if self.restamp else packet
+                    if not packet.size:
+                        continue
+                    failures, self._at_start = 0, False
+                    self._unsettled -= self._unsettled > 0 and packet.pos is not None
+                    if self._unsettled:
+                        continue
+                    if self.restamp:
+                        self._restamp(packet)
+                    self.errors += packet.is_corrupt or bool(beat and beat.misses(packet))
+                    yield packet
                 return
             except av.FFmpegError:
                 failures += 1
@@ -51,6 +66,7 @@ class Demuxer:
         """Move to about the last keyframe before a timestamp. Callers check where they landed."""
         if not self.restamp:
             self._at_start = False
+            self._unsettled = _UNSETTLED if self.container.format.name == "mpeg" else 0
             with suppress(av.FFmpegError):
                 self.container.seek(timestamp, stream=self.stream)
         elif self._next_dts is not None and self._next_dts > timestamp:
@@ -88,8 +104,9 @@ class Demuxer:
         self._at_start = True
         self._next_dts: int | None = None
         self._shift = 0
+        self._unsettled = 0
 
-    def _restamped(self, packet: Packet) -> Packet:
+    def _restamp(self, packet: Packet) -> None:
         if packet.dts is None:
             packet.dts = self._next_dts or 0
         else:
@@ -103,7 +120,26 @@ class Demuxer:
         usual = 1 / (self.stream.guessed_rate or Fraction(25)) / self.time_base
         packet.duration = packet.duration or round(usual)
         self._next_dts = packet.dts + packet.duration
-        return packet
+
+
+class _Beat:
+    """Notices a hole in a stream that kept a steady rate, as a variable one does not."""
+
+    _STEADY_PACKETS = 24
+    _HOLE_FRAMES = 3
+
+    def __init__(self) -> None:
+        self._due: int | None = None
+        self._steady = 0
+
+    def misses(self, packet: Packet) -> bool:
+        if packet.dts is None or not packet.duration:
+            return False
+        late = 0 if self._due is None else packet.dts - self._due
+        missed = late > self._HOLE_FRAMES * packet.duration and self._steady >= self._STEADY_PACKETS
+        self._steady = self._steady + 1 if abs(late) <= packet.duration / 4 else 0
+        self._due = packet.dts + packet.duration
+        return missed
 
 
 def interlaced(stream: av.VideoStream) -> bool:

@@ -13,7 +13,13 @@ import av
 from tailslate.errors import VideoError
 from tailslate.media.cursor import Cursor
 from tailslate.media.demuxer import Demuxer, Packet, interlaced
-from tailslate.media.extent import claimed_end, index_of, last_packets, seeks_by_guess, timestamps_jump
+from tailslate.media.extent import (
+    claimed_end,
+    index_of,
+    last_packets,
+    seeks_by_guess,
+    timestamps_jump,
+)
 from tailslate.media.source import Source
 from tailslate.result import Work
 from tailslate.video import Orientation, Span, Track, Video
@@ -24,6 +30,8 @@ _HEAD_PACKETS = 48
 _MOST_PACKETS_TO_FIRST_FRAME = 3000
 # Headers round durations, and count a last subtitle. A larger shortfall is a cut.
 _SHORTFALL_S = 2
+
+_NO_TIMESTAMPS = 0x80  # AVFMT_NOTIMESTAMPS: a bare stream, with no container around it.
 
 _USUAL_RATES = [
     *(Fraction(rate * 1000, 1001) for rate in (24, 30, 60)),
@@ -44,7 +52,7 @@ def probe(source: Source) -> tuple[Video, Work]:
 
 def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
     kind = demuxer.container.format.name
-    raw = bool(demuxer.container.format.flags & av.format.Flags.no_timestamps.value)
+    raw = bool(demuxer.container.format.flags & _NO_TIMESTAMPS)
     by_dts = raw or kind in {"avi", "asf"}
     demuxer.restamp = raw or timestamps_jump(demuxer, size) or seeks_by_guess(demuxer)
     demuxer.rewind()

@@ -27,8 +27,11 @@ class Evidence:
     role: bool = False
     wordy: bool = False
     """Whether it says something that a credit would not."""
-    marked: bool = False
-    """Whether it has any lettering of its own, even in the margins."""
+    spoken: bool = False
+    """Whether that is a subtitle."""
+    card: bool = False
+    """Whether there is no scene behind the lettering, only flat ground or a backdrop."""
+    boxes: Sequence[Box] = ()
     text: str = ""
 
 
@@ -45,6 +48,9 @@ _PHRASE = -1.5
 _SENTENCE = -4.0
 _LOOKS_LIKE_CREDITS = 3.0
 _LOOKS_LIKE_A_SCREEN = -4.0
+
+# In a script that cannot be read, a line this many times as wide as high is taken for prose.
+_LONGEST_NAME = 14
 
 # Lettering that sits in one place in this share of the pictures is a logo, a clock or a score.
 _FURNITURE_SHARE = 0.6
@@ -71,11 +77,14 @@ def _among(box: Box, others: Sequence[Box]) -> bool:
 
 def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
     if seen.boxes is None:
-        return Evidence(time, Shows.LETTERING if seen.inked else Shows.NOTHING, bare=True)
+        return Evidence(time, Shows.LETTERING if seen.inked else Shows.NOTHING, True, card=True)
 
     boxes = [box for box in seen.boxes if not _among(box, furniture)]
-    lines = [line.text for line in seen.lines if line.box in boxes]
-    said = [wording(text) for text in lines]
+    lines = [line for line in seen.lines if line.box in boxes]
+    said = [wording(line.text) for line in lines]
+    foreign = [line.length for line in lines if not line.text and len(boxes) > 1]
+    if len(boxes) < MANY_LINES and max(foreign, default=0) > _LONGEST_NAME:
+        said.append(Wording.SENTENCE)
     role = Wording.ROLE in said
     sentence = Wording.SENTENCE in said and not role
     phrase = Wording.PHRASE in said and not role and len(boxes) < MANY_LINES
@@ -84,7 +93,7 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
     odds = (
         _PRIOR
         + _ROLE * role
-        + _NAME * min(2, said.count(Wording.NAME))
+        + _NAME * min(2, said.count(Wording.NAME) + len(foreign) / 2)
         + _BARE * seen.bare
         + _STACKED * (len(central) >= 2)
         + _MANY_LINES * (len(central) >= MANY_LINES)
@@ -99,12 +108,21 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
         shows = Shows.LETTERING
     elif looks and looks.logo > 0.5:
         shows = Shows.LOGO
-    elif looks and (looks.screen > 0.5 or (looks.scene > 0.5 and not seen.void)):
+    elif looks and (looks.screen > 0.8 or (looks.scene > 0.5 and not seen.void)):
         shows = Shows.PICTURE
     elif central or (boxes and seen.void):
         shows = Shows.LETTERING
     else:
         shows = Shows.NOTHING if seen.void else Shows.PICTURE
     return Evidence(
-        time, shows, seen.bare, odds, role, sentence or phrase, bool(boxes), " ".join(lines)
+        time,
+        shows,
+        seen.bare,
+        odds,
+        role=role,
+        wordy=sentence or phrase,
+        spoken=sentence and len(boxes) <= 2 and not central,
+        card=seen.bare or (looks is not None and looks.scene < 0.2),
+        boxes=boxes,
+        text=" ".join(line.text for line in lines),
     )

@@ -17,7 +17,7 @@ _CUT_GREY_LEVELS = 0.2
 
 
 class Credits(Pipeline[Sighting]):
-    """Finds the end credits, and the scenes between and after them. When unsure, it starts later."""
+    """Finds the end credits, and the scenes between and after them. In doubt, it starts later."""
 
     uses = ("text_detection", "text_recognition", "visual_recognition")
 
@@ -40,7 +40,9 @@ class Credits(Pipeline[Sighting]):
             return _cut(seen.frames, times[place - 1], times[place], late)
 
         def span(stretch: Stretch, *, wide: bool) -> Span:
-            return Span(boundary(stretch.first, late=not wide), boundary(stretch.last + 1, late=wide))
+            return Span(
+                boundary(stretch.first, late=not wide), boundary(stretch.last + 1, late=wide)
+            )
 
         for block in timeline.blocks:
             story_follows = any(scene.first > block.last for scene in timeline.scenes)

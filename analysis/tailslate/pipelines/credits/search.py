@@ -92,7 +92,9 @@ def _fill(
     step = video.ticks(widest_s * 2 / 3)
     inner = Span(gap.start + step // 2, gap.end - step // 2)
     tried = any(
-        look.keyframes and look.every <= step and look.span.clip(inner).length >= inner.length - step
+        look.keyframes
+        and look.every <= step
+        and look.span.clip(inner).length >= inner.length - step
         for look in made
         if look.span.clip(inner).length
     )

@@ -29,6 +29,9 @@ class Depth(StrEnum):
 class Line(NamedTuple):
     box: Box
     text: str
+    """Empty where it is illegible."""
+    length: float
+    """Its width over its height: about half its letters, in any script."""
 
 
 class Sighting(BaseModel, frozen=True):
@@ -60,7 +63,7 @@ class Sighting(BaseModel, frozen=True):
 _BARE = 0.1
 # A candle in a dark room is larger than this.
 _VOID = 0.002
-# Grey levels: compression noise stays within the first; the faintest legible credits pass the second.
+# Grey levels: compression noise stays within the first; the faintest credits pass the second.
 _NOISE = 4
 _INK = 24
 
@@ -84,11 +87,12 @@ async def sight(batch: Batch, models: Models) -> list[Sighting]:
     doubtful = [place for place, sighting in enumerate(seen) if _needs_boxes(sighting)]
     found = await find_lines(batch.pixels[doubtful], models)
     for place, boxes in zip(doubtful, found, strict=True):
+        boxes = [box for box in boxes if _line_shaped(_length(batch, box))]
         chosen = [] if depth == Depth.INSIDE and len(boxes) >= MANY_LINES else _to_read(boxes)
         readings = await read_lines([batch.crop(place, *box) for box in chosen], models)
         lines = [
-            Line(box, reading.text if reading.confidence >= _LEGIBLE else "")
-            for box, reading in zip(chosen, readings, strict=True)
+            Line(box, text if confidence >= _LEGIBLE else "", _length(batch, box))
+            for box, (text, confidence) in zip(chosen, readings, strict=True)
         ]
         seen[place] = seen[place].model_copy(update={"boxes": boxes, "lines": lines})
 
@@ -123,6 +127,15 @@ def _needs_boxes(sighting: Sighting) -> bool:
     return sighting.inked or not sighting.void
 
 
+def _length(batch: Batch, box: Box) -> float:
+    return round(box.width * batch.video.width / (box.height * batch.video.height), 1)
+
+
+def _line_shaped(length: float) -> bool:
+    """Lines run across or, in East Asia, down. The detector takes leaves for single letters."""
+    return not 0.3 < length < 1.6
+
+
 def _to_read(boxes: list[Box]) -> list[Box]:
     """The longest line, which shows prose, and the first ones, where a card has its role."""
     boxes = [box for box in boxes if not in_margin(box)] or boxes
@@ -131,9 +144,11 @@ def _to_read(boxes: list[Box]) -> list[Box]:
 
 
 def _needs_appearance(sighting: Sighting) -> bool:
-    if sighting.depth != Depth.SURVEY or sighting.boxes is None:
+    if sighting.depth == Depth.EDGE or sighting.boxes is None:
         return False
     role = any(wording(line.text) == Wording.ROLE for line in sighting.lines)
+    if sighting.depth == Depth.INSIDE and (role or sighting.bare or not sighting.lines):
+        return False
     if all(map(in_margin, sighting.boxes)) and not role:
         # Lettering too small or soft for the detector still shows as ink.
         return sighting.bare and sighting.inked and not sighting.boxes

@@ -77,7 +77,7 @@ class Timeline:
                     chains.append([])
                 chains[-1].append(place)
                 held = place
-            elif joins and (frame.bare or not frame.wordy):
+            elif joins:
                 held = place
         return chains
 
@@ -87,7 +87,7 @@ class Timeline:
         if all(frame.shows == Shows.NOTHING for frame in between):
             return pause_s <= _PAUSE_ON_NOTHING_S or not between
         over_picture = not (self.frames[before].bare or self.frames[after].bare)
-        if over_picture and not any(frame.wordy for frame in between):
+        if over_picture and not any(frame.spoken for frame in between):
             return pause_s <= _PAUSE_OVER_PICTURE_S
         return pause_s <= _PAUSE_S
 
@@ -121,23 +121,25 @@ class Timeline:
     def _widened(self, first: int, last: int, until: int) -> tuple[int, int]:
         """Take in lines on their way in and out, and the notices and logos that close credits."""
         opening, closing = first, last
-        while first and self._near(first - 1, opening) and self._same_run(first - 1, opening):
+        while first and self._same_run(first - 1, opening):
             first -= 1
         for place in range(last + 1, until):
             frame = self.frames[place]
-            closes = frame.bare and frame.shows in (Shows.LETTERING, Shows.LOGO)
-            leaves = place == last + 1 and self._same_run(place, closing)
-            if leaves and self._near(place, closing):
-                last = place
-            elif closes and self._only_a_pause(last, place):
+            closes = frame.card and frame.shows in (Shows.LETTERING, Shows.LOGO)
+            if closes and self._only_a_pause(last, place):
                 last = closing = place
-            elif frame.shows != Shows.NOTHING:
-                break
+            elif place == last + 1 and self._same_run(place, closing):
+                last = place
         return first, last
 
     def _same_run(self, place: int, credit: int) -> bool:
-        frame = self.frames[place]
-        return frame.marked and not frame.wordy and frame.bare == self.frames[credit].bare
+        """Whether a frame has a credit's own lettering, or some that is on its way in or out."""
+        frame, known = self.frames[place], self.frames[credit]
+        if not frame.boxes or frame.bare != known.bare:
+            return False
+        if all(any(box.overlap(other) > 0.7 for other in known.boxes) for box in frame.boxes):
+            return True
+        return self._near(place, credit) and not frame.wordy
 
     def _story_s(self, start: int, end: int) -> float:
         return sum(self._lasts[place] for place in range(start, end) if self._story(place))
