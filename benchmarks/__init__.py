@@ -1,0 +1,1 @@
+"""Benchmarks. Each runs from the root of the repository, with `python -m`."""

@@ -1,0 +1,1 @@
+"""Titles with exact truth, for measuring the detection of end credits."""
