@@ -1,0 +1,70 @@
+"""`labels`: what the picture shows over time, by SigLIP 2."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field, StringConstraints
+
+from tailslate import Batch, Look, Marker, Models, Pipeline, Seen, Span, Video
+from tailslate.pipelines.labels.phrases import embeddings, vocabulary
+
+_SIZE = (224, 224)
+
+# SigLIP's own probability is of a phrase being the whole caption, so a true label of one word gets
+# about 1%. Ours keeps its slope, and is even at the cosine that parts true labels from false.
+_LOGIT_SCALE = 112
+_EVEN_COSINE = 0.085
+
+# A label lasts while it keeps this share of the threshold, so that it does not flicker.
+_HOLD = 0.5
+
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
+Scores = dict[str, float]
+
+
+class Labels(Pipeline[Scores]):
+    """Labels what the picture shows, from a built-in vocabulary or your own phrases."""
+
+    uses = ("visual_recognition",)
+
+    phrases: tuple[Phrase, ...] = Field((), max_length=200)
+    """What to look for, such as "a red car", in place of the built-in vocabulary."""
+    every_s: float = Field(5, ge=0.1, le=600)
+    """Seconds between the frames that are labelled."""
+    threshold: float = Field(0.5, ge=0.05, le=1)
+    """The confidence that a label must reach."""
+
+    def look(self, video: Video, seen: Seen[Scores]) -> Iterator[Look]:
+        yield Look(span=video.span, size=_SIZE, every=video.ticks(self.every_s))
+
+    async def observe(self, batch: Batch, models: Models) -> list[Scores | None]:
+        labels = list(dict.fromkeys(self.phrases or vocabulary()))
+        texts = await asyncio.to_thread(embeddings, labels)
+        answer = await models.infer("visual_recognition", pixels=batch.pixels)
+        cosines = answer["embedding"].astype(np.float64) @ texts.T
+        # Rounded, so that the last bits of one back end's arithmetic seldom decide anything.
+        scores = (1 / (1 + np.exp(_LOGIT_SCALE * (_EVEN_COSINE - cosines)))).round(2).tolist()
+        least = _HOLD * self.threshold
+        return [
+            {label: score for label, score in zip(labels, row, strict=True) if score >= least}
+            or None
+            for row in scores
+        ]
+
+    def conclude(self, video: Video, seen: Seen[Scores]) -> Iterator[Marker]:
+        every = video.ticks(self.every_s)
+        runs: dict[str, list[tuple[Span, float]]] = {}
+        for time, scores in seen.frames.items():
+            for label, score in scores.items():
+                span = Span(time, max((time // every + 1) * every, time + video.frame_ticks))
+                earlier = runs.setdefault(label, [])
+                if earlier and time - earlier[-1][0].end < every:
+                    last, best = earlier.pop()
+                    span, score = Span(last.start, span.end), max(score, best)
+                earlier.append((span, score))
+        for label, found in runs.items():
+            for span, score in found:
+                if score >= self.threshold:
+                    yield Marker.over(video, span, "label", score, label=label)
