@@ -61,7 +61,7 @@ def wording(text: str) -> Wording:
     lower = sum(word.islower() for word in words)
     stops = text.endswith((".", "?", "!")) and bool(words) and len(words[-1]) > 3
 
-    if small >= 3 or (stops and (small or lower) and len(words) > 1):
+    if (small >= 3 and len(words) > 3) or (stops and (small or lower) and len(words) > 1):
         return Wording.SENTENCE
     if role and len(rest) <= _MOST_WORDS and (small <= 1 or lower <= 2):
         return Wording.ROLE

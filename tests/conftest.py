@@ -1,0 +1,20 @@
+import os
+
+import pytest
+
+from examples.sample_film import sample_film
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_from_outside():
+    """The developer's own `TAILSLATE_*` variables must not steer the commands under test."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("TAILSLATE_")]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """Credits from 43 s to 67 s, and an extra scene from 68 s to the end at 75 s."""
+    return sample_film(tmp_path_factory.mktemp("sample") / "sample.mp4")
