@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from tailslate_services.cli import analyze, client, platform, scaler, triton
+from tailslate_services.cli import analyze, client, models, platform, scaler, score, triton
 from tailslate_services.cli.console import complain
 from tailslate_services.settings import SettingsError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for module in (analyze, triton, platform, client, scaler):
+for module in (analyze, score, triton, platform, client, scaler):
     app.add_typer(module.app)
 
 

@@ -1,0 +1,193 @@
+"""How well the `credits` pipeline's markers agree with labels that are known to be right."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from tailslate.result import Marker
+
+LabelType = Literal["end_credits", "extra_scene", "opening_credits", "story", "black", "either"]
+
+# A "skip" button that comes up within this of the first credit looks on time.
+ON_TIME_S = 1.0
+# Labels are about this precise, so a title that loses no more story than this has lost none.
+GRACE_S = 0.5
+# The share of a scene, or of a title's credits, that markers must cover to have found it.
+_COVERED = 0.8
+# The share of its markers that a scene must fill, or one marker over everything would keep it.
+_FILLED = 0.5
+
+_STORY = ("story", "extra_scene", "opening_credits")
+_NEUTRAL = ("black", "either")
+
+
+class Label(BaseModel, frozen=True):
+    """What a stretch of a video truly is. With no `end_s`, it lasts to the video's end."""
+
+    type: LabelType
+    start_s: float = Field(ge=0, allow_inf_nan=False)
+    end_s: float = math.inf
+
+    @model_validator(mode="after")
+    def _has_length(self) -> Self:
+        if not self.end_s > self.start_s:
+            raise ValueError(f"the end ({self.end_s:g} s) is not after the start")
+        return self
+
+
+class Score(BaseModel, frozen=True):
+    """One title's markers against its labels."""
+
+    start_error_s: float | None
+    """Positive when late. None if the title has no credits, or none were reported."""
+    story_lost_s: float
+    credits_s: float
+    credits_found_s: float
+    reported_s: float
+    """The credits reported, less whatever of them may go either way."""
+    scenes: int
+    scenes_kept: int
+    false_scenes: int
+    """Scenes reported where there is no story: over a studio's logo, for one."""
+    confidence: float | None
+    """That of the least sure marker. None if there is no marker."""
+
+    @property
+    def on_time(self) -> bool:
+        return self.start_error_s is not None and abs(self.start_error_s) <= ON_TIME_S
+
+    @property
+    def faults(self) -> list[str]:
+        """What makes the title wrong, if anything does."""
+        checks = {
+            "start": self.credits_s > 0 and not self.on_time,
+            "story_lost": self.story_lost_s > GRACE_S,
+            "credits_missed": self.credits_found_s < _COVERED * self.credits_s,
+            "scene_missed": self.scenes_kept < self.scenes,
+            "false_scene": self.false_scenes > 0,
+        }
+        return [fault for fault, failed in checks.items() if failed]
+
+
+class Totals(BaseModel, frozen=True):
+    titles: int
+    titles_with_credits: int
+    starts_within_1s: int
+    f1: float | None
+    """Over all the titles' seconds. None if no credits were labelled or reported."""
+    scenes: int
+    scenes_kept: int
+    false_scenes: int
+    titles_losing_story: int
+    titles_wrong: int
+    review_below: float
+    titles_to_review: int
+    """Those whose confidence is under `review_below`."""
+    titles_wrong_in_review: int
+
+
+class _Stretch(NamedTuple):
+    start_s: float
+    end_s: float
+
+
+def score(labels: Iterable[Label], markers: Iterable[Marker], duration_s: float) -> Score:
+    """Score one title. Labels must not overlap, and time that has none is story."""
+    truth = _timeline(labels, duration_s)
+    markers = [marker for marker in markers if marker.type in ("end_credits", "extra_scene")]
+    credits, found = _of(truth, "end_credits"), _of(markers, "end_credits")
+    scenes, reported = _of(truth, "extra_scene"), _of(markers, "extra_scene")
+    story = _of(truth, *_STORY)
+    return Score(
+        start_error_s=_start_error_s(truth, min(found).start_s) if credits and found else None,
+        story_lost_s=_shared_s(_skipped(markers), story),
+        credits_s=_length_s(credits),
+        credits_found_s=_shared_s(found, credits),
+        reported_s=round(_length_s(found) - _shared_s(found, _of(truth, *_NEUTRAL)), 3),
+        scenes=len(scenes),
+        scenes_kept=sum(_is_kept(scene, reported) for scene in scenes),
+        false_scenes=sum(not _shared_s([scene], story) for scene in reported),
+        confidence=min((marker.confidence for marker in markers), default=None),
+    )
+
+
+def total(scores: Sequence[Score], review_below: float) -> Totals:
+    seconds = sum(s.credits_s + s.reported_s for s in scores)
+    doubtful = [s for s in scores if s.confidence is not None and s.confidence < review_below]
+    return Totals(
+        titles=len(scores),
+        titles_with_credits=sum(s.credits_s > 0 for s in scores),
+        starts_within_1s=sum(s.on_time for s in scores),
+        f1=round(2 * sum(s.credits_found_s for s in scores) / seconds, 4) if seconds else None,
+        scenes=sum(s.scenes for s in scores),
+        scenes_kept=sum(s.scenes_kept for s in scores),
+        false_scenes=sum(s.false_scenes for s in scores),
+        titles_losing_story=sum("story_lost" in s.faults for s in scores),
+        titles_wrong=sum(bool(s.faults) for s in scores),
+        review_below=review_below,
+        titles_to_review=len(doubtful),
+        titles_wrong_in_review=sum(bool(s.faults) for s in doubtful),
+    )
+
+
+def _timeline(labels: Iterable[Label], duration_s: float) -> list[Label]:
+    """The labels in order, cut to the video's length, with story in every gap."""
+    timeline, reached_s = [], 0.0
+    for label in sorted(labels, key=lambda label: label.start_s):
+        if label.start_s >= duration_s + GRACE_S:
+            raise ValueError(
+                f"{label.type} is labelled from {label.start_s:g} s, "
+                f"but the video ends at {duration_s:g} s"
+            )
+        if label.start_s >= duration_s:
+            continue
+        if label.start_s > reached_s:
+            timeline.append(Label(type="story", start_s=reached_s, end_s=label.start_s))
+        reached_s = min(label.end_s, duration_s)
+        timeline.append(Label(type=label.type, start_s=label.start_s, end_s=reached_s))
+    if reached_s < duration_s:
+        timeline.append(Label(type="story", start_s=reached_s, end_s=duration_s))
+    return timeline
+
+
+def _start_error_s(truth: Sequence[Label], start_s: float) -> float:
+    """Any start in the black that leads up to the credits is exact."""
+    first = next(i for i, label in enumerate(truth) if label.type == "end_credits")
+    latest_s = truth[first].start_s
+    while first and truth[first - 1].type in _NEUTRAL:
+        first -= 1
+    return round(start_s - min(max(start_s, truth[first].start_s), latest_s), 3)
+
+
+def _skipped(markers: Iterable[Marker]) -> list[_Stretch]:
+    """What a viewer never sees: the credits, and all that follows those marked as final."""
+    skipped: list[_Stretch] = []
+    for marker in sorted(markers, key=lambda marker: marker.start_s):
+        if marker.type == "end_credits":
+            if marker.attributes.get("final"):
+                return [*skipped, _Stretch(marker.start_s, math.inf)]
+            skipped.append(_Stretch(marker.start_s, marker.end_s))
+    return skipped
+
+
+def _is_kept(scene: _Stretch, reported: Sequence[_Stretch]) -> bool:
+    touching = [marker for marker in reported if _shared_s([scene], [marker])]
+    needed_s = max(_COVERED * _length_s([scene]), _FILLED * _length_s(touching))
+    return _shared_s([scene], touching) >= needed_s
+
+
+def _of(spans: Iterable[Label | Marker], *types: str) -> list[_Stretch]:
+    return [_Stretch(span.start_s, span.end_s) for span in spans if span.type in types]
+
+
+def _length_s(stretches: Iterable[_Stretch]) -> float:
+    return round(sum(end_s - start_s for start_s, end_s in stretches), 3)
+
+
+def _shared_s(these: Sequence[_Stretch], those: Sequence[_Stretch]) -> float:
+    common = (
+        _Stretch(max(a.start_s, b.start_s), min(a.end_s, b.end_s)) for a in these for b in those
+    )
+    return _length_s(stretch for stretch in common if stretch.end_s > stretch.start_s)

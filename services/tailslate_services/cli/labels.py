@@ -1,0 +1,176 @@
+"""Reads a file of labels: CSV as a spreadsheet saves it, or JSON."""
+
+import codecs
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import get_args
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from tailslate.analyzer import is_url
+from tailslate.media.http import redact
+from tailslate.scoring import Label, LabelType
+
+_COLUMNS = ("video", "type", "start", "end")
+_NO_CREDITS = "none"
+_TYPES = (*get_args(LabelType), _NO_CREDITS)
+_TIME = re.compile(r"(?:(\d+):([0-5]?\d):(?=[0-5]?\d(?!\d)))?(\d+(?:[.,]\d*)?|[.,]\d+)")
+
+_Row = tuple[int, list[str]]
+"""The line that a row starts on, and its cells."""
+
+
+class LabelsError(Exception):
+    """Each of `args` is one thing wrong with the file."""
+
+
+class Title(BaseModel):
+    id: str = ""
+    file: str = Field(min_length=1)
+    spans: list[Label]
+
+
+def read_titles(path: Path) -> list[Title]:
+    """The titles in the file's order, with their paths taken from the file's folder."""
+    text = _text(path)
+    titles = _from_json(text) if re.match(r"\s*(\[\s*[{\]]|\{)", text) else _from_csv(text)
+    if not titles:
+        raise LabelsError("it lists no video")
+    for title in titles:
+        title.id = title.id or redact(title.file)
+        if not is_url(title.file):
+            found = path.parent / title.file
+            title.file = str(found if found.exists() else _from_windows(path.parent, title.file))
+    return titles
+
+
+def _from_windows(folder: Path, file: str) -> Path:
+    return folder / file.replace("\\", "/")
+
+
+def _text(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise LabelsError(str(error.strerror).lower()) from None
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise LabelsError("this is a workbook; save its sheet as CSV")
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Excel's plain "CSV" is in Windows' code page. A wrong guess shows as a missing video.
+    for encoding in ["utf-16"] if utf16 else ["utf-8-sig", "cp1252"]:
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise LabelsError("not text in a known encoding; save it as CSV in UTF-8")
+
+
+def _from_json(text: str) -> list[Title]:
+    try:
+        titles = TypeAdapter(list[Title]).validate_json(text)
+    except ValidationError as error:
+        raise LabelsError(*(_explain(e["loc"], e["msg"]) for e in error.errors())) from None
+    problems = [
+        _explain((i, "spans", later), f"overlaps spans[{earlier}]")
+        for i, title in enumerate(titles)
+        for earlier, later in _overlaps(dict(enumerate(title.spans)))
+    ]
+    if problems:
+        raise LabelsError(*problems)
+    return titles
+
+
+def _explain(place: Sequence[int | str], message: str) -> str:
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+    return ": ".join(filter(None, [path, message.removeprefix("Value error, ")]))
+
+
+def _from_csv(text: str) -> list[Title]:
+    delimiter, header, rows = _table(text)
+    videos: dict[str, dict[int, Label]] = {}
+    problems: list[tuple[int, str]] = []
+    for line, cells in rows:
+        named = dict(zip(header, cells, strict=False))
+        video, kind, start, end = (named.get(column, "") for column in _COLUMNS)
+        try:
+            if any(cells[len(header) :]):
+                raise ValueError(f"more cells than columns; quote any that holds {delimiter!r}")
+            if not video:
+                raise ValueError("no video is named")
+            labels = videos.setdefault(video, {})
+            labels[line] = _label(_keyword(kind), start, end, decimal_comma=delimiter == ";")
+        except ValidationError as error:
+            problems.append((line, _explain((), error.errors()[0]["msg"])))
+        except ValueError as error:
+            problems.append((line, str(error)))
+    for labels in videos.values():
+        problems += [(b, f"overlaps the label on line {a}") for a, b in _overlaps(labels)]
+    if problems:
+        raise LabelsError(*(f"line {line}: {problem}" for line, problem in sorted(problems)))
+    return [Title(file=video, spans=list(labels.values())) for video, labels in videos.items()]
+
+
+def _table(text: str) -> tuple[str, list[str], list[_Row]]:
+    """The delimiter, the header and the rows under it. Whatever is above the header is ignored."""
+    for delimiter in ",;\t|":
+        rows = _rows(text, delimiter)
+        for line, cells in rows:
+            header = [_keyword(cell).removesuffix("_s") for cell in cells]
+            if set(_COLUMNS) <= set(header):
+                if twice := [column for column in _COLUMNS if header.count(column) > 1]:
+                    raise LabelsError(f"line {line}: two columns are named {twice[0]}")
+                return delimiter, header, [row for row in rows if row[1] != cells]
+    raise LabelsError(f"no row names the columns {', '.join(_COLUMNS)}")
+
+
+def _rows(text: str, delimiter: str) -> Iterator[_Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise LabelsError(f"line {line}: {error}") from None
+
+
+def _keyword(cell: str) -> str:
+    """Makes "End credits" `end_credits`, and "Start (s)" `start_s`."""
+    return "_".join(re.findall(r"[^\W_]+", cell.lower()))
+
+
+def _label(kind: str, start: str, end: str, decimal_comma: bool) -> Label:
+    if kind not in _TYPES:
+        raise ValueError(f"the type is {kind!r}; choose from {', '.join(_TYPES)}")
+    if kind == _NO_CREDITS:
+        if start or end:
+            raise ValueError(f"the type {_NO_CREDITS} is for a whole video, and takes no times")
+        return Label(type="story", start_s=0)
+    start_s = _seconds("start", start, decimal_comma)
+    end_s = _seconds("end", end, decimal_comma) if end else math.inf
+    return Label.model_validate({"type": kind, "start_s": start_s, "end_s": end_s})
+
+
+def _seconds(column: str, cell: str, decimal_comma: bool) -> float:
+    # Two fields are refused: 12:30 may be hours, and Excel saves 1:12:30.5 as 12:30.5.
+    if not (match := _TIME.fullmatch(cell)):
+        raise ValueError(f"the {column} is {cell!r}; write seconds, or H:MM:SS.mmm with the hours")
+    if not decimal_comma and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+        either, other = cell.replace(",", ""), cell.replace(",", ".")
+        raise ValueError(f"the {column} is {cell!r}, which is ambiguous; write {either} or {other}")
+    hours, minutes, seconds = (float(part.replace(",", ".")) for part in match.groups("0"))
+    return round(3600 * hours + 60 * minutes + seconds, 6)
+
+
+def _overlaps(labels: dict[int, Label]) -> list[tuple[int, int]]:
+    """The keys of each two neighbours that overlap."""
+    order = sorted(labels, key=lambda key: labels[key].start_s)
+    return [(a, b) for a, b in pairwise(order) if labels[b].start_s < labels[a].end_s]
