@@ -33,6 +33,8 @@ class Evidence:
     """Whether there is no scene behind the lettering, only flat ground or a backdrop."""
     boxes: Sequence[Box] = ()
     text: str = ""
+    unread: bool = False
+    """Whether its lettering was taken on trust, for lying between credits."""
 
 
 # What each sign adds to the log odds. They are judged, not fitted: a role or SigLIP's word
@@ -77,7 +79,13 @@ def _among(box: Box, others: Sequence[Box]) -> bool:
 
 def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
     if seen.boxes is None:
-        return Evidence(time, Shows.LETTERING if seen.inked else Shows.NOTHING, True, card=True)
+        return Evidence(
+            time,
+            Shows.LETTERING if seen.inked else Shows.NOTHING,
+            True,
+            card=True,
+            unread=seen.inked,
+        )
 
     boxes = [box for box in seen.boxes if not _among(box, furniture)]
     lines = [line for line in seen.lines if line.box in boxes]
@@ -125,4 +133,5 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
         card=seen.bare or (looks is not None and looks.scene < 0.2),
         boxes=boxes,
         text=" ".join(line.text for line in lines),
+        unread=bool(seen.boxes) and not seen.lines,
     )

@@ -43,6 +43,11 @@ def next_looks(video: Video, timeline: Timeline, made: Collection[Look]) -> Iter
     # The video's last moment counts as seen only once a frame near it has been.
     yield _look(video, _last_moment(video), Depth.SURVEY, every=video.span.end)
 
+    # Lettering that was taken on trust must be read once a scene turns up beside it.
+    for place, frame in enumerate(frames):
+        if frame.unread and not any(block.first < place <= block.last for block in timeline.blocks):
+            yield _look(video, Span(frame.time, frame.time + 1), Depth.SURVEY)
+
     times = [horizon - 1, *(frame.time for frame in frames), video.span.end]
     for place, (before, after) in enumerate(pairwise(times)):
         gap = Span(max(horizon, before + 1), after)
