@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import math
+import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -44,13 +45,10 @@ def read_titles(path: Path) -> list[Title]:
     for title in titles:
         title.id = title.id or redact(title.file)
         if not is_url(title.file):
-            found = path.parent / title.file
-            title.file = str(found if found.exists() else _from_windows(path.parent, title.file))
+            as_typed, from_windows = title.file, title.file.replace("\\", "/")
+            exists = os.path.lexists(path.parent / as_typed)
+            title.file = str(path.parent / (as_typed if exists else from_windows))
     return titles
-
-
-def _from_windows(folder: Path, file: str) -> Path:
-    return folder / file.replace("\\", "/")
 
 
 def _text(path: Path) -> str:
@@ -105,7 +103,7 @@ def _from_csv(text: str) -> list[Title]:
             if not video:
                 raise ValueError("no video is named")
             labels = videos.setdefault(video, {})
-            labels[line] = _label(_keyword(kind), start, end, decimal_comma=delimiter == ";")
+            labels[line] = _label(kind, start, end, decimal_comma=delimiter == ";")
         except ValidationError as error:
             problems.append((line, _explain((), error.errors()[0]["msg"])))
         except ValueError as error:
@@ -147,9 +145,9 @@ def _keyword(cell: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", cell.lower()))
 
 
-def _label(kind: str, start: str, end: str, decimal_comma: bool) -> Label:
-    if kind not in _TYPES:
-        raise ValueError(f"the type is {kind!r}; choose from {', '.join(_TYPES)}")
+def _label(typed: str, start: str, end: str, decimal_comma: bool) -> Label:
+    if (kind := _keyword(typed)) not in _TYPES:
+        raise ValueError(f"the type is {typed!r}; choose from {', '.join(_TYPES)}")
     if kind == _NO_CREDITS:
         if start or end:
             raise ValueError(f"the type {_NO_CREDITS} is for a whole video, and takes no times")
