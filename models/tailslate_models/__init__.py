@@ -4,6 +4,7 @@ from tailslate_models.cache import default_cache_dir, fetch
 from tailslate_models.catalog import CATALOG, CatalogEntry
 from tailslate_models.errors import ModelError, TritonUnavailableError
 from tailslate_models.model import Model, ModelId, TensorSpec
+from tailslate_models.store.folder import tuned_throughput
 from tailslate_models.triton.local import LocalTriton
 from tailslate_models.triton.repository import write_repository
 
@@ -18,5 +19,6 @@ __all__ = [
     "TritonUnavailableError",
     "default_cache_dir",
     "fetch",
+    "tuned_throughput",
     "write_repository",
 ]

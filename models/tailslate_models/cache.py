@@ -16,6 +16,7 @@ from tailslate_models.catalog import CATALOG, CatalogEntry
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model, ModelId
 from tailslate_models.sources import Source, WheelFile
+from tailslate_models.store.folder import Store
 
 OnProgress = Callable[[str, int, int], None]
 
@@ -34,13 +35,18 @@ def fetch(
     models_dir: Path | None = None,
     on_progress: OnProgress | None = None,
 ) -> Model:
-    """Return a model of the catalog, downloading and building it if the cache lacks it.
+    """Return a model's current version: from the user's store, or else from the catalog.
 
+    A model of the catalog is downloaded and built if the cache lacks it.
     With `models_dir`, weights come from `models_dir/name/` and never from the network.
     `on_progress` is given the model's name, the bytes read so far and their total.
     """
+    store = Store()
+    if record := store.record(name):
+        return record.current
     if name not in CATALOG:
-        raise ModelError(f"no model named {name!r}; the catalog has {', '.join(CATALOG)}")
+        known = ", ".join(dict.fromkeys([*CATALOG, *store.names()]))
+        raise ModelError(f"no model named {name!r}; there are {known}")
     return fetch_entry(
         CATALOG[name], cache_dir=cache_dir, models_dir=models_dir, on_progress=on_progress
     )

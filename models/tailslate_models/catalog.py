@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tailslate_models.model import TensorSpec
+from tailslate_models.model import Criterion, TensorSpec
 from tailslate_models.sources import HubFile, Source, WheelFile
 
 if TYPE_CHECKING:
@@ -81,8 +81,16 @@ _ENTRIES = (
             ),
         ),
         build=_text_detector,
-        inputs=(TensorSpec("pixels", "uint8", (-1, -1, 3), warmup_shape=(384, 640, 3)),),
-        outputs=(TensorSpec("text_map", "uint8", (-1, -1)),),
+        inputs=(
+            TensorSpec(
+                "pixels",
+                "uint8",
+                (-1, -1, 3),
+                warmup_shape=(384, 640, 3),
+                shape_range=((32, 32, 3), (1280, 1280, 3)),
+            ),
+        ),
+        outputs=(TensorSpec("text_map", "uint8", (-1, -1), criterion=Criterion("mask")),),
         max_batch_size=8,
     ),
     CatalogEntry(
@@ -115,10 +123,18 @@ _ENTRIES = (
             ),
         ),
         build=_text_recognizer,
-        inputs=(TensorSpec("pixels", "uint8", (48, -1, 3), warmup_shape=(48, 320, 3)),),
+        inputs=(
+            TensorSpec(
+                "pixels",
+                "uint8",
+                (48, -1, 3),
+                warmup_shape=(48, 320, 3),
+                shape_range=((48, 160, 3), (48, 3200, 3)),
+            ),
+        ),
         outputs=(
-            TensorSpec("characters", "int32", (-1,)),
-            TensorSpec("confidence", "uint8", (-1,)),
+            TensorSpec("characters", "int32", (-1,), criterion=Criterion("same", 0.95)),
+            TensorSpec("confidence", "uint8", (-1,), criterion=Criterion("error", 0.1)),
         ),
         max_batch_size=16,
     ),
@@ -130,7 +146,7 @@ _ENTRIES = (
         sources=(SIGLIP_VISION,),
         build=_vision_tower,
         inputs=(TensorSpec("pixels", "uint8", (224, 224, 3)),),
-        outputs=(TensorSpec("embedding", "float32", (768,)),),
+        outputs=(TensorSpec("embedding", "float32", (768,), criterion=Criterion("cosine")),),
         max_batch_size=8,
     ),
 )

@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +22,10 @@ _OPSET = 20
 
 
 class Graph:
-    """An ONNX graph under construction. Values are known by their names."""
+    """An ONNX graph under construction. Values are known by their names, which get `prefix`."""
 
-    def __init__(self, opset: int = _OPSET) -> None:
+    def __init__(self, opset: int = _OPSET, prefix: str = "") -> None:
+        self._prefix = prefix
         self.opset = opset
         self._nodes: list[onnx.NodeProto] = []
         self._tensors: list[onnx.TensorProto] = []
@@ -37,7 +39,7 @@ class Graph:
         **attributes: float | str | Sequence[int],
     ) -> str:
         """Add a node, and return the name that it shares with its output."""
-        name = name or f"{kind.lower()}_{len(self._nodes)}"
+        name = name or f"{self._prefix}{kind.lower()}_{len(self._nodes)}"
         node = helper.make_node(kind, inputs, [name], name)
         node.attribute.extend(helper.make_attribute(*item) for item in sorted(attributes.items()))
         self._nodes.append(node)
@@ -47,7 +49,7 @@ class Graph:
         return self.op("Cast", value, name=name, to=_element_type(dtype))
 
     def constant(self, value: npt.ArrayLike, dtype: npt.DTypeLike = np.float32) -> str:
-        name = f"constant_{len(self._tensors)}"
+        name = f"{self._prefix}constant_{len(self._tensors)}"
         self._tensors.append(numpy_helper.from_array(np.asarray(value, dtype), name))
         return name
 
@@ -66,6 +68,27 @@ class Graph:
         self._nodes.extend(other.node)
         self._tensors.extend(other.initializer)
         return str(other.output[0].name)
+
+    def into(self, network: onnx.ModelProto, dropping: Set[str] = frozenset()) -> None:
+        """Add these nodes to `network`, and drop the weights named that nothing reads any more."""
+        graph = network.graph
+        graph.node.extend(self._nodes)
+        sort_nodes(graph)
+        unread = dropping - {name for node in graph.node for name in _reads(node)}
+        for place in reversed(range(len(graph.initializer))):
+            if graph.initializer[place].name in unread:
+                del graph.initializer[place]
+        graph.initializer.extend(self._tensors)
+
+    def around(
+        self, network: onnx.ModelProto, inputs: Sequence[TensorSpec], outputs: Sequence[TensorSpec]
+    ) -> None:
+        """Add these nodes to `network`, and give it these inputs and outputs."""
+        self.into(network)
+        graph = network.graph
+        del graph.input[:], graph.output[:], graph.value_info[:]
+        graph.input.extend(map(_value_info, inputs))
+        graph.output.extend(map(_value_info, outputs))
 
     def save(self, path: Path, inputs: Sequence[TensorSpec], outputs: Sequence[TensorSpec]) -> str:
         """Write the model through to the disk, and return its SHA-256."""
@@ -99,6 +122,27 @@ class Graph:
         for name, load in self._weights.items():
             tensor = numpy_helper.from_array(load(), name)
             yield onnx.ModelProto(graph=onnx.GraphProto(initializer=[tensor]))
+
+
+def sort_nodes(graph: onnx.GraphProto) -> None:
+    """Put each node after those that feed it, as ONNX requires."""
+    nodes = list(graph.node)
+    makers = {name: place for place, node in enumerate(nodes) for name in node.output if name}
+    needs = {
+        place: [makers[name] for name in _reads(node) if name in makers]
+        for place, node in enumerate(nodes)
+    }
+    order = [nodes[place] for place in TopologicalSorter(needs).static_order()]
+    del graph.node[:]
+    graph.node.extend(order)
+
+
+def _reads(node: onnx.NodeProto) -> Iterator[str]:
+    """The values that a node takes, those that its branches or its loop body name included."""
+    yield from node.input
+    for attribute in node.attribute:
+        for inner in attribute.g.node:
+            yield from _reads(inner)
 
 
 def _element_type(dtype: npt.DTypeLike) -> int:

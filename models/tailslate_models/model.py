@@ -1,16 +1,23 @@
-"""A built model: its identity, its file and its tensors."""
+"""A built model: its identity, its file and its tensors.
+
+The store keeps these classes as JSON. A field may be added, with a default; none may be renamed.
+"""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
+
+Precision = Literal["fp32", "fp16", "int8"]
+Measure = Literal["error", "cosine", "mask", "top1", "same"]
 
 _SERVED_NAME = re.compile(r"(.+)-v(0|[1-9][0-9]*)-([0-9a-f]{64})")
 
 
 @dataclass(frozen=True)
 class ModelId:
-    """Names one ONNX file for good: `sha256` is the hash of its bytes."""
+    """Names one model for good: `sha256` is the hash of its file."""
 
     name: str
     version: int
@@ -29,25 +36,99 @@ class ModelId:
 
 
 @dataclass(frozen=True)
+class Criterion:
+    """How a conversion's output is compared with the original's. No `limit` means the usual."""
+
+    measure: Measure
+    limit: float | None = None
+
+
+@dataclass(frozen=True)
 class TensorSpec:
-    """An input or output. `dtype` is NumPy's name for its type.
+    """An input or output. `dtype` is NumPy's name for its type, or "string".
 
     Shapes leave out the batch axis, and -1 is an axis of any length. An input with such an axis
-    needs a `warmup_shape`, without which its model is served cold.
+    needs a `warmup_shape`, without which its model is served cold, and for a TensorRT engine a
+    `shape_range`: its smallest and largest shapes.
     """
 
     name: str
     dtype: str
     shape: tuple[int, ...]
     warmup_shape: tuple[int, ...] | None = None
+    shape_range: tuple[tuple[int, ...], tuple[int, ...]] | None = None
+    criterion: Criterion | None = None
+
+    @property
+    def usual_shape(self) -> tuple[int, ...]:
+        return self.warmup_shape or self.shape
+
+    @property
+    def is_image(self) -> bool:
+        return self.dtype == "uint8" and len(self.shape) == 3 and self.shape[2] == 3
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.dtype}[{','.join(['N', *map(str, self.shape)])}]"
+
+
+@dataclass(frozen=True)
+class Trees:
+    """A tree model as its library saved it, which is what the FIL backend reads."""
+
+    format: Literal["xgboost_json", "lightgbm"]
+    path: Path
+
+
+@dataclass(frozen=True)
+class Step:
+    """A model in an ensemble. The pairs give the ensemble's name for each of its tensors."""
+
+    model: "Model"
+    inputs: tuple[tuple[str, str], ...]
+    outputs: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
 class Model:
-    """An ONNX file, with what a server must know about it."""
+    """An ONNX graph, a Python step or an ensemble, with what a server must know about it."""
 
     id: ModelId
     path: Path
     inputs: tuple[TensorSpec, ...]
     outputs: tuple[TensorSpec, ...]
     max_batch_size: int
+    kind: Literal["onnx", "python", "ensemble"] = "onnx"
+    precision: Precision = "fp32"
+    original: Path | None = None
+    """The graph that this one was converted from."""
+    samples: Path | None = None
+    """The inputs that it was checked on, and on which a GPU checks it again."""
+    instances: int | None = None
+    """How many copies a replica runs, once it has been tuned."""
+    trees: Trees | None = None
+    steps: tuple[Step, ...] = ()
+
+    def parts(self) -> Iterator["Model"]:
+        """All that a server must load for this model, which comes last."""
+        for step in self.steps:
+            yield from step.model.parts()
+        yield self
+
+    def files(self) -> set[Path]:
+        return {
+            path
+            for part in self.parts()
+            for path in (part.path, part.original, part.samples, part.trees and part.trees.path)
+            if path
+        }
+
+    def moved(self, to: Callable[[Path], Path]) -> Self:
+        """The same model, with each of its files where `to` says."""
+        return replace(
+            self,
+            path=to(self.path),
+            original=self.original and to(self.original),
+            samples=self.samples and to(self.samples),
+            trees=self.trees and replace(self.trees, path=to(self.trees.path)),
+            steps=tuple(replace(step, model=step.model.moved(to)) for step in self.steps),
+        )

@@ -191,7 +191,7 @@ def test_a_missing_or_wrong_file_in_the_folder_is_named_and_left_alone(hub, tmp_
 
 
 def test_an_unknown_name_gets_the_known_ones():
-    with pytest.raises(ModelError, match=r"'faces'.*text_detection, visual_recognition"):
+    with pytest.raises(ModelError, match=r"'faces'.*text_detection, text_recognition"):
         fetch("faces")
 
 

@@ -15,6 +15,7 @@ from tritonclient import grpc
 from tritonclient.utils import InferenceServerException, np_to_triton_dtype
 
 from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError, fetch
+from tailslate_models.samples import made_up
 from tests.servers import eventually, free_port
 from tests.servers.triton import POISON, metric, replica, toy_model
 
@@ -78,8 +79,7 @@ def test_the_real_models_answer_as_they_do_in_process():
     models = [fetch(name) for name in CATALOG]
     with replica(models) as triton:
         for model in models:
-            pixels = np.random.default_rng(0).integers(0, 256, (2, 224, 224, 3), np.uint8)
-            pixels[:, 100:120, 20:200:6] = 0
+            pixels = made_up(model.inputs, 2).tensors["pixels"]
             session = onnxruntime.InferenceSession(model.path)
             alone = [session.run(None, {"pixels": frame[None]})[0][0] for frame in pixels]
             np.testing.assert_allclose(infer(triton, model, pixels), alone, rtol=0, atol=1e-6)
@@ -167,7 +167,7 @@ def test_a_model_that_cannot_load_fails_the_start_with_tritons_reason(tmp_path):
 
 @pytest.mark.usefixtures("triton")
 def test_a_start_that_takes_too_long_is_given_up(toy, monkeypatch):
-    monkeypatch.setattr("tailslate_models.triton.local._START_TIMEOUT_S", 0)
+    monkeypatch.setattr("tailslate_models.triton.server._START_TIMEOUT_S", 0)
     slow = LocalTriton([toy])
     with pytest.raises(ModelError, match="not ready after 0 s"):
         slow.start()

@@ -21,7 +21,7 @@ def test_a_config_batches_warms_up_and_sets_instances(tmp_path):
     assert (parsed.input[0].data_type, parsed.input[0].dims) == (pb.TYPE_UINT8, [-1, -1, 3])
     assert parsed.HasField("dynamic_batching")
     assert parsed.instance_group[0].count == 3
-    assert parsed.parameters["threads"].string_value == "2"
+    assert parsed.parameters["intra_op_thread_count"].string_value == "2"
     assert parsed.model_warmup[0].inputs["pixels"].dims == [384, 640, 3]
 
 

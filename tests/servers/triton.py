@@ -15,8 +15,8 @@ POISON = -np.inf
 
 @contextmanager
 def replica(models, **options):
-    """A started LocalTriton. Each model has one thread unless `options` say otherwise."""
-    triton = LocalTriton(models, **{"threads": 1, **options})
+    """A started LocalTriton. Unless `options` differ, it has only `models`, on one thread each."""
+    triton = LocalTriton(models, **{"threads": 1, "follow": False, **options})
     try:
         triton.start()
     except TritonUnavailableError as error:

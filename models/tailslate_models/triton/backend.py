@@ -1,36 +1,72 @@
-"""Runs an ONNX model in Triton's Python backend. Copied into repositories as model.py.
+"""Runs a model in Triton's Python backend, a dynamic batch at a time.
 
-It runs in Triton's own environment, so it imports nothing of Tailslate.
+It is the model.py of a user's Python step, and the whole onnxruntime backend of a Triton that has
+none. It runs in Triton's own environment, so it imports nothing of Tailslate.
 """
 
 # The backend adds its classes to its module only after it has imported this file.
 from __future__ import annotations
 
 import json
+import os
+import runpy
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import onnxruntime
 import triton_python_backend_utils as triton  # type: ignore[import-not-found]
 
+if TYPE_CHECKING:
+    from tailslate_models.samples import Array
+
+    Run = Callable[[dict[str, Array]], list[Array]]
+
 _FATAL_ONLY = 4
+
+
+def _onnx(path: Path, outputs: list[str], threads: int) -> Run:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Idle threads that spin take the cores from other models and from decoding.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # A bad request is told so in its response, and should not also fill the log.
+    options.log_severity_level = _FATAL_ONLY
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return lambda batch: session.run(outputs, batch)
+
+
+def _step(path: Path, outputs: dict[str, str]) -> Run:
+    function = runpy.run_path(str(path))["run"]
+    decode = np.frompyfunc(bytes.decode, 1, 1)
+
+    def run(batch: dict[str, Array]) -> list[Array]:
+        answer = function(**{k: decode(v) if v.dtype == object else v for k, v in batch.items()})
+        arrays = [
+            np.asarray(answer[k], triton.triton_string_to_numpy(v)) for k, v in outputs.items()
+        ]
+        if {len(array) for array in arrays} != {len(array) for array in batch.values()}:
+            raise ValueError("run() must return one row of each output for each row of input")
+        return arrays
+
+    return run
 
 
 class TritonPythonModel:
     def initialize(self, args: dict[str, str]) -> None:
         config = json.loads(args["model_config"])
         self._inputs = [tensor["name"] for tensor in config["input"]]
-        self._outputs = [tensor["name"] for tensor in config["output"]]
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = int(config["parameters"]["threads"]["string_value"])
-        # Idle threads that spin take the cores from other models and from decoding.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # A bad request is told so in its response, and should not also fill the log.
-        options.log_severity_level = _FATAL_ONLY
-        self._session = onnxruntime.InferenceSession(
-            Path(__file__).with_name("model.onnx"), options, providers=["CPUExecutionProvider"]
-        )
+        self._outputs = {tensor["name"]: tensor["data_type"] for tensor in config["output"]}
+        folder = Path(args["model_repository"], args["model_version"])
+        if config["backend"] == "python":
+            self._run = _step(folder / "step.py", self._outputs)
+        else:
+            instances = sum(group["count"] for group in config["instance_group"])
+            share = max(1, len(os.sched_getaffinity(0)) // instances)
+            asked = config["parameters"].get("intra_op_thread_count", {"string_value": share})
+            self._run = _onnx(folder / "model.onnx", [*self._outputs], int(asked["string_value"]))
 
     def execute(self, requests: list[triton.InferenceRequest]) -> list[triton.InferenceResponse]:
         try:
@@ -42,7 +78,8 @@ class TritonPythonModel:
             # The model itself has loaded, so a failure is the input's doing unless memory ran out.
             exhausted = isinstance(error, MemoryError) or "alloc" in str(error).lower()
             code = triton.TritonError.INTERNAL if exhausted else triton.TritonError.INVALID_ARG
-            return [triton.InferenceResponse(error=triton.TritonError(str(error), code))]
+            message = f"{type(error).__name__}: {error}"
+            return [triton.InferenceResponse(error=triton.TritonError(message, code))]
 
     def _run_together(
         self, requests: list[triton.InferenceRequest]
@@ -54,7 +91,7 @@ class TritonPythonModel:
         }
         batch = {name: np.concatenate(arrays) for name, arrays in parts.items()}
         cuts = np.cumsum([len(array) for array in parts[self._inputs[0]]])[:-1]
-        outputs = [np.split(output, cuts) for output in self._session.run(self._outputs, batch)]
+        outputs = [np.split(output, cuts) for output in self._run(batch)]
         return [
             triton.InferenceResponse(list(map(triton.Tensor, self._outputs, arrays)))
             for arrays in zip(*outputs, strict=True)

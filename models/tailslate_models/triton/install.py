@@ -1,6 +1,6 @@
-"""Sets up NVIDIA's Triton build, from the nvidia-pytriton wheel, in the cache.
+"""Finds this machine's Triton, or sets up NVIDIA's build from the nvidia-pytriton wheel.
 
-It gets a virtual environment of its own because its Python backend needs NumPy 1: with NumPy 2
+That gets a virtual environment of its own because its Python backend needs NumPy 1: with NumPy 2
 it returns empty outputs and no error.
 """
 
@@ -46,48 +46,57 @@ class Python:
 
 @dataclass(frozen=True)
 class Installation:
-    """A virtual environment with Triton in it."""
+    """A Triton server, its backends' folder, and what goes first on its search paths."""
 
-    root: Path
-    python: Python
+    server: Path
+    backends: Path
+    programs: tuple[Path, ...] = ()
+    libraries: tuple[Path, ...] = ()
 
-    @property
-    def site_packages(self) -> Path:
-        return self.root / "lib" / f"python{self.python.version}" / "site-packages"
-
-    @property
-    def server(self) -> Path:
-        return self.site_packages / "pytriton" / "tritonserver" / "bin" / "tritonserver"
-
-    @property
-    def backends(self) -> Path:
-        return self.root / "backends"
+    def has_backend(self, name: str) -> bool:
+        return (self.backends / name / f"libtriton_{name}.so").exists()
 
     def environment(self) -> dict[str, str]:
-        """Our variables, changed so that the backend finds this environment and no other."""
+        """Our variables, changed so that the Python backend finds its environment and no other."""
         variables = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
-        libraries = [str(self.site_packages / "nvidia_pytriton.libs"), self.python.library_dir]
-        for name, first in {"PATH": [str(self.root / "bin")], "LD_LIBRARY_PATH": libraries}.items():
-            variables[name] = os.pathsep.join(filter(None, [*first, variables.get(name)]))
+        for name, first in {"PATH": self.programs, "LD_LIBRARY_PATH": self.libraries}.items():
+            paths = [*map(str, first), variables.get(name)]
+            variables[name] = os.pathsep.join(filter(None, paths))
         return variables
 
 
-def install(folder: Path) -> Installation:
-    """Return the installation in `folder`, making it first if need be."""
+def find_triton(cache_dir: Path) -> Installation:
+    """The `tritonserver` on PATH, as in NVIDIA's image, or else the one in the cache."""
+    if found := shutil.which("tritonserver"):
+        server = Path(found).resolve()
+        return Installation(server, server.parent.parent / "backends")
+    return install(cache_dir)
+
+
+def install(cache_dir: Path) -> Installation:
+    """Return the cache's own installation, making it first if need be."""
     _check_platform()
     python = _find_python()
     # The same ONNX Runtime as ours where possible, so that both back ends answer alike.
     requirements = ("numpy<2", f"onnxruntime<={metadata.version('onnxruntime')}")
     key = hashlib.sha256(repr((_PYTRITON, requirements, python)).encode()).hexdigest()[:12]
-    installation = Installation(folder / f"env-{key}", python)
-    ready = installation.root / "ready"
+    folder = cache_dir / "triton"
+    root = folder / f"env-{key}"
+    packages = root / "lib" / f"python{python.version}" / "site-packages"
+    installation = Installation(
+        server=packages / "pytriton" / "tritonserver" / "bin" / "tritonserver",
+        backends=root / "backends",
+        programs=(root / "bin",),
+        libraries=(packages / "nvidia_pytriton.libs", Path(python.library_dir)),
+    )
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "install.lock"):
-            if not ready.exists():
-                _log.info("setting up Triton in %s", installation.root)
-                _populate(installation, requirements)
-                ready.touch()
+        if not (root / "ready").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder / "install.lock"):
+                if not (root / "ready").exists():
+                    _log.info("setting up Triton in %s", root)
+                    _populate(installation, root, python, requirements)
+                    (root / "ready").touch()
     except (ModelError, OSError, subprocess.CalledProcessError) as error:
         raise TritonUnavailableError(f"cannot set up Triton: {error}") from error
     return installation
@@ -124,8 +133,9 @@ def _find_python() -> Python:
     )
 
 
-def _populate(installation: Installation, requirements: tuple[str, ...]) -> None:
-    root, python = installation.root, installation.python
+def _populate(
+    installation: Installation, root: Path, python: Python, requirements: tuple[str, ...]
+) -> None:
     # Debian's Python cannot put pip in a new environment, so ours installs from outside.
     venv = [python.executable, "-I", "-m", "venv", "--clear", "--without-pip", str(root)]
     subprocess.run(venv, check=True, capture_output=True)

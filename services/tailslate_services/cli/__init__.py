@@ -10,7 +10,7 @@ from tailslate_services.cli.console import complain
 from tailslate_services.settings import SettingsError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for module in (analyze, score, triton, platform, client, scaler):
+for module in (analyze, score, triton, models, platform, client, scaler):
     app.add_typer(module.app)
 
 

@@ -1,0 +1,143 @@
+"""Reads a manifest that chains models and Python steps into a Triton ensemble."""
+
+import ast
+import re
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import BaseModel, Field, ValidationError
+
+from tailslate_models.adding.wrapping import ROW_BATCH
+from tailslate_models.cache import fetch
+from tailslate_models.errors import ModelError
+from tailslate_models.model import Model, ModelId, Step, TensorSpec
+from tailslate_models.store.folder import Store
+
+_LENGTH = r"(?:-1|[1-9]\d*)"
+_TENSOR = re.compile(
+    rf"(bool|string|u?int(?:8|16|32|64)|float(?:16|32|64))\[({_LENGTH}(?:, ?{_LENGTH})*)\]"
+)
+
+
+class _Step(BaseModel, extra="forbid"):
+    model: str | None = None
+    python: Path | None = None
+    inputs: dict[str, str] = {}
+    """For a model, new names for its tensors. For Python, each one's type, as "float32[4]"."""
+    outputs: dict[str, str] = {}
+
+
+class _Manifest(BaseModel, extra="forbid"):
+    step: list[_Step] = Field(min_length=1)
+    outputs: list[str] = []
+    """By default, the tensors that no step takes."""
+
+
+def read(store: Store, name: str, file: Path, max_batch_size: int | None) -> Model:
+    """The ensemble, fixed to the versions of its models that are current now."""
+    try:
+        manifest = _Manifest.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        raise ModelError(f"{file}: {'.'.join(map(str, error['loc']))}: {error['msg']}") from None
+    except ValueError as error:
+        raise ModelError(f"{file}: not valid TOML: {error}") from None
+
+    steps = []
+    for number, step in enumerate(manifest.step, 1):
+        try:
+            if step.model and not step.python:
+                steps.append(_model_step(store, step.model, step))
+            elif step.python and not step.model:
+                steps.append(
+                    _python_step(store, f"{name}.step{number}", file.parent / step.python, step)
+                )
+            else:
+                raise ModelError("give either model or python")
+        except ModelError as error:
+            raise ModelError(f"{file}: step {number}: {error}") from None
+
+    limits = [step.model.max_batch_size for step in steps if step.model.kind != "python"]
+    batch = min([*limits, max_batch_size or ROW_BATCH])
+    try:
+        inputs, outputs = _wire(steps, manifest.outputs)
+    except ModelError as error:
+        raise ModelError(f"{file}: {error}") from None
+    # The manifest alone would hash the same over other versions of its steps.
+    lines = [f"{step.model.id.served_name} {step.inputs} {step.outputs}" for step in steps]
+    with store.scratch() as scratch:
+        (scratch / "steps.ensemble").write_text("\n".join([*lines, *map(str, outputs)]), "utf-8")
+        path = store.keep(scratch / "steps.ensemble")
+    model_id = ModelId(name, 0, path.stem)
+    return Model(model_id, path, inputs, outputs, batch, kind="ensemble", steps=tuple(steps))
+
+
+def _model_step(store: Store, name: str, step: _Step) -> Step:
+    record = store.record(name)
+    model = record.current if record else fetch(name).moved(store.keep)
+
+    def pairs(specs: tuple[TensorSpec, ...], names: dict[str, str]) -> tuple[tuple[str, str], ...]:
+        if unknown := names.keys() - {spec.name for spec in specs}:
+            raise ModelError(f"{name} has {', '.join(map(str, specs))}, and no {min(unknown)}")
+        return tuple((spec.name, names.get(spec.name, spec.name)) for spec in specs)
+
+    return Step(model, pairs(model.inputs, step.inputs), pairs(model.outputs, step.outputs))
+
+
+def _python_step(store: Store, name: str, script: Path, step: _Step) -> Step:
+    if not (step.inputs and step.outputs):
+        raise ModelError("a Python step needs inputs and outputs")
+    inputs, outputs = _specs(step.inputs), _specs(step.outputs)
+    source = script.read_bytes()
+    try:
+        body = ast.parse(source, script.name).body
+    except (SyntaxError, ValueError) as error:
+        raise ModelError(f"{script} is not valid Python: {error}") from None
+    if not any(isinstance(node, ast.FunctionDef) and node.name == "run" for node in body):
+        raise ModelError(f"{script} needs a function run({', '.join(step.inputs)})")
+    with store.scratch() as scratch:
+        # The types are part of what is served, so they must be part of the hash.
+        types = f"\n# {step.inputs!a} -> {step.outputs!a}\n"
+        (scratch / "step.py").write_bytes(source + types.encode())
+        path = store.keep(scratch / "step.py")
+    model = Model(ModelId(name, 1, path.stem), path, inputs, outputs, ROW_BATCH, kind="python")
+    return Step(model, tuple((n, n) for n in step.inputs), tuple((n, n) for n in step.outputs))
+
+
+def _specs(types: dict[str, str]) -> tuple[TensorSpec, ...]:
+    specs = []
+    for name, text in types.items():
+        if not (match := _TENSOR.fullmatch(text)):
+            raise ModelError(f"{name} needs a type such as float32[4] or string[1], not {text!r}")
+        specs.append(TensorSpec(name, match[1], tuple(map(int, match[2].split(",")))))
+    return tuple(specs)
+
+
+def _wire(
+    steps: list[Step], wanted: list[str]
+) -> tuple[tuple[TensorSpec, ...], tuple[TensorSpec, ...]]:
+    """The ensemble's inputs and outputs, if each tensor fits the steps that take it."""
+    inputs: dict[str, TensorSpec] = {}
+    made: dict[str, TensorSpec] = {}
+    taken = set()
+    for number, step in enumerate(steps, 1):
+        for spec, (_, name) in zip(step.model.inputs, step.inputs, strict=True):
+            given = made.get(name) or inputs.setdefault(name, replace(spec, name=name))
+            if not _fits(given, spec):
+                raise ModelError(f"step {number} takes {spec}, but gets {given}")
+            taken.add(name)
+        for spec, (_, name) in zip(step.model.outputs, step.outputs, strict=True):
+            if name in made or name in inputs:
+                raise ModelError(f"step {number} makes {name}, a name that is in use already")
+            made[name] = replace(spec, name=name)
+    if unknown := set(wanted) - made.keys():
+        raise ModelError(f"no step makes the output {min(unknown)}")
+    names = wanted or [name for name in made if name not in taken]
+    return tuple(inputs.values()), tuple(made[name] for name in names)
+
+
+def _fits(given: TensorSpec, wanted: TensorSpec) -> bool:
+    return (given.dtype, len(given.shape)) == (wanted.dtype, len(wanted.shape)) and all(
+        -1 in pair or pair[0] == pair[1] for pair in zip(given.shape, wanted.shape, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Lower precisions. They go into the ONNX graph, so any runtime computes the same model."""

@@ -1,0 +1,152 @@
+"""Inputs to check, calibrate and measure a model on: read from a CSV file, made up, or stored."""
+
+import csv
+import math
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import numpy.typing as npt
+
+from tailslate_models.errors import ModelError
+from tailslate_models.model import TensorSpec
+
+# The element type is the model's choice.
+Array = npt.NDArray[Any]
+Tensors = Mapping[str, Array]
+
+_LABELS = "#labels"
+_MADE_UP = 16
+_WORDS = ("Directed by", "Produced by", "Music 2041", "Camera crew", "Sound design", "THE END")
+
+
+@dataclass(frozen=True)
+class Samples:
+    """A batch of inputs, with a label for each item that tells the user where it came from."""
+
+    tensors: Tensors
+    labels: Sequence[str]
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, part: slice) -> Self:
+        return type(self)({k: v[part] for k, v in self.tensors.items()}, self.labels[part])
+
+    def batches(self, size: int) -> Iterator[Tensors]:
+        return (self[start : start + size].tensors for start in range(0, len(self), size))
+
+    def fit(self, inputs: Sequence[TensorSpec]) -> bool:
+        wanted = {spec.name: (spec.usual_shape, _dtype(spec).kind) for spec in inputs}
+        return wanted == {k: (v.shape[1:], v.dtype.kind) for k, v in self.tensors.items()}
+
+    def save(self, path: Path) -> Path:
+        """Write an .npz file. Unlike NumPy's own it has no dates, so its hash is its content's."""
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, array in {**self.tensors, _LABELS: np.array(self.labels)}.items():
+                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as file:
+                    np.lib.format.write_array(file, array, allow_pickle=False)
+        return path
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with np.load(path) as archive:
+                tensors = dict(archive)
+        except (OSError, ValueError, zipfile.BadZipFile) as error:
+            raise ModelError(f"cannot read the samples in {path}: {error}") from error
+        return cls(tensors, tensors.pop(_LABELS).tolist())
+
+
+def join(answers: Iterable[Tensors]) -> dict[str, Array]:
+    parts = list(answers)
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def read_csv(path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:
+    """The first rows below the header. An empty cell is a missing number.
+
+    An input takes the column `NAME`, or the columns `NAME.0`, `NAME.1` and so on. A model's only
+    input may instead take all the columns, whatever their names.
+    """
+    try:
+        with path.open(newline="", encoding="utf-8-sig") as file:
+            reader = csv.reader(file)
+            header = [name.strip() for name in next(reader, [])]
+            rows = dict(islice(((reader.line_num, row) for row in reader if row), count))
+    except (OSError, UnicodeError, csv.Error) as error:
+        raise ModelError(f"cannot read {path}: {error}") from error
+    if not rows:
+        raise ModelError(f"{path} needs a header and at least one row")
+    for line, row in rows.items():
+        if len(row) != len(header):
+            raise ModelError(f"{path}, line {line}: {len(row)} cells under {len(header)} names")
+
+    tensors = {}
+    for spec in inputs:
+        columns = _columns(path, header, spec, alone=len(inputs) == 1)
+        values = [
+            _value(row[column], spec, f"{path}, line {line}, column {header[column]}")
+            for line, row in rows.items()
+            for column in columns
+        ]
+        tensors[spec.name] = np.reshape(values, (len(rows), *spec.usual_shape))
+    return Samples(tensors, [f"{path.name} line {line}" for line in rows])
+
+
+def _columns(path: Path, header: list[str], spec: TensorSpec, alone: bool) -> list[int]:
+    size = math.prod(spec.usual_shape)
+    names = [spec.name] if size == 1 else [f"{spec.name}.{place}" for place in range(size)]
+    if set(names) <= set(header):
+        return [header.index(name) for name in names]
+    if alone and len(header) == size:
+        return list(range(size))
+    wanted = f"a column {names[0]}" if size == 1 else f"the columns {names[0]} to {names[-1]}"
+    other = f", or just {size} columns in all" if alone else ""
+    raise ModelError(f"{path} needs {wanted}{other}")
+
+
+def _value(cell: str, spec: TensorSpec, where: str) -> Array:
+    dtype = _dtype(spec)
+    try:
+        if dtype.kind == "b":
+            return np.array(["0", "1", "false", "true"].index(cell.strip().lower()) % 2, dtype)
+        return np.array(cell if dtype.kind != "f" or cell.strip() else "nan", dtype)
+    except (ValueError, OverflowError):
+        raise ModelError(f"{where}: {cell!r} is no {spec.dtype}") from None
+
+
+def _dtype(spec: TensorSpec) -> np.dtype[np.generic]:
+    return np.dtype(str if spec.dtype == "string" else spec.dtype)
+
+
+def made_up(inputs: Sequence[TensorSpec], count: int = _MADE_UP) -> Samples:
+    """For when the user has given none: lettering over blotches of colour, and small numbers."""
+    random = np.random.default_rng(0)
+    tensors = {}
+    for spec in inputs:
+        shape = (count, *spec.usual_shape)
+        if spec.is_image:
+            tensors[spec.name] = np.stack(
+                [_picture(shape[1], shape[2], random) for _ in range(count)]
+            )
+        elif _dtype(spec).kind == "f":
+            tensors[spec.name] = random.random(shape).astype(spec.dtype)
+        else:  # Integers are mostly places in a table, and only its first is sure to exist.
+            tensors[spec.name] = np.zeros(shape, _dtype(spec))
+    return Samples(tensors, [f"made-up input {number}" for number in range(count)])
+
+
+def _picture(height: int, width: int, random: np.random.Generator) -> Array:
+    import cv2
+
+    blotches = random.integers(0, 140, (3, 4, 3), np.uint8)
+    picture = cv2.resize(blotches, (width, height), interpolation=cv2.INTER_CUBIC)
+    for baseline in range(36, height, 96):
+        text = str(random.choice(_WORDS))
+        cv2.putText(picture, text, (8, baseline), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 255), 2)
+    return picture

@@ -1,0 +1,1 @@
+"""The user's own models and versions. Unlike the cache, they cannot be fetched again."""

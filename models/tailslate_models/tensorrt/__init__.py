@@ -1,0 +1,1 @@
+"""TensorRT engines: which GPU is here, building one for it, and keeping them apart."""

@@ -1,0 +1,74 @@
+"""Sets up NVIDIA's tools in the cache, apart from our own packages."""
+
+import logging
+import shutil
+import sys
+import tempfile
+import venv
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+
+from tailslate_models.errors import ModelError
+from tailslate_models.pip import pip
+from tailslate_models.triton.install import install
+
+# Its own package needs glibc 2.38. This wheel has a build that runs wherever our Triton does.
+_PERF_ANALYZER = "tritonclient==2.51.0"
+_PERF_LIBRARIES = {"libb64.so.0d": "libb64-*", "libcudart.so.12": "libcudart-*"}
+_MODEL_ANALYZER = "triton-model-analyzer==1.58.0"
+
+_log = logging.getLogger("tailslate_models")
+
+
+def perf_analyzer(cache_dir: Path) -> Path:
+    """The program on PATH, as in NVIDIA's SDK image, or else our own copy."""
+    if found := shutil.which("perf_analyzer"):
+        return Path(found)
+
+    def populate(root: Path) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            pip("download", "--no-deps", "--only-binary=:all:", "-d", folder, _PERF_ANALYZER)
+            with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
+                members = [name for name in wheel.namelist() if name.endswith("/perf_analyzer")]
+                if not members:
+                    raise ModelError("it has no build for this platform; put one on PATH")
+                (root / "program").write_bytes(wheel.read(members[0]))
+        libraries = install(cache_dir).libraries[0]
+        for name, pattern in _PERF_LIBRARIES.items():
+            shutil.copyfile(next(libraries.glob(pattern)), root / name)
+        script = 'here=$(dirname "$0")\nLD_LIBRARY_PATH="$here" exec "$here/program" "$@"\n'
+        (root / "perf_analyzer").write_text(f"#!/bin/sh\n{script}")
+        for name in ("program", "perf_analyzer"):
+            (root / name).chmod(0o755)
+
+    return _once(cache_dir, "perf_analyzer", _PERF_ANALYZER, populate) / "perf_analyzer"
+
+
+def model_analyzer_python(cache_dir: Path) -> Path:
+    """The interpreter of an environment that has Model Analyzer."""
+
+    def populate(root: Path) -> None:
+        venv.create(root, symlinks=True)
+        pip("--python", root / "bin" / "python", "install", "--prefer-binary", _MODEL_ANALYZER)
+
+    pin = f"{_MODEL_ANALYZER}-{sys.implementation.cache_tag}"
+    return _once(cache_dir, "Model Analyzer", pin, populate) / "bin" / "python"
+
+
+def _once(cache_dir: Path, tool: str, pin: str, populate: Callable[[Path], None]) -> Path:
+    root = cache_dir / "tools" / pin.replace("==", "-")
+    try:
+        root.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{root}.lock"):
+            if not (root / "ready").exists():
+                _log.info("setting up %s in %s", tool, root)
+                shutil.rmtree(root, ignore_errors=True)
+                root.mkdir()
+                populate(root)
+                (root / "ready").touch()
+    except (ModelError, OSError) as error:
+        raise ModelError(f"cannot set up {tool}: {error}") from error
+    return root

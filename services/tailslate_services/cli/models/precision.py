@@ -1,0 +1,171 @@
+"""`models convert`, `check` and `use`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
+
+import typer
+
+from tailslate_services.cli.console import printable, say
+from tailslate_services.cli.flags import with_settings
+from tailslate_services.cli.models.command import Name, announce, cache_dir, current, reporting
+from tailslate_services.cli.models.inputs import Count, Csv, Videos, kept_samples
+from tailslate_services.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from tailslate_models.model import Criterion, Precision
+    from tailslate_models.store.folder import Store
+    from tailslate_models.store.record import Record
+
+app = typer.Typer()
+
+_Compare = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="OUTPUT=MEASURE[:LIMIT]",
+        help="Judge an output by error, cosine, mask, top1 or same. May be repeated.",
+    ),
+]
+
+
+@app.command()
+@with_settings
+def convert(
+    name: Name,
+    precision: Annotated[Literal["fp16", "int8"], typer.Option(show_default=False)],
+    settings: ModelSettings,
+    videos: Videos = None,
+    csv: Csv = None,
+    count: Count = None,
+    compare: _Compare = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Int8 in every layer, however the answers suffer.")
+    ] = False,
+    tensorrt: Annotated[
+        bool, typer.Option("--tensorrt", help="Also build and check an engine for this GPU.")
+    ] = False,
+) -> None:
+    """Convert a model to a lower precision. Given inputs, check it as well."""
+    from tailslate_models import ModelError
+    from tailslate_models.precision import conversion
+    from tailslate_models.samples import Samples
+    from tailslate_models.store.folder import Store
+    from tailslate_models.tensorrt.gpu import find_gpu
+    from tailslate_models.triton.install import find_triton
+    from tailslate_models.triton.placer import Placer
+
+    criteria, store, cache = _criteria(compare), Store(), cache_dir(settings)
+    with reporting():
+        if tensorrt and not find_gpu():
+            raise ModelError(
+                "there is no GPU here, and an engine runs only where it was built. "
+                "Leave out --tensorrt: each GPU replica builds its own"
+            )
+        record = store.adopt(current(name, settings))
+        samples = None
+        if videos or csv or tensorrt or precision == "int8":
+            samples = kept_samples(store, record, settings, videos, csv, count)
+        inputs = Samples.load(samples) if samples else None
+        record = conversion.convert(
+            store, record, precision, inputs, criteria=criteria, plain=plain
+        )
+        if not samples:
+            say(f"Converted. Before it can be served, run: tailslate models check {name}")
+        elif not _passes(store, record, precision, samples, {}):
+            raise typer.Exit(1)
+        elif tensorrt:
+            model = conversion.in_precision(store.adopt(record.current), precision)
+            placement = Placer(cache, find_gpu()).engine(model, find_triton(cache))
+            say(f"It has passed as {placement} too. The engine is in {cache / 'engines'}.")
+
+
+@app.command()
+@with_settings
+def check(
+    name: Name,
+    settings: ModelSettings,
+    precision: Annotated[
+        Literal["fp16", "int8"] | None, typer.Option(help="Default: every conversion.")
+    ] = None,
+    videos: Videos = None,
+    csv: Csv = None,
+    count: Count = None,
+    compare: _Compare = None,
+) -> None:
+    """Compare a model's conversions with its original. Exits with 1 if one fails."""
+    from tailslate_models import ModelError
+    from tailslate_models.store.folder import Store
+
+    criteria, store = _criteria(compare), Store()
+    with reporting():
+        record = store.adopt(current(name, settings))
+        precisions: list[Precision] = [precision] if precision else list(record.candidates())
+        if not precisions:
+            raise ModelError(f"{name} has no conversion to check; run: tailslate models convert")
+        samples = kept_samples(store, record, settings, videos, csv, count)
+        verdicts = [_passes(store, record, each, samples, criteria) for each in precisions]
+    raise typer.Exit(0 if all(verdicts) else 1)
+
+
+@app.command()
+@with_settings
+def use(
+    name: Name,
+    precision: Annotated[Literal["fp32", "fp16", "int8"], typer.Option(show_default=False)],
+    settings: ModelSettings,
+) -> None:
+    """Serve a precision that has passed its check, as the model's next version."""
+    from tailslate_models.precision import conversion
+    from tailslate_models.store.folder import Store
+
+    store = Store()
+    with reporting():
+        record = store.adopt(current(name, settings))
+        model = conversion.in_precision(record, precision)
+        unchanged = model.path == record.current.path
+        announce(record.current if unchanged else store.append(model, f"in {precision}"))
+
+
+def _passes(
+    store: "Store",
+    record: "Record",
+    precision: "Precision",
+    samples: Path,
+    criteria: dict[str, "Criterion"],
+) -> bool:
+    from tailslate_models.precision import conversion
+
+    findings = conversion.check(store, record, precision, samples, criteria)
+    passed, name = all(finding.passed for finding in findings), record.current.id.name
+    print(f"{name} in {precision}: {'passed on the CPU' if passed else 'FAILED'}")
+    for finding in findings:
+        print(printable(f"  {finding}"))
+        for label, score in finding.worst:
+            print(printable(f"    {score:.4f}  {label}"))
+    if passed:
+        say(f"To serve it: tailslate models use {name} --precision {precision}")
+    elif record.current.precision == precision:
+        say(f"It is being served. To stop: tailslate models use {name} --precision fp32", "yellow")
+    return passed
+
+
+def _criteria(texts: list[str] | None) -> dict[str, "Criterion"]:
+    from pydantic import TypeAdapter
+
+    from tailslate_models.model import Criterion, Measure
+
+    criteria = {}
+    for text in texts or ():
+        output, _, rule = text.rpartition("=")
+        measure, _, limit = rule.partition(":")
+        try:
+            fields = {"measure": measure, "limit": limit or None}
+            criterion = TypeAdapter(Criterion).validate_python(fields)
+            if not (output and 0 <= (criterion.limit or 0) <= 1):
+                raise ValueError(text)
+        except ValueError:
+            form = f"OUTPUT={'|'.join(get_args(Measure))}[:LIMIT], with a limit from 0 to 1"
+            raise typer.BadParameter(
+                f"needs {form}, not {text!r}", param_hint="--compare"
+            ) from None
+        criteria[output] = criterion
+    return criteria

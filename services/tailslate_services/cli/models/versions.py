@@ -1,0 +1,143 @@
+"""`models list`, `add` and `rollback`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tailslate_services.cli.console import say
+from tailslate_services.cli.flags import with_settings
+from tailslate_services.cli.models.command import (
+    Name,
+    announce,
+    count,
+    numbers,
+    print_table,
+    reporting,
+)
+from tailslate_services.settings import InferenceSettings
+
+app = typer.Typer()
+
+_VERDICTS = {True: "passed", False: "failed", None: "not checked"}
+
+
+@app.command("list")
+@with_settings
+def list_models(settings: InferenceSettings) -> None:
+    """Show the models and their versions. With --triton, show what each replica has ready."""
+    from tailslate_models import CATALOG
+    from tailslate_models.store.folder import Store
+
+    store = Store()
+    rows: list[tuple[object, ...]] = []
+    with reporting():
+        for name in dict.fromkeys([*CATALOG, *store.names()]):
+            if record := store.record(name):
+                for version in record.versions:
+                    model, state = version.model, "current" * (version is record.versions[-1])
+                    rows.append((name, model.id.version, model.precision, state, version.note))
+                for precision, conversion in record.candidates().items():
+                    rows.append((name, "-", precision, _VERDICTS[conversion.passed], "conversion"))
+            elif entry := CATALOG.get(name):
+                rows.append((name, entry.version, "fp32", "current", entry.description))
+    print_table(("model", "version", "precision", "state", "note"), rows)
+    if settings.triton:
+        import asyncio
+
+        print()
+        print_table(("replica", "model", "version", "state"), asyncio.run(_readiness(settings)))
+
+
+async def _readiness(settings: InferenceSettings) -> list[tuple[object, ...]]:
+    import asyncio
+
+    from tailslate_connector import ConnectorError
+    from tailslate_connector.address import Address
+    from tailslate_connector.discovery import Discovery
+    from tailslate_models import ModelId
+
+    try:
+        addresses = list(map(Address.parse, settings.triton))
+    except (ConnectorError, ValueError) as error:
+        raise typer.BadParameter(str(error), param_hint="--triton") from None
+    discoveries = [Discovery(address, settings.tls) for address in addresses]
+    rows: list[tuple[object, ...]] = []
+    for address, discovery in zip(addresses, discoveries, strict=True):
+        while not discovery.settled:  # noqa: ASYNC110 - a probe has its own time limit.
+            await asyncio.sleep(0.05)
+        if discovery.problem:
+            rows.append((address, "-", "-", discovery.problem))
+        for replica in discovery.replicas:
+            if replica.problem or not replica.states:
+                rows.append((replica.name, "-", "-", replica.problem or "no models"))
+            for served_name, state in sorted(replica.states.items()):
+                if (model := ModelId.parse(served_name)) and state != "unloaded":
+                    rows.append(
+                        (replica.name, model.name, model.version, state.replace("READY", "ready"))
+                    )
+        await discovery.aclose()
+    return rows
+
+
+@app.command()
+def add(
+    name: Name,
+    file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)],
+    size: Annotated[
+        str | None,
+        typer.Option(metavar="WxH", help="The images' size, if the file leaves it free."),
+    ] = None,
+    scale: Annotated[float, typer.Option(metavar="N", help="Pixels are divided by this.")] = 255,
+    mean: Annotated[str, typer.Option(metavar="N,N,N", help="Then this is subtracted.")] = "0",
+    std: Annotated[str, typer.Option(metavar="N,N,N", help="Then they are divided by this.")] = "1",
+    bgr: Annotated[bool, typer.Option("--bgr", help="The network takes blue first.")] = False,
+    image: Annotated[
+        bool, typer.Option(help="Take an input that is shaped like an image for one.")
+    ] = True,
+    shape: Annotated[
+        list[str] | None,
+        typer.Option(metavar="INPUT=AxB", help="Fix an input's axes after the batch axis."),
+    ] = None,
+    max_batch_size: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Default: 8 images or 256 rows.")
+    ] = None,
+) -> None:
+    """Add a version: ONNX, TorchScript, XGBoost, LightGBM, or an ensemble's .toml manifest."""
+    from tailslate_models import adding
+    from tailslate_models.store.folder import Store
+
+    sides = numbers(size, "--size", count) if size else ()
+    if len(sides) > 2:
+        raise typer.BadParameter(f"needs a width and a height, not {size!r}", param_hint="--size")
+    pairs = [each.rpartition("=") for each in shape or ()]
+    preprocessing = adding.Preprocessing(
+        size=(sides[0], sides[-1]) if sides else None,
+        scale=scale,
+        mean=numbers(mean, "--mean", float),
+        std=numbers(std, "--std", float),
+        bgr=bgr,
+        image=image,
+        shapes={tensor: numbers(axes, "--shape", count) for tensor, _, axes in pairs},
+    )
+    with reporting():
+        model = adding.add(Store(), name, file, preprocessing, max_batch_size)
+    for spec in model.inputs:
+        say(f"input   {spec}")
+    for spec in model.outputs:
+        say(f"output  {spec}")
+    announce(model)
+
+
+@app.command()
+def rollback(
+    name: Name,
+    to: Annotated[
+        int | None, typer.Option(metavar="VERSION", help="Default: the one before the current.")
+    ] = None,
+) -> None:
+    """Go back to an earlier version, by making it the next one."""
+    from tailslate_models.store.folder import Store
+
+    with reporting():
+        announce(Store().roll_back(name, to))

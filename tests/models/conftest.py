@@ -1,0 +1,10 @@
+import pytest
+
+from tailslate_models.store.folder import Store
+
+
+@pytest.fixture(autouse=True)
+def store(tmp_path_factory, monkeypatch):
+    """An empty store for each test, which the commands that it starts use too."""
+    monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path_factory.mktemp("store")))
+    return Store()
