@@ -1,15 +1,18 @@
 """What the engine promises to the author of a pipeline."""
 
 import asyncio
+from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 import tailslate
 from tailslate import Look, Marker, Pipeline, PipelineError, Span
 from tailslate.planner import MAX_ROUNDS
 from tests.analysis.steps import run
-from tests.films import film
+from tests.films import encode, film, shot
 
 
 @pytest.fixture(scope="module")
@@ -134,3 +137,16 @@ def test_analyze_works_inside_a_running_loop_as_in_a_notebook(video):
         return tailslate.analyze(video, "shots")
 
     assert len(asyncio.run(cell()).markers) == 5
+
+
+def test_the_documented_pipeline_finds_a_flash(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "writing-a-pipeline.md").read_text()
+    (tmp_path / "flashes.py").write_text(page.split("```python\n")[1].split("```")[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    module = import_module("flashes")
+    pictures = list(shot(0, 48))
+    pictures[24] = np.full_like(pictures[24], 255)
+
+    result = tailslate.analyze(encode(tmp_path / "a.mp4", pictures), {"flashes": module.Flashes()})
+
+    assert [(marker.type, marker.start_s) for marker in result.markers] == [("flash", 1)]
