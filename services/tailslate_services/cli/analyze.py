@@ -40,7 +40,7 @@ class AnalyzeSettings(InferenceSettings, PreprocessSettings):
     pipelines: Annotated[Commas, Flag("-p", "NAME,...")] = ("credits",)
     """What to look for."""
     options: Annotated[_Options | None, NoDecode, Flag(metavar="JSON")] = None
-    """Options by pipeline, as in '{"labels": {"phrases": ["a red car"]}}'."""
+    """Options by pipeline, as in '{"PIPELINE": {"OPTION": VALUE}}'."""
     format: Annotated[str, AfterValidator(_check_format), Flag(metavar="NAME")] = "table"
     """table, json, csv, vtt, ffmetadata, edl, otio or rekognition."""
     output: Annotated[Path | None, Flag("-o")] = None
