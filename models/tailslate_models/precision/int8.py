@@ -83,7 +83,9 @@ def calibrate(network: onnx.ModelProto, samples: Samples) -> list[Layer]:
         step = (peak / smoothing).max() / _ACTIVATION_LIMIT
         noise = step / (np.mean(np.array(typical) / smoothing) + _TINY)
         layers.append(Layer(node.output[0], peak, smoothing, float(noise)))
-    return sorted(layers, key=lambda layer: layer.noise)
+    # A first convolution does harm that its own noise does not show, and is little of the work.
+    stem = nodes[0].output[0] if nodes[0].op_type == "Conv" else None
+    return sorted(layers, key=lambda layer: (layer.output == stem, layer.noise))
 
 
 def quantise(original: onnx.ModelProto, layers: Sequence[Layer], smooth: bool) -> onnx.ModelProto:

@@ -7,6 +7,7 @@ it, stays off. A version has a name of its own and loads beside the last, so no 
 import logging
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 _POLLING = (
     "--model-control-mode=poll",
-    "--repository-poll-secs=1",
     # A version that cannot load, or one that is leaving, must not take the others out of service.
     "--exit-on-error=false",
     "--strict-readiness=false",
@@ -47,6 +47,8 @@ class FollowingTriton(TritonServer):
         flags: Sequence[str] = (),
         echo: bool = False,
     ) -> None:
+        # At each poll, Triton also tries again any version that has failed to load.
+        polling = [*_POLLING, f"--repository-poll-secs={ceil(interval_s)}"] if interval_s else []
         super().__init__(
             self._begin,
             cache_dir=cache_dir,
@@ -54,7 +56,7 @@ class FollowingTriton(TritonServer):
             grpc_port=grpc_port,
             http_port=http_port,
             metrics_port=metrics_port,
-            flags=[*(_POLLING if interval_s else ()), *flags],
+            flags=[*polling, *flags],
             echo=echo,
         )
         self._wanted, self._place, self._interval_s = wanted, place, interval_s

@@ -1,5 +1,6 @@
 """A real Triton server on this machine's CPUs."""
 
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from tailslate_models.triton.following import FollowingTriton
 from tailslate_models.triton.repository import on_cpu
 
 # Reading the store costs a few small files.
-_FOLLOW_INTERVAL_S = 1.0
+_FOLLOW_INTERVAL_S = 2.0
 
 
 class LocalTriton(FollowingTriton):
@@ -50,8 +51,9 @@ class LocalTriton(FollowingTriton):
     def start(self) -> None:
         """Return once `models` are ready. The first start in a cache installs Triton."""
         super().start()
-        states = self.states()
         for model in self._models:
-            if (state := states.get(model.id.served_name, "its files are missing")) != "READY":
+            while (state := self.states().get(model.id.served_name)) == "LOADING":
+                time.sleep(0.1)  # It has failed once, and the reason is gone while it tries again.
+            if state != "READY":
                 self.stop()
-                raise ModelError(f"Triton cannot load {model.id.name}: {state}")
+                raise ModelError(f"Triton cannot load {model.id.name}: {state or self.log_tail()}")
