@@ -4,6 +4,9 @@ A command's settings are one class, put together from groups like `InferenceSett
 """
 
 import codecs
+import os
+import re
+import sys
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     from tailslate_connector import Tls
 
 CONFIG_FILE = Path("tailslate.toml")
+
+_SERVICE_LINK = re.compile(r"_SERVICE_|_PORT(_\d|$)")
 
 
 class SettingsError(Exception):
@@ -56,11 +61,12 @@ class Settings(BaseSettings):
             "TAILSLATE_{variable}": EnvSettingsSource(cls)(),
             "--{flag}": flags,
         }
+        _check_variables()
         chosen = {
-            key: (origin, value)
+            key: (origin, _at_home(value) if "Path" in str(field.annotation) else value)
             for origin, layer in layers.items()
             for key, value in layer.items()
-            if key in cls.model_fields
+            if (field := cls.model_fields.get(key))
         }
         try:
             return cls(**{key: value for key, (_, value) in chosen.items()})
@@ -120,16 +126,36 @@ def _read(path: Path) -> dict[str, object]:
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{path}: not valid TOML: {error}") from None
 
-    known = {name for group in _groups(Settings) for name in group.model_fields}
-    values = {key.replace("-", "_"): value for key, value in table.items()}
-    for key in values:
+    known = set(_names(Settings))
+    values: dict[str, object] = {}
+    for written, value in table.items():
+        key = written.replace("-", "_")
+        if key in values:
+            raise SettingsError(f"{path}: {key!r} is set twice, with - and with _")
+        if key not in known and isinstance(value, dict):
+            raise SettingsError(f"{path}: there is no [{written}] section; settings go at the top")
         if key not in known:
             nearest = get_close_matches(key.lower(), known, 1, cutoff=0)[0]
             raise SettingsError(f"{path}: no setting is named {key!r}; the nearest is {nearest!r}")
+        values[key] = value
     return values
 
 
-def _groups(base: type[Settings]) -> Iterator[type[Settings]]:
+def _check_variables() -> None:
+    """Warn of a mistyped variable. Those that Kubernetes sets for our services are not."""
+    known = {f"TAILSLATE_{name.upper()}" for name in (*_names(Settings), "config")}
+    for variable in os.environ.keys() - known:
+        if variable.startswith("TAILSLATE_") and not _SERVICE_LINK.search(variable):
+            nearest = get_close_matches(variable, known, 1, cutoff=0)[0]
+            print(f"warning: {variable} is no setting; the nearest is {nearest}", file=sys.stderr)
+
+
+def _names(base: type[Settings]) -> Iterator[str]:
     for group in base.__subclasses__():
-        yield group
-        yield from _groups(group)
+        yield from group.model_fields
+        yield from _names(group)
+
+
+def _at_home(path: object) -> object:
+    """A path with its `~` expanded, as no shell does for a file. An empty one is no path."""
+    return (os.path.expanduser(path) or None) if isinstance(path, str) else path  # noqa: PTH111

@@ -13,7 +13,7 @@ from itertools import groupby, islice, pairwise
 
 import av
 import numpy as np
-from nvidia.dali import Pipeline, backend, fn, types  # type: ignore[import-not-found]
+from nvidia.dali import Pipeline, backend, fn, types
 
 from tailslate.contract import Pixels
 from tailslate.media.demuxer import Packet, interlaced

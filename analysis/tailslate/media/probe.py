@@ -31,6 +31,8 @@ _MOST_PACKETS_TO_FIRST_FRAME = 3000
 # Headers round durations, and count a last subtitle. A larger shortfall is a cut.
 _SHORTFALL_S = 2
 
+_SAMPLES, _SAMPLE_BYTES = 5, 32 * 1024
+
 _NO_TIMESTAMPS = 0x80  # AVFMT_NOTIMESTAMPS: a bare stream, with no container around it.
 
 _USUAL_RATES = [
@@ -44,10 +46,13 @@ def probe(source: Source) -> tuple[Video, Work]:
     if not source.size:
         raise VideoError("the file is empty")
     cursor = Cursor(source)
-    fingerprint = _fingerprint(cursor, source.size)
+    fingerprint = fingerprint_of(source)
     with closing(Demuxer(cursor)) as demuxer:
         video = _examine(demuxer, source.size, fingerprint)
-    return video, Work(frames_decoded=1, bytes_read=cursor.bytes_read, read_s=cursor.read_s)
+    sampled = _SAMPLES * min(_SAMPLE_BYTES, source.size)
+    return video, Work(
+        frames_decoded=1, bytes_read=cursor.bytes_read + sampled, read_s=cursor.read_s
+    )
 
 
 def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
@@ -149,14 +154,10 @@ def _orientation(frame: av.VideoFrame) -> Orientation:
     return Orientation(transpose=True, flip_x=c < 0, flip_y=b < 0)
 
 
-def _fingerprint(cursor: Cursor, size: int) -> str:
+def fingerprint_of(source: Source) -> str:
     """A hash of the size and of five ranges. Users store it, so this must never change."""
-    length = 32 * 1024
-    digest = sha256(str(size).encode())
-    for quarter in range(5):
-        cursor.seek(max(0, size - length) * quarter // 4)
-        data = b""
-        while len(data) < length and (more := cursor.read(length - len(data))):
-            data += more
-        digest.update(data)
+    length = min(_SAMPLE_BYTES, source.size)
+    digest = sha256(str(source.size).encode())
+    for quarter in range(_SAMPLES):
+        digest.update(source.read((source.size - length) * quarter // 4, length) if length else b"")
     return digest.hexdigest()

@@ -9,7 +9,12 @@ from tailslate_services.cli import analyze, client, models, platform, scaler, sc
 from tailslate_services.cli.console import complain
 from tailslate_services.settings import SettingsError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Boxes leave long lists of settings no room, and are slow to import.
+)
 for module in (analyze, score, triton, models, platform, client, scaler):
     app.add_typer(module.app)
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel, JsonValue, ValidationError
 
 from tailslate import Result
 from tailslate.exports import Export
-from tailslate.media.probe import probe
+from tailslate.media.probe import fingerprint_of
 from tailslate.media.source import FileSource
 from tailslate.registry import Pipelines
 from tailslate_services.cli.atomic import OutputError, check_writable, replace, writing
@@ -55,7 +55,7 @@ class Sidecars:
             if namesakes:  # A player would skip in one cut of the film by the times of another.
                 raise OutputError(f"{min(namesakes)} would share {sidecar.name}; rename one video")
             current = record and record.sha256 == found and record.pipelines == self._pipelines
-            if record and current and record.fingerprint == probe(source)[0].fingerprint:
+            if record and current and record.fingerprint == fingerprint_of(source):
                 return False
         check_writable(sidecar)
         with writing(records := _record_of(sidecar).parent):

@@ -7,9 +7,8 @@ from pydantic import BaseModel
 
 from tailslate.analyzer import reader_class
 from tailslate.conclusion import conclude
-from tailslate.media.cursor import Cursor
 from tailslate.media.http import SourceRefusedError
-from tailslate.media.probe import _fingerprint, probe
+from tailslate.media.probe import fingerprint_of, probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import Source
 from tailslate.planner import plan
@@ -128,7 +127,7 @@ class Steps:
     def _reader_of(self, task: Assignment, video: Video) -> Reader:
         source = self._source(task)
         if self._reader is None:
-            if _fingerprint(Cursor(source), source.size) != video.fingerprint:
+            if fingerprint_of(source) != video.fingerprint:
                 raise SourceRefusedError(
                     "the source is no longer the video that the job began with"
                 )

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from tailslate.pipelines.credits.sighting import MANY_LINES, Depth, Sighting, in_margin
+from tailslate.pipelines.credits.appearance import Appearance
+from tailslate.pipelines.credits.sighting import MANY_LINES, Depth, Line, Sighting, in_margin
 from tailslate.pipelines.credits.wording import Wording, wording
 from tailslate.pipelines.lettering import Box
 
@@ -21,35 +22,44 @@ class Shows(Enum):
 class Evidence:
     time: int
     shows: Shows
-    bare: bool
-    odds: float = 0
+    odds: float
     """The logarithm of the odds on credits."""
-    role: bool = False
-    wordy: bool = False
-    """Whether it says something that a credit would not."""
-    spoken: bool = False
-    """Whether that is a subtitle."""
-    card: bool = False
+    bare: bool
+    card: bool
     """Whether there is no scene behind the lettering, only flat ground or a backdrop."""
-    boxes: Sequence[Box] = ()
-    text: str = ""
-    unread: bool = False
+    unread: bool
     """Whether its lettering was taken on trust, for lying between credits."""
+    boxes: Sequence[Box] = ()
+    texts: Sequence[str] = ()
+    said: frozenset[Wording] = frozenset()
+
+    @property
+    def role(self) -> bool:
+        return Wording.ROLE in self.said
+
+    @property
+    def wordy(self) -> bool:
+        """Whether it says something that a credit would not."""
+        return not self.role and bool(self.said & {Wording.SENTENCE, Wording.PHRASE})
+
+    @property
+    def caption(self) -> bool:
+        """Whether its lettering is low over a picture, as subtitles and speakers' names are."""
+        return not self.card and 0 < len(self.boxes) <= 3 and all(b.top > 0.6 for b in self.boxes)
 
 
-# What each sign adds to the log odds. They are judged, not fitted: a role or SigLIP's word
-# is about enough alone; layout alone is not; a sentence or a screen outweighs any one of them.
-_PRIOR = -2.0
-_ROLE = 2.5
+# What each sign adds to the log odds. A role or SigLIP's word is about enough alone; layout alone
+# is not; a sentence or a screen outweighs any one of them.
+_PRIOR = -2.25
+_ROLE = 2.75
 _NAME = 0.75
-_BARE = 1.0
+_BARE = 1.25
 _STACKED = 0.5
 _MANY_LINES = 0.5
-_MARGIN = -1.0
+_NO_LINES = -1.5
 _PHRASE = -1.5
 _SENTENCE = -4.0
-_LOOKS_LIKE_CREDITS = 3.0
-_LOOKS_LIKE_A_SCREEN = -4.0
+_LOOKS_LIKE = Appearance(credits=3.0, scene=0.0, title=-1.0, screen=-6.0, logo=0.0)
 
 # In a script that cannot be read, a line this many times as wide as high is taken for prose.
 _LONGEST_NAME = 14
@@ -62,8 +72,7 @@ _FURNITURE_SAMPLES = 5
 def weigh(sightings: Mapping[int, Sighting]) -> list[Evidence]:
     """The evidence of each frame that was more than glanced at, in time order."""
     sightings = {time: seen for time, seen in sightings.items() if seen.depth != Depth.GLANCE}
-    pictures = [s.boxes or [] for s in sightings.values() if s.depth == Depth.SURVEY and not s.bare]
-    furniture = _furniture(pictures)
+    furniture = _furniture([seen.boxes or [] for seen in sightings.values() if not seen.bare])
     return [_weigh(time, sighting, furniture) for time, sighting in sightings.items()]
 
 
@@ -79,59 +88,61 @@ def _among(box: Box, others: Sequence[Box]) -> bool:
 
 def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
     if seen.boxes is None:
-        return Evidence(
-            time,
-            Shows.LETTERING if seen.inked else Shows.NOTHING,
-            True,
-            card=True,
-            unread=seen.inked,
-        )
+        shows = Shows.LETTERING if seen.inked else Shows.NOTHING
+        return Evidence(time, shows, odds=0, bare=True, card=True, unread=seen.inked)
 
     boxes = [box for box in seen.boxes if not _among(box, furniture)]
+    central = sum(not in_margin(box) for box in boxes)
     lines = [line for line in seen.lines if line.box in boxes]
-    said = [wording(line.text) for line in lines]
-    foreign = [line.length for line in lines if not line.text and len(boxes) > 1]
-    if len(boxes) < MANY_LINES and max(foreign, default=0) > _LONGEST_NAME:
-        said.append(Wording.SENTENCE)
-    role = Wording.ROLE in said
-    sentence = Wording.SENTENCE in said and not role
-    phrase = Wording.PHRASE in said and not role and len(boxes) < MANY_LINES
-    central = [box for box in boxes if not in_margin(box)]
+    said = [_says(line, len(boxes)) for line in lines]
+    if len(boxes) >= MANY_LINES and said.count(Wording.SENTENCE) < 2:
+        # A roll has its notices and its odd job titles. A page of prose has little else.
+        said = [kind for kind in said if kind not in (Wording.SENTENCE, Wording.PHRASE)]
 
     odds = (
         _PRIOR
-        + _ROLE * role
-        + _NAME * min(2, said.count(Wording.NAME) + len(foreign) / 2)
+        + _wording_odds(said)
         + _BARE * seen.bare
-        + _STACKED * (len(central) >= 2)
-        + _MANY_LINES * (len(central) >= MANY_LINES)
-        + _MARGIN * (bool(boxes) and not central and not seen.bare)
-        + (_SENTENCE if sentence else _PHRASE * phrase)
+        + _STACKED * (central >= 2)
+        + _MANY_LINES * (central >= MANY_LINES)
+        + _NO_LINES * (not boxes)
     )
-    looks = seen.appearance
-    if looks:
-        odds += _LOOKS_LIKE_CREDITS * looks.credits + _LOOKS_LIKE_A_SCREEN * looks.screen
-
-    if odds > 0:
-        shows = Shows.LETTERING
-    elif looks and looks.logo > 0.5:
-        shows = Shows.LOGO
-    elif looks and (looks.screen > 0.8 or (looks.scene > 0.5 and not seen.void)):
-        shows = Shows.PICTURE
-    elif central or (boxes and seen.void):
-        shows = Shows.LETTERING
-    else:
-        shows = Shows.NOTHING if seen.void else Shows.PICTURE
+    if looks := seen.appearance:
+        odds += sum(weight * share for weight, share in zip(_LOOKS_LIKE, looks, strict=True))
     return Evidence(
         time,
-        shows,
-        seen.bare,
+        Shows.LETTERING if odds > 0 else _shows(seen, boxes),
         odds,
-        role=role,
-        wordy=sentence or phrase,
-        spoken=sentence and len(boxes) <= 2 and not central,
+        seen.bare,
         card=seen.bare or (looks is not None and looks.scene < 0.2),
-        boxes=boxes,
-        text=" ".join(line.text for line in lines),
         unread=bool(seen.boxes) and not seen.lines,
+        boxes=boxes,
+        texts=[line.text for line in lines if line.text],
+        said=frozenset(said),
     )
+
+
+def _says(line: Line, lines_in_frame: int) -> Wording:
+    """Several lines that cannot be read are in a foreign script, and are judged by their shape."""
+    if line.text or lines_in_frame < 2:
+        return wording(line.text)
+    return Wording.SENTENCE if line.length > _LONGEST_NAME else Wording.NAME
+
+
+def _wording_odds(said: Sequence[Wording]) -> float:
+    names = _NAME * min(2, said.count(Wording.NAME))
+    if Wording.ROLE in said:
+        return names + _ROLE
+    return names + (_SENTENCE if Wording.SENTENCE in said else _PHRASE * (Wording.PHRASE in said))
+
+
+def _shows(seen: Sighting, boxes: Sequence[Box]) -> Shows:
+    """What a frame shows that does not speak for credits."""
+    if looks := seen.appearance:
+        if looks.logo > 0.5:
+            return Shows.LOGO
+        if looks.screen > 0.8 or (looks.scene > 0.5 and not seen.void):
+            return Shows.PICTURE
+    if any(seen.void or not in_margin(box) for box in boxes):
+        return Shows.LETTERING
+    return Shows.NOTHING if seen.void else Shows.PICTURE

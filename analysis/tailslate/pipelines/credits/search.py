@@ -4,14 +4,14 @@ Each gap between two frames seen has a spacing that it should have. A round look
 that are too wide, and the search is over when none is.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from math import ceil
 
 from tailslate import Look, Span, Video
 from tailslate.pipelines.credits.evidence import Evidence, Shows
 from tailslate.pipelines.credits.sighting import Depth
-from tailslate.pipelines.credits.timeline import Timeline
+from tailslate.pipelines.credits.timeline import Stretch, Timeline
 from tailslate.pipelines.lettering import detection_size
 
 # How far to look before the earliest credits, for more of them: longer than any scene between two
@@ -31,6 +31,9 @@ _EDGE_S = 0.3  # nothing: from here on, pixels place the boundary
 # Before the first card found, earlier ones may have fallen between two frames seen.
 _LEAD_IN_S = 8
 
+# Between two frames with these log odds, lettering is taken on trust.
+_SURE_ODDS = 2
+
 _GLANCE_SIZE = (64, 48)
 
 
@@ -44,18 +47,26 @@ def next_looks(video: Video, timeline: Timeline, made: Collection[Look]) -> Iter
     yield _look(video, _last_moment(video), Depth.SURVEY, every=video.span.end)
 
     # Lettering that was taken on trust must be read once a scene turns up beside it.
+    cores = [_core(frames, block) for block in timeline.blocks]
     for place, frame in enumerate(frames):
-        if frame.unread and not any(block.first < place <= block.last for block in timeline.blocks):
+        if frame.unread and not any(place in core for core in cores):
             yield _look(video, Span(frame.time, frame.time + 1), Depth.SURVEY)
 
     times = [horizon - 1, *(frame.time for frame in frames), video.span.end]
     for place, (before, after) in enumerate(pairwise(times)):
         gap = Span(max(horizon, before + 1), after)
-        widest_s, depth = _spacing(video, timeline, place, gap, earliest)
+        widest_s = _spacing(video, timeline, place, gap, earliest)
+        depth = Depth.INSIDE if any(place in core for core in cores) else Depth.SURVEY
         if place in edges:
             yield from _narrow(video, gap, depth, widest_s, made)
         elif gap.length > video.ticks(widest_s):
             yield from _fill(video, gap, depth, widest_s, made)
+
+
+def _core(frames: Sequence[Evidence], block: Stretch) -> range:
+    """The places after a block's first frame that is beyond doubt, up to its last such."""
+    sure = [p for p in range(block.first, block.last + 1) if frames[p].odds >= _SURE_ODDS]
+    return range(sure[0] + 1, sure[-1] + 1) if sure else range(0)
 
 
 def _horizon(video: Video, timeline: Timeline, earliest: int) -> int:
@@ -67,27 +78,24 @@ def _horizon(video: Video, timeline: Timeline, earliest: int) -> int:
     return max(video.span.start, limit, reached - video.ticks(_NEAR_S))
 
 
-def _spacing(
-    video: Video, timeline: Timeline, place: int, gap: Span, earliest: int
-) -> tuple[float, Depth]:
-    """The widest that the gap before a frame may be, and how deeply to look into it."""
-    beside: list[Evidence] = list(timeline.frames[max(0, place - 1) : place + 1])
+def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: int) -> float:
+    """The widest that the gap before a frame may be."""
+    beside = timeline.frames[max(0, place - 1) : place + 1]
+    closer = _FINE_S if gap.length <= video.ticks(_CREDITS_S) else _CREDITS_S  # Keyframes first.
     for block in timeline.blocks:
         if block.first < place <= block.last:
             paused = any(frame.shows == Shows.PICTURE for frame in beside)
-            return (_FINE_S if paused else _CREDITS_S), Depth.INSIDE
+            return _FINE_S if paused else _CREDITS_S
         lead_s = video.seconds(timeline.frames[block.first].time - gap.end)
-        if 0 <= lead_s < _LEAD_IN_S and gap.length <= video.ticks(_CREDITS_S):
-            return _FINE_S, Depth.SURVEY
         if 0 <= lead_s < _LEAD_IN_S:
-            return _CREDITS_S, Depth.SURVEY
+            return closer
 
     if any(frame.odds > 0 for frame in beside):
-        return (_FINE_S if gap.length <= video.ticks(_CREDITS_S) else _CREDITS_S), Depth.SURVEY
+        return closer
     if gap.start > earliest and any(frame.shows != Shows.PICTURE for frame in beside):
-        return _FINE_S, Depth.SURVEY
+        return closer
     near = earliest - gap.end < video.ticks(_NEAR_S)
-    return (_STORY_S if near else _FAR_S), Depth.SURVEY
+    return _STORY_S if near else _FAR_S
 
 
 def _fill(
@@ -116,7 +124,7 @@ def _narrow(
     if gap.length > video.ticks(widest_s):
         yield from _fill(video, gap, depth, widest_s, made)
     elif gap.length > video.ticks(_EDGE_S):
-        yield from _divide(video, gap, 3, Depth.EDGE)
+        yield from _divide(video, gap, 3, Depth.SURVEY)
     elif gap.length >= video.frame_ticks:
         yield _look(video, gap, Depth.GLANCE)
 

@@ -20,8 +20,6 @@ class Depth(StrEnum):
     """Pixels alone, to place a boundary on its cut."""
     INSIDE = "inside"
     """Between two frames of credits: only whether they go on."""
-    EDGE = "edge"
-    """Beside a frame of credits: what its lettering says."""
     SURVEY = "survey"
     """All there is to know."""
 
@@ -144,12 +142,15 @@ def _to_read(boxes: list[Box]) -> list[Box]:
 
 
 def _needs_appearance(sighting: Sighting) -> bool:
-    if sighting.depth == Depth.EDGE or sighting.boxes is None:
+    if sighting.boxes is None:
         return False
-    role = any(wording(line.text) == Wording.ROLE for line in sighting.lines)
-    if sighting.depth == Depth.INSIDE and (role or sighting.bare or not sighting.lines):
+    said = {wording(line.text) for line in sighting.lines}
+    if sighting.depth == Depth.INSIDE and (Wording.ROLE in said or sighting.bare or not said):
         return False
-    if all(map(in_margin, sighting.boxes)) and not role:
-        # Lettering too small or soft for the detector still shows as ink.
-        return sighting.bare and sighting.inked and not sighting.boxes
-    return not (role and sighting.void and len(sighting.boxes) < MANY_LINES)
+    if not sighting.boxes:  # Lettering too small or soft for the detector still shows as ink.
+        return sighting.bare and sighting.inked
+    if all(map(in_margin, sighting.boxes)) and not sighting.bare:
+        return False
+    # A role with a name settles it, except on a busy page, which may be a slide.
+    page = len(sighting.boxes) >= MANY_LINES and not sighting.void
+    return page or not said >= {Wording.ROLE, Wording.NAME}
