@@ -15,7 +15,10 @@ _SIZE = (224, 224)
 # SigLIP's own probability is of a phrase being the whole caption, so a true label of one word gets
 # about 1%. Ours keeps its slope, and is even at the cosine that parts true labels from false.
 _LOGIT_SCALE = 112
-_EVEN_COSINE = 0.085
+_EVEN_COSINE = 0.082
+# A dark or blurred frame is a little like everything. This share of its median cosine with the
+# vocabulary is taken off. Both values were set by eye, on 30 frames of open films.
+_VAGUENESS = 0.5
 
 # A label lasts while it keeps this share of the threshold, so that it does not flicker.
 _HOLD = 0.5
@@ -43,7 +46,9 @@ class Labels(Pipeline[Scores]):
         labels = list(dict.fromkeys(self.phrases or vocabulary()))
         texts = await asyncio.to_thread(embeddings, labels)
         answer = await models.infer("visual_recognition", pixels=batch.pixels)
-        cosines = answer["embedding"].astype(np.float64) @ texts.T
+        frames = answer["embedding"].astype(np.float64)
+        usual = np.median(frames @ embeddings(list(vocabulary())).T, axis=1, keepdims=True)
+        cosines = frames @ texts.T - _VAGUENESS * usual
         # Rounded, so that the last bits of one back end's arithmetic seldom decide anything.
         scores = (1 / (1 + np.exp(_LOGIT_SCALE * (_EVEN_COSINE - cosines)))).round(2).tolist()
         least = _HOLD * self.threshold

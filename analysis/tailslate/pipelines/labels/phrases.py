@@ -32,7 +32,7 @@ def _shipped() -> dict[str, Embeddings]:
 
 
 def embeddings(labels: Sequence[str]) -> Embeddings:
-    """A row for each label. This blocks, for as long as a download, if one is new to the process."""
+    """A row for each label. One that is new to the process blocks, perhaps for a download."""
     shipped = _shipped()
     if all(label in shipped for label in labels):
         return np.stack([shipped[label] for label in labels])

@@ -28,6 +28,8 @@ _RECENT_FRAMES = 5
 # The picture comes back from a flash within this long, with no more novelty than this.
 _FLASH_S = Fraction(1, 4)
 _RESUMED = 0.45
+# It comes back at a frame that is at least this far from the one before.
+_STIRS = 0.2
 # After frames this many levels brighter than both sides, it may have moved on further.
 _GLARE = 30
 _RESUMED_FROM_GLARE = 0.75
@@ -36,11 +38,12 @@ _RESUMED_FROM_GLARE = 0.75
 _HALF_WINDOWS_S = tuple(Fraction(frames, 24) for frames in (4, 6, 8, 12, 16))
 # Halfway through a dissolve, the detail is half that of the ends' mean. Elsewhere it is all.
 _MIXED_DETAIL = 0.7
-# How far the frames may stray from a mix of the ends, over the ends' difference. A cut gives 0.5.
-_STRAY = 0.5
-# The ends of a dissolve have this much novelty, and no one frame brings this share of the change.
-_DISSOLVED = 0.55
+# No one frame of a dissolve brings this share of its change.
 _STEP_SHARE = 0.6
+# How near its middle is to the mix of its ends: 1 with no movement, and 0.5 for a cut.
+_MIX = 0.58
+# That, times how far the ends differ. Haze and slow pans fit a little less.
+_FIT = 0.5
 
 
 class Change(NamedTuple):
@@ -81,9 +84,7 @@ class Strip:
         self._jump = cache(self._judge_jump)
 
     def change(self, at: int) -> Change | None:
-        fits = ((self._dissolve(at, half), 2 * half) for half in self._halves)
-        best = max((fit for fit in fits if fit[0]), default=(0, 0))
-        change = Change(self._jump(at), self._resumes(at), self._blank(at), *best)
+        change = Change(self._jump(at), self._resumes(at), self._blank(at), *self._dissolve(at))
         return change if any(change) else None
 
     def _judge_jump(self, at: int) -> float:
@@ -99,6 +100,8 @@ class Strip:
         return 0
 
     def _resumes(self, at: int) -> int:
+        if not at or self._distance(at) < _STIRS:
+            return 0
         for jump in range(max(1, at - self._flash), at):
             if size := self._jump(jump):
                 since = novelty(self._pictures[jump - 1], self._pictures[at])
@@ -112,23 +115,27 @@ class Strip:
         edge = (now <= _BLANK_SPREAD) - (before <= _BLANK_SPREAD)
         return edge * (2 if max(before, now) > _FADED_SPREAD else 1)
 
-    def _dissolve(self, at: int, half: int) -> float:
-        start, middle = at - 2 * half, at - half
-        if start < 0:
-            return 0
+    def _dissolve(self, at: int) -> tuple[float, int]:
+        """The fit and the length of the best window that ends here."""
+        promise, mix, length = max(self._mix(at, half) for half in self._halves)
+        if promise >= _FIT:
+            changed = novelty(self._pictures[at - length], self._pictures[at])
+            if (fit := mix * min(1, changed)) >= _FIT:
+                return round(fit, 2), length
+        return 0, 0
+
+    def _mix(self, at: int, half: int) -> tuple[float, float, int]:
+        """The most that a window may fit, how near its middle is to its ends' mix, its length."""
+        start, unmixed = at - 2 * half, (0, 0, 0)
+        if start < 0 or min(self._spreads[start : at + 1]) <= _BLANK_SPREAD:
+            return unmixed
         ends = (self._details[start] + self._details[at]) / 2
-        if self._details[middle] >= _MIXED_DETAIL * ends:
-            return 0
-        if min(self._spreads[start : at + 1]) <= _BLANK_SPREAD:
-            return 0
+        if self._details[at - half] >= _MIXED_DETAIL * ends:
+            return unmixed
         window = self._pictures[start : at + 1]
         first, last = window[0], window[-1]
-        if distance(first, last) < _DISSOLVED:
-            return 0
         whole = cv2.norm(first, last)
-        stray = cv2.norm(window[half], cv2.addWeighted(first, 0.5, last, 0.5, 0)) / whole
-        if stray > _STRAY or max(map(cv2.norm, window, window[1:])) > _STEP_SHARE * whole:
-            return 0
-        if (changed := novelty(first, last)) < _DISSOLVED:
-            return 0
-        return round((1 - stray) * min(1, changed), 2)
+        if max(map(cv2.norm, window, window[1:])) >= _STEP_SHARE * whole:
+            return unmixed
+        mix = 1 - cv2.norm(window[half], cv2.addWeighted(first, 0.5, last, 0.5, 0)) / whole
+        return (mix * min(1, distance(first, last)), mix, 2 * half) if mix >= _MIX else unmixed

@@ -1,6 +1,7 @@
 """How two small pictures differ, in ways that movement and lighting do not explain."""
 
 import math
+from itertools import product
 
 import cv2
 import numpy as np
@@ -15,14 +16,14 @@ _REACH = 15
 _NOISE = 5
 
 # A picture is also tried under the other's lighting. More gain than this would only show noise.
-_MOST_GAIN = 8
+_MOST_GAIN = 20
 # Below this novelty nothing is decided, so it is not worth a second try.
 _SAME = 0.3
 
 
 def contrast(picture: Pixels) -> float:
     """The standard deviation of a picture's levels."""
-    return float(cv2.meanStdDev(picture)[1].mean())
+    return float(sum(cv2.meanStdDev(picture)[1].flat)) / 3
 
 
 def distance(one: Pixels, other: Pixels) -> float:
@@ -50,12 +51,13 @@ def detail(picture: Pixels) -> float:
 
 
 def _unmatched(old: Pixels, new: Pixels) -> float:
-    """The mean over blocks of the root-mean-square error at a block's best match."""
+    """The mean over blocks of the root-mean-square error at a block's best match in grey."""
+    old_grey, new_grey = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (old, new))
     errors = []
-    for top in range(0, new.shape[0], _BLOCK):
-        rows = slice(max(0, top - _REACH // 3), top + _BLOCK + _REACH // 3)
-        for left in range(0, new.shape[1], _BLOCK):
-            around = old[rows, max(0, left - _REACH) : left + _BLOCK + _REACH]
-            block = new[top : top + _BLOCK, left : left + _BLOCK]
-            errors.append(cv2.matchTemplate(around, block, cv2.TM_SQDIFF).min() / block.size)
-    return float(np.sqrt(np.maximum(errors, 0)).mean())
+    for top, left in product(range(0, new.shape[0], _BLOCK), range(0, new.shape[1], _BLOCK)):
+        y, x = max(0, top - _REACH // 3), max(0, left - _REACH)
+        around = old_grey[y : top + _BLOCK + _REACH // 3, x : left + _BLOCK + _REACH]
+        block = np.s_[top : top + _BLOCK, left : left + _BLOCK]
+        _, _, (dx, dy), _ = cv2.minMaxLoc(cv2.matchTemplate(around, new_grey[block], cv2.TM_SQDIFF))
+        errors.append(cv2.norm(old[y + dy :, x + dx :][:_BLOCK, :_BLOCK], new[block]))
+    return sum(errors) / len(errors) / math.sqrt(3 * _BLOCK**2)

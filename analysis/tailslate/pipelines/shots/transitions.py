@@ -19,9 +19,6 @@ _BLANK_SHOT_S = 1
 _FADE_S = 0.25
 _RAMP_S = 1.25
 
-# The least fit of a dissolve. Haze and slow pans reach a little less.
-_DISSOLVE = 0.5
-
 
 class Transition(NamedTuple):
     time: int
@@ -40,7 +37,9 @@ def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]
     )
 
     def is_flash(blank: Span) -> bool:
-        return changes[blank.start].blank == 2 and flashes.meet(blank)
+        onset = changes[blank.start]
+        sudden = onset.blank == 2 or (onset.jump > 0 and blank.length < 2 * frame)
+        return sudden and flashes.meet(blank)
 
     blanks = [blank for blank in _blanks(video, changes) if not is_flash(blank)]
     found = [each for blank in blanks for each in _around(blank, video, changes)]
@@ -55,11 +54,12 @@ def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]
             found.append(cut)
             taken.add(at)
     ramp = video.ticks(_RAMP_S)
-    for fade in (each.time for each in found if each.kind == "fade"):
-        taken.add(Span(fade - ramp, fade + ramp))
+    for time, change in changes.items():
+        if abs(change.blank) == 1:
+            taken.add(Span(time - ramp, time + ramp))
     for time, change in sorted(changes.items(), key=lambda item: -item[1].dissolve):
         window = Span(time - change.window * frame, time)
-        if change.dissolve >= _DISSOLVE and not taken.meet(window):
+        if change.dissolve and not taken.meet(window):
             middle = _on_frame(video, time, -change.window // 2)
             found.append(Transition(middle, "dissolve", change.dissolve))
             taken.add(window)
@@ -91,8 +91,10 @@ def _around(blank: Span, video: Video, changes: Mapping[int, Change]) -> list[Tr
         for edge in blank
         if video.span.start < edge < video.span.end
     ]
-    if blank.length >= video.ticks(_BLANK_SHOT_S) or all(edge.kind == "cut" for edge in edges):
+    if blank.length >= video.ticks(_BLANK_SHOT_S):
         return edges
+    if cuts := [edge for edge in edges if edge.kind == "cut"]:
+        return cuts
     if len(edges) < 2:  # The video opens or closes with this fade.
         return []
     return [

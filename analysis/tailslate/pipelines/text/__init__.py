@@ -1,5 +1,6 @@
 """`text`: what is written on the screen, where and when."""
 
+import re
 from collections.abc import Iterator
 
 from pydantic import Field, JsonValue
@@ -11,6 +12,10 @@ from tailslate.pipelines.text.tracks import Line, Track, follow
 
 # Below this a reading is of no use even to follow a line by.
 _LEGIBLE = 0.6
+
+# In sans-serif type, I and l look the same. Words do not begin with an l and these
+# consonants, so "lngrid" is "Ingrid".
+_MISREAD_I = re.compile(r"(?<!\S)l(?=(?:[cdfgkmnprsvz]|l[^aeiouy\W])[a-z])")
 
 
 class Text(Pipeline[list[Line]]):
@@ -31,8 +36,12 @@ class Text(Pipeline[list[Line]]):
         frames = []
         for index, boxes in enumerate(await find_lines(batch.pixels, models)):
             readings = await read_lines([batch.crop(index, *box) for box in boxes], models)
-            lines = [Line(box, *reading) for box, reading in zip(boxes, readings, strict=True)]
-            frames.append([line for line in lines if line.confidence >= _LEGIBLE] or None)
+            lines = [
+                Line(box, _MISREAD_I.sub("I", text), confidence)
+                for box, (text, confidence) in zip(boxes, readings, strict=True)
+                if confidence >= _LEGIBLE
+            ]
+            frames.append(lines or None)
         return frames
 
     def conclude(self, video: Video, seen: Seen[list[Line]]) -> Iterator[Marker]:

@@ -34,7 +34,7 @@ def credits(tracks: Sequence[Track]) -> Iterator[Credit]:
         # Where known roles head a column, the rest of it are roles too, or the parts in a cast.
         table = any(left and kinds[left] == Wording.ROLE for left in rows.values())
         for track, box in sorted(boxes.items(), key=lambda item: item[1].top):
-            if track in roles or kinds[track] != Wording.NAME:
+            if track in roles or kinds[track] not in {Wording.NAME, Wording.UNKNOWN}:
                 continue
             if (
                 (left := rows[track])
@@ -43,8 +43,10 @@ def credits(tracks: Sequence[Track]) -> Iterator[Credit]:
             ):
                 roles[track] = left
             elif track not in rows.values() and (above := _above(box, boxes)):
-                if role := above if kinds[above] == Wording.ROLE else roles.get(above):
-                    roles[track] = role
+                if kinds[above] == Wording.ROLE:
+                    roles[track] = above
+                elif above in roles:
+                    roles[track] = roles[above]
     return (Credit(role, name) for name, role in roles.items())
 
 

@@ -65,7 +65,9 @@ def follow(frames: Mapping[int, Sequence[Line]], every: int) -> list[Track]:
             if each := matched.get(place):
                 each.track.sightings[time] = line
                 each.cell, each.box = cell, line.box
-                each.best = max(each.best, line, key=lambda l: (not l.clipped, l.confidence))
+                each.best = max(
+                    each.best, line, key=lambda seen: (not seen.clipped, seen.confidence)
+                )
             else:
                 tracks.append(Track({time: line}))
                 live.append(_Live(tracks[-1], cell, line.box, line))

@@ -1,0 +1,1 @@
+"""`shots` against PySceneDetect, on films whose transitions are known."""

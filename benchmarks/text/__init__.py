@@ -1,0 +1,1 @@
+"""`text` on a rendered roll of credits: `python -m benchmarks.text`."""

@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+
+from tailslate import analyze
+from tests.analysis.steps import run
+from tests.films import encode, shot
+from tests.pipelines.pictures import SIZE, bars, flat, lettered, spans
+
+RATE = 10
+SMALL = (160, 96)
+SLATE = ("Title: Harbour Lights", "Duration: 00:24:10:00", "Audio: stereo")
+CARDS = [("Directed by", "Greta Silva"), ("Music by", "Femi Kaplan"), ("Editor", "Noor Walsh")]
+
+
+def scene(seed, frames, size=SIZE):
+    return [picture // 2 for picture in shot(seed, frames, size)]
+
+
+def cues(path, pictures, **options):
+    return analyze(encode(path / "film.mp4", pictures, rate=RATE), {"cues": options})
+
+
+@pytest.fixture(scope="module")
+def master(tmp_path_factory):
+    titles = [lettered(picture, *CARDS[n // 20]) for n, picture in enumerate(scene(2, 60))]
+    pictures = [
+        *[bars()] * 13,
+        *[lettered(flat(40), *SLATE)] * 24,
+        *[flat()] * 6,
+        flat(255),  # The sync flash.
+        *[flat()] * 8,
+        *scene(1, 21),
+        *titles,
+        *scene(3, 20),
+        *[flat()] * 7,
+        *scene(4, 10),
+        *[flat()] * 11,
+    ]
+    path = tmp_path_factory.mktemp("cues") / "master.mp4"
+    path = encode(path, pictures, rate=RATE, options={"g": "10", "preset": "veryfast"})
+    return path, run(path, "cues", 1000)
+
+
+def test_the_technical_parts_are_right_to_the_frame(master):
+    _, result = master
+    assert spans(result, "color_bars") == [(0, 1.3)]
+    assert spans(result, "slate") == [(1.3, 3.7)]
+    assert spans(result, "black") == [(3.7, 4.3), (4.4, 5.2), (15.3, 16), (17, 18.1)]
+    assert spans(result, "content") == [(5.2, 17)]
+
+
+def test_opening_credits_are_right_to_a_second(master):
+    assert spans(master[1], "opening_credits") == [pytest.approx((7.3, 13.3), abs=1)]
+
+
+def test_the_cues_do_not_depend_on_the_segments(master):
+    path, result = master
+    assert run(path, "cues", 1).markers == result.markers
+
+
+def test_a_title_card_and_subtitles_are_only_content(tmp_path):
+    title = [lettered(flat(), "Harbour Lights", "Episode 4")] * 15
+    spoken = [lettered(p, "The director is not here.", top=300) for p in scene(1, 20)]
+    result = cues(tmp_path, title + spoken)
+    assert [(m.type, m.start_s, m.end_s) for m in result.markers] == [("content", 0, 3.5)]
+
+
+def test_a_dark_scene_is_not_black_but_noisy_lifted_black_is(tmp_path):
+    dark = [picture // 12 for picture in shot(1, 10, SMALL)]
+    noise = np.random.default_rng(1).integers(16, 21, (10, *flat(0, SMALL).shape), np.uint8)
+    assert spans(cues(tmp_path, [*dark, *noise, *dark]), "black") == [(1, 2)]
+
+
+def test_black_alone_is_neither_credits_nor_content(tmp_path):
+    result = cues(tmp_path, [flat(0, SMALL)] * 30)
+    assert [marker.type for marker in result.markers] == ["black"]
+    assert result.stats.inferences == {}
+
+
+def test_bars_part_two_programmes(tmp_path):
+    pictures = scene(1, 10, SMALL) + [bars(SMALL)] * 10 + scene(2, 10, SMALL)
+    assert spans(cues(tmp_path, pictures), "content") == [(0, 1), (2, 3)]
+
+
+@pytest.fixture(scope="module")
+def long_film(tmp_path_factory):
+    """300 s with a keyframe every 2 s. One black covers a keyframe, and one falls between two."""
+    pictures = scene(1, 3000, (64, 48))
+    pictures[1013:1027] = [flat(0, (64, 48))] * 14
+    pictures[1504:1512] = [flat(0, (64, 48))] * 8
+    options = {"g": "20", "sc_threshold": "0", "preset": "veryfast"}
+    return encode(
+        tmp_path_factory.mktemp("cues") / "long.mp4", pictures, rate=RATE, options=options
+    )
+
+
+@pytest.mark.parametrize("segment_s", [1000, 7])
+def test_the_middle_is_decoded_only_around_black_keyframes(long_film, segment_s):
+    result = run(long_film, {"cues": {"opening_s": 1}}, segment_s)
+    assert spans(result, "black") == [(101.3, 102.7)]
+    assert result.stats.frames_decoded < 1000
+
+
+def test_every_frame_finds_black_between_keyframes(long_film):
+    result = analyze(long_film, {"cues": {"opening_s": 1, "every_frame": True}})
+    assert spans(result, "black") == [(101.3, 102.7), (150.4, 151.2)]
+
+
+def test_short_black_is_left_out(long_film):
+    options = {"opening_s": 1, "every_frame": True, "shortest_black_s": 1}
+    assert spans(analyze(long_film, {"cues": options}), "black") == [(101.3, 102.7)]

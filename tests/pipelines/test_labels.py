@@ -1,0 +1,83 @@
+import threading
+from itertools import islice
+
+import av
+import numpy as np
+import pytest
+
+from tailslate import PipelineError, analyze
+from tailslate.pipelines.labels import phrases
+from tests.analysis.steps import run
+from tests.films import encode, shared, shot
+from tests.pipelines.pictures import SIZE, flat, lettered
+
+
+def labelled(result):
+    return {(m.attributes["label"], m.start_s, m.end_s) for m in result.markers}
+
+
+@pytest.fixture(scope="module")
+def talk(tmp_path_factory):
+    """A slide from 1 s to 3 s."""
+    points = ("Quarterly results", "1. Revenue grew by 12%", "2. Costs fell", "3. Next steps")
+    slide = 255 - lettered(flat(), *points, top=60)
+    pictures = [*shot(1, 2, SIZE), *[slide] * 4, flat(), flat()]
+    return encode(
+        tmp_path_factory.mktemp("labels") / "talk.mp4", pictures, rate=2, options={"g": "2"}
+    )
+
+
+@pytest.fixture
+def tower(monkeypatch):
+    """Stands in for the text tower's download: every phrase means a slide. Notes its calls."""
+    calls = []
+
+    def embed(texts):
+        calls.append((texts, threading.current_thread()))
+        return phrases.embeddings(["slide"] * len(texts))
+
+    monkeypatch.setattr(phrases, "embed", embed)
+    monkeypatch.setattr(phrases, "_embedded", {})
+    return calls
+
+
+def test_a_label_lasts_while_it_shows_whatever_the_segments(talk, tower):
+    whole, parted = (run(talk, {"labels": {"every_s": 1}}, segment_s) for segment_s in (1000, 1))
+    assert ("slide", 1, 3) in labelled(whole)
+    assert len(whole.markers) < 6
+    assert parted.markers == whole.markers
+    assert tower == []
+
+
+def test_only_new_phrases_are_embedded_once_and_off_the_event_loop(talk, tower):
+    result = run(talk, {"labels": {"phrases": ["dog", "my talk"], "every_s": 2}}, 1)
+    assert labelled(result) == {("my talk", 2, 4)}
+    [(texts, thread)] = tower
+    assert texts == ["a photo of my talk"]
+    assert thread is not threading.main_thread()
+
+
+@pytest.mark.parametrize("bad", [[" "], ["x" * 200], "a red car"])
+def test_bad_phrases_are_refused_before_any_work(bad):
+    with pytest.raises(PipelineError, match=r"labels\.phrases"):
+        analyze("absent.mp4", {"labels": {"phrases": bad}})
+
+
+def test_each_label_of_the_vocabulary_has_its_embedding():
+    lengths = np.linalg.norm(phrases.embeddings(list(phrases.vocabulary())), axis=1)
+    assert lengths == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.slow
+def test_the_shipped_embeddings_are_those_of_the_vocabulary():
+    made = phrases.embed(list(phrases.vocabulary().values()))
+    assert np.abs(made - np.load(phrases.SHIPPED)).max() < 1e-3
+
+
+@pytest.mark.slow
+def test_a_phrase_finds_what_it_describes(tmp_path):
+    with av.open(shared("footage/car_park.mp4")) as container:
+        frames = islice(container.decode(video=0), 12, 89, 76)  # The empty tarmac, then a car.
+        path = encode(tmp_path / "car.mp4", [f.to_ndarray(format="rgb24") for f in frames], rate=1)
+    options = {"phrases": ["a white car", "a red bus", "a horse"], "every_s": 1}
+    assert labelled(analyze(path, {"labels": options})) == {("a white car", 1, 2)}

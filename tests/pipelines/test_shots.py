@@ -1,0 +1,121 @@
+from itertools import islice, pairwise
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.shots.film import edit
+from benchmarks.shots.footage import Rendered
+from tailslate import analyze
+from tests.analysis.steps import run
+from tests.films import encode, film, shared, shot
+from tests.pipelines.pictures import flat
+
+SIZE = (160, 96)
+BLACK = flat(0, SIZE)
+
+
+def take(seed, frames=36):
+    return [cv2.resize(picture, SIZE) for picture in islice(Rendered(seed).pictures(), frames)]
+
+
+def mix(old, new):
+    shares = np.linspace(0, 1, len(old) + 2)[1:-1]
+    return [cv2.addWeighted(a, 1 - s, b, s, 0) for a, b, s in zip(old, new, shares, strict=True)]
+
+
+@pytest.fixture
+def starts(tmp_path):
+    """The first frame and the transition of each shot but the first."""
+
+    def starts(pictures, rate=24):
+        shots = analyze(encode(tmp_path / "film.mp4", pictures, rate=rate), "shots").markers
+        return [(round(m.start_s * rate), m.attributes["transition"]) for m in shots[1:]]
+
+    return starts
+
+
+def test_shots_tile_the_video_and_need_no_model(tmp_path):
+    result = analyze(film(tmp_path / "film.mp4", seconds=7), "shots")
+    assert [(m.start_s, m.end_s) for m in result.markers] == [(0, 2), (2, 4), (4, 6), (6, 7)]
+    assert [m.attributes["transition"] for m in result.markers] == [None, "cut", "cut", "cut"]
+    assert result.models == {}
+
+
+def test_a_video_of_one_frame_is_one_shot(tmp_path):
+    assert len(analyze(encode(tmp_path / "still.mp4", [BLACK]), "shots").markers) == 1
+
+
+def test_short_shots_are_found_up_to_the_last_frame(starts):
+    pictures = take(1, 1) + take(2, 20) + take(3, 4) + take(4, 20) + take(5, 1)
+    assert starts(pictures) == [(1, "cut"), (21, "cut"), (25, "cut"), (45, "cut")]
+
+
+def test_a_cut_is_found_in_the_dark_and_in_a_letterbox(starts):
+    dark = [picture // 5 for picture in take(1) + take(2)]
+    assert starts(np.pad(dark, [(0, 0), (16, 16), (0, 0), (0, 0)])) == [(36, "cut")]
+
+
+def test_a_cut_keeps_its_time_at_a_variable_frame_rate(tmp_path):
+    times = [*range(20), *range(25, 85, 3), *range(90, 110)]
+    path = encode(tmp_path / "film.mp4", take(1, 30) + take(2, 30), times=times)
+    assert [m.start_s for m in analyze(path, "shots").markers] == [0, round(55 / 24, 3)]
+
+
+@pytest.mark.parametrize(("rate", "length"), [(24, 8), (24, 24), (60, 60)])
+def test_a_dissolve_parts_two_shots_near_its_middle(starts, rate, length):
+    old, new = take(1, 48 + length), take(2, 48 + length)
+    [(frame, kind)] = starts(old[:48] + mix(old[48:], new[:length]) + new[length:], rate)
+    assert kind == "dissolve"
+    assert frame == pytest.approx(48 + length / 2, abs=length / 4)
+
+
+@pytest.mark.parametrize("level", [0, 255])
+def test_a_fade_out_and_in_is_one_transition(starts, level):
+    old, new, blank = take(1, 48), take(2, 48), [flat(level, SIZE)] * 12
+    pictures = old[:36] + mix(old[36:], blank) + blank[:4] + mix(blank, new[:12]) + new[12:]
+    assert starts(pictures) == [(pytest.approx(50, abs=1), "fade")]
+
+
+def test_a_long_black_is_a_shot_but_an_opening_fade_is_not(starts):
+    old = take(1, 48)
+    pictures = mix([BLACK] * 12, old[:12]) + old[12:] + [BLACK] * 36 + take(2)
+    assert starts(pictures) == [(48, "cut"), (84, "cut")]
+
+
+@pytest.mark.parametrize("glare", [[255], [120, 120], [255, 150, 60], [200, 0, 0, 200]])
+def test_a_flash_is_no_cut(starts, glare):
+    pictures = take(1, 48)
+    for frame, levels in enumerate(glare, 20):
+        pictures[frame] = cv2.convertScaleAbs(pictures[frame], None, 1, levels)
+    assert starts(pictures + take(2)) == [(48, "cut")]
+
+
+def test_a_sudden_fast_pan_is_no_cut(starts):
+    [scenery] = shot(1, 1, (640, 96))
+    lefts = [0] * 20 + list(range(0, 480, 24)) + [480] * 20
+    assert starts([scenery[:, left : left + 160] for left in lefts]) == []
+
+
+def test_the_shots_do_not_depend_on_the_segments(tmp_path):
+    truth = []
+    pictures = edit([[Rendered(100 * n, 60)] for n in range(20)], 7, 10, truth)
+    path = encode(
+        tmp_path / "film.mp4", (cv2.resize(p, SIZE) for p in pictures), options={"g": "5"}
+    )
+    whole, *parted = (run(path, "shots", segment_s).markers for segment_s in (1000, 3, 0.4))
+    assert {marker.attributes["transition"] for marker in whole} == {
+        None,
+        "cut",
+        "dissolve",
+        "fade",
+    }
+    assert len(whole) == len(truth) + 1
+    assert parted == [whole, whole]
+
+
+def test_a_real_film_is_tiled_by_its_shots():
+    result = analyze(shared("footage/bbb_trailer.webm"), "shots")
+    assert len(result.markers) > 10
+    assert all(a.end_s == b.start_s for a, b in pairwise(result.markers))
+    assert result.markers[-1].end_s == result.video.duration_s

@@ -1,0 +1,98 @@
+import pytest
+
+from benchmarks.text.roll import render, score
+from tailslate import analyze
+from tailslate.pipelines.lettering import Box
+from tailslate.pipelines.text.roll import credits
+from tailslate.pipelines.text.tracks import Line, follow
+from tests.analysis.steps import run
+from tests.films import encode, shot
+from tests.pipelines.pictures import SIZE, flat, lettered
+
+
+def line(text, top=0.5, left=0.4, confidence=0.99):
+    return Line(Box(left, top, left + 0.2, top + 0.04), text, confidence)
+
+
+def appearances(*frames):
+    tracks = follow(dict(enumerate(frames)), 1)
+    return [(track.reading.text, list(track.sightings)) for track in tracks]
+
+
+def pairs(*lines):
+    found = credits(follow({0: lines, 1: lines}, 1))
+    return [(role.reading.text, name.reading.text) for role, name in found]
+
+
+def test_a_roll_is_read_exactly_with_each_line_once_and_paired(tmp_path):
+    truth = render(tmp_path / "roll.mp4", 3, 12, columns=True, speed=8)
+    markers = analyze(tmp_path / "roll.mp4", {"text": {"credits": True}}).markers
+    read = [m.attributes["text"] for m in markers if m.type == "text"]
+    right, _ = score([each for pair in truth for each in pair], read)
+    assert len(read) == 24
+    assert right >= 0.95 * 24
+    paired = [(m.attributes["role"], m.attributes["name"]) for m in markers if m.type == "credit"]
+    assert score(truth, paired)[0] >= 11
+
+
+def test_each_appearance_has_its_time_and_box_whatever_the_segments(tmp_path):
+    caption = lettered(flat(), "=SUM(A1) <b>Tom & Jerry</b>", top=270)
+    pictures = [*[caption] * 8, *shot(1, 12, SIZE), *[caption] * 4]
+    path = encode(tmp_path / "film.mp4", pictures, rate=4, options={"g": "3"})
+    markers = run(path, "text", 1000).markers
+    assert [(m.start_s, m.end_s) for m in markers] == [(0, 2), (5, 6)]
+    assert markers[0].attributes["text"] == "=SUM(A1) <b>Tom & Jerry</b>"
+    box = markers[0].attributes["box"]
+    assert 0.1 < box["left"] < 0.3 < 0.7 < box["right"] < 0.9
+    assert 0.7 < box["top"] < 0.8 < box["bottom"] < 0.9
+    assert run(path, "text", 0.7).markers == markers
+
+
+def test_a_misreading_is_outvoted_and_a_miss_is_bridged():
+    right, wrong = [line("Harbour Lights")], [line("Harbour Lighls")]
+    assert appearances(wrong, right, [], right) == [("Harbour Lights", [0, 1, 3])]
+
+
+def test_a_line_that_changes_by_one_character_is_a_new_one():
+    one, two = [line("Chapter 1")], [line("Chapter 2")]
+    assert appearances(one, one, two, two) == [("Chapter 1", [0, 1]), ("Chapter 2", [2, 3])]
+
+
+def test_a_word_that_repeats_in_a_roll_is_followed_by_the_rolls_movement():
+    words = ["Editor", "Ada Gill", "Editor", "Wei Vogt", "Editor", "Zoe Ricci"]
+    frames = [
+        [
+            line(word, top)
+            for row, word in enumerate(words)
+            if 0 < (top := 0.55 + 0.1 * row - rise) < 0.9
+        ]
+        for rise in (0, 0.2, 0.4, 0.6, 0.8)
+    ]
+    assert appearances(*frames) == [
+        ("Editor", [0, 1, 2]),
+        ("Ada Gill", [0, 1, 2, 3]),
+        ("Editor", [0, 1, 2, 3]),
+        ("Wei Vogt", [0, 1, 2, 3, 4]),
+        ("Editor", [1, 2, 3, 4]),
+        ("Zoe Ricci", [1, 2, 3, 4]),
+    ]
+
+
+@pytest.mark.parametrize("stray", [line("H"), line("Hlll", confidence=0.7)])
+def test_what_is_doubtfully_read_once_is_no_text(stray):
+    assert appearances([stray]) == []
+
+
+def test_names_below_a_role_all_take_it():
+    lines = line("Animators", 0.1), line("Ada Gill", 0.15), line("Wei Vogt", 0.2)
+    assert pairs(*lines, line("Harbour Lights", 0.6)) == [
+        ("Animators", "Ada Gill"),
+        ("Animators", "Wei Vogt"),
+    ]
+
+
+def test_an_unknown_role_is_taken_from_its_column():
+    first = line("Gaffer", 0.1, 0.25), line("Ada Gill", 0.1, 0.5)
+    second = line("Snake Wrangler", 0.15, 0.25), line("Wei Vogt", 0.15, 0.5)
+    assert pairs(*first, *second) == [("Gaffer", "Ada Gill"), ("Snake Wrangler", "Wei Vogt")]
+    assert pairs(*second) == []
