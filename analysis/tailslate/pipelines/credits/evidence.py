@@ -38,6 +38,11 @@ class Evidence:
         return Wording.ROLE in self.said
 
     @property
+    def sure(self) -> bool:
+        """Whether credits may start on this frame's word alone."""
+        return self.odds >= (_SURE_WITH_A_ROLE if self.role else _SURE)
+
+    @property
     def wordy(self) -> bool:
         """Whether it says something that a credit would not."""
         return not self.role and bool(self.said & {Wording.SENTENCE, Wording.PHRASE})
@@ -53,13 +58,18 @@ class Evidence:
 _PRIOR = -2.25
 _ROLE = 2.75
 _NAME = 0.75
-_BARE = 1.25
+_BARE = 0.75
+_CARD = 0.5
 _STACKED = 0.5
 _MANY_LINES = 0.5
 _NO_LINES = -1.5
 _PHRASE = -1.5
 _SENTENCE = -4.0
 _LOOKS_LIKE = Appearance(credits=3.0, scene=0.0, title=-1.0, screen=-6.0, logo=0.0)
+
+# A name plate or a front page can come close to these.
+_SURE = 2.5
+_SURE_WITH_A_ROLE = 1
 
 # In a script that cannot be read, a line this many times as wide as high is taken for prose.
 _LONGEST_NAME = 14
@@ -99,22 +109,25 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
         # A roll has its notices and its odd job titles. A page of prose has little else.
         said = [kind for kind in said if kind not in (Wording.SENTENCE, Wording.PHRASE)]
 
+    looks = seen.appearance
+    card = seen.bare or (looks is not None and looks.scene < 0.2)
     odds = (
         _PRIOR
         + _wording_odds(said)
         + _BARE * seen.bare
+        + _CARD * card
         + _STACKED * (central >= 2)
         + _MANY_LINES * (central >= MANY_LINES)
         + _NO_LINES * (not boxes)
     )
-    if looks := seen.appearance:
+    if looks:
         odds += sum(weight * share for weight, share in zip(_LOOKS_LIKE, looks, strict=True))
     return Evidence(
         time,
         Shows.LETTERING if odds > 0 else _shows(seen, boxes),
         odds,
         seen.bare,
-        card=seen.bare or (looks is not None and looks.scene < 0.2),
+        card=card,
         unread=bool(seen.boxes) and not seen.lines,
         boxes=boxes,
         texts=[line.text for line in lines if line.text],

@@ -31,9 +31,6 @@ _EDGE_S = 0.3  # nothing: from here on, pixels place the boundary
 # Before the first card found, earlier ones may have fallen between two frames seen.
 _LEAD_IN_S = 8
 
-# Between two frames with these log odds, lettering is taken on trust.
-_SURE_ODDS = 2
-
 _GLANCE_SIZE = (64, 48)
 
 
@@ -65,14 +62,14 @@ def next_looks(video: Video, timeline: Timeline, made: Collection[Look]) -> Iter
 
 def _core(frames: Sequence[Evidence], block: Stretch) -> range:
     """The places after a block's first frame that is beyond doubt, up to its last such."""
-    sure = [p for p in range(block.first, block.last + 1) if frames[p].odds >= _SURE_ODDS]
+    sure = [p for p in range(block.first, block.last + 1) if frames[p].sure]
     return range(sure[0] + 1, sure[-1] + 1) if sure else range(0)
 
 
 def _horizon(video: Video, timeline: Timeline, earliest: int) -> int:
     """How far back to look by now. It recedes in steps, so that little is looked at in vain."""
     limit = earliest - video.ticks(_HORIZON_S if timeline.blocks else _HORIZON_WITHOUT_CREDITS_S)
-    if not timeline.blocks:  # Credits in the first half would be opening ones.
+    if not timeline.blocks:  # Credits any earlier would be opening ones.
         limit = max(limit, video.span.start + video.span.length // 3)
     reached = timeline.frames[0].time if timeline.frames else video.span.end
     return max(video.span.start, limit, reached - video.ticks(_NEAR_S))
@@ -82,6 +79,8 @@ def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: 
     """The widest that the gap before a frame may be."""
     beside = timeline.frames[max(0, place - 1) : place + 1]
     closer = _FINE_S if gap.length <= video.ticks(_CREDITS_S) else _CREDITS_S  # Keyframes first.
+    if place == 0 and timeline.blocks and timeline.blocks[0].first == 0:
+        return _FAR_S if gap.length > video.ticks(_FAR_S) else closer  # They may run on for long.
     for block in timeline.blocks:
         if block.first < place <= block.last:
             paused = any(frame.shows == Shows.PICTURE for frame in beside)
@@ -90,7 +89,7 @@ def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: 
         if 0 <= lead_s < _LEAD_IN_S:
             return closer
 
-    if any(frame.odds > 0 for frame in beside):
+    if any(frame.shows == Shows.LETTERING and frame.odds > -1 for frame in beside):
         return closer
     if gap.start > earliest and any(frame.shows != Shows.PICTURE for frame in beside):
         return closer

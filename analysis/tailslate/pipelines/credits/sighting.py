@@ -135,8 +135,11 @@ def _line_shaped(length: float) -> bool:
 
 
 def _to_read(boxes: list[Box]) -> list[Box]:
-    """The longest line, which shows prose, and the first ones, where a card has its role."""
-    boxes = [box for box in boxes if not in_margin(box)] or boxes
+    """The longest line, which shows prose, and the first, where a card has its role.
+
+    Lines in the margins come last.
+    """
+    boxes = sorted(boxes, key=in_margin)[: max(_LINES_READ, sum(not in_margin(b) for b in boxes))]
     longest = sorted(boxes, key=lambda box: box.width)[-1:]
     return list(dict.fromkeys([*longest, *boxes]))[:_LINES_READ]
 

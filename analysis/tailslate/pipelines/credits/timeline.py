@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import accumulate, pairwise, takewhile
 from math import exp
 
 from tailslate import Video
 from tailslate.pipelines.credits.evidence import Evidence, Shows
+from tailslate.pipelines.credits.likeness import alike, continues
+from tailslate.pipelines.credits.sighting import MANY_LINES
 from tailslate.pipelines.credits.wording import Wording
 
 # How long credits may pause. Cards over a picture leave it clear for seconds; elsewhere a picture
@@ -30,6 +31,9 @@ _CAUTION = 0.5
 _CARD_S = 4
 # A sign, a caption or a title may name a role or a person, but does not go on doing so.
 _SEVERAL_CARDS = 3
+
+# Films seldom open with a roll, so a short one may have this much more after it than before.
+_AFTER_A_ROLL = 2
 
 _SHORTEST_SCENE_S = 1
 
@@ -62,7 +66,7 @@ class Timeline:
             if not seeds:
                 continue
             scene_s = self._story_s(seeds[-1] + 1, until)
-            opening = story_after_s + scene_s > self._at[seeds[0]] - self._start_s
+            opening = self._opening(seeds, story_after_s + scene_s)
             confidence = self._confidence(seeds, _ENOUGH + _MORE_PER_SECOND_AFTER * scene_s)
             if confidence and not opening:
                 block = Stretch(self._entry(seeds[0]), self._exit(seeds[-1], until), confidence)
@@ -71,6 +75,12 @@ class Timeline:
                 blocks.insert(0, block)
                 story_after_s, until = story_after_s + scene_s, block.first
         return blocks
+
+    def _opening(self, seeds: Sequence[int], story_after_s: float) -> bool:
+        """Whether these are opening credits, with more of the story after them than before."""
+        roll = any(len(self.frames[place].boxes) > MANY_LINES for place in seeds)
+        before_s = self._at[seeds[0]] - self._start_s
+        return story_after_s > before_s * (_AFTER_A_ROLL if roll else 1)
 
     def _chains(self) -> list[list[int]]:
         """The frames that speak for credits, grouped where nothing like a scene parts them."""
@@ -103,6 +113,9 @@ class Timeline:
         captions = list(takewhile(lambda place: self.frames[place].caption, chain))
         if self._cards([place for place in captions if self.frames[place].role]) < _SEVERAL_CARDS:
             chain = chain[len(captions) :]
+        doubtful = list(takewhile(lambda place: not self.frames[place].sure, chain))
+        if self._cards(doubtful) < _SEVERAL_CARDS:
+            chain = chain[len(doubtful) :]
         if not chain:
             return []
         places = range(chain[0], chain[-1])
@@ -130,19 +143,25 @@ class Timeline:
 
     def _cards(self, places: Sequence[int]) -> int:
         """How many different things these frames show."""
-        frames = [self.frames[place] for place in places]
-        return len(frames[:1]) + sum(not _repeats(b, a) for a, b in pairwise(frames))
+        cards: list[Evidence] = []
+        for place in places:
+            if not cards or not alike(self.frames[place], cards[-1]):
+                cards.append(self.frames[place])
+        return len(cards)
 
     def _entry(self, first: int) -> int:
-        """Go back over lines on their way in, and over cards of bare names in the same style."""
-        known = first
+        """Go back over lines on their way in, and over a card of bare names in the same style."""
+        opening = known = first
         for place in reversed(range(first)):
             frame = self.frames[place]
-            names = Wording.NAME in frame.said and len(frame.boxes) > 1 and frame.odds > -1
-            alike = names and frame.bare and self.frames[known].bare and not frame.wordy
-            if alike and self._at[first] - self._at[place] <= _CARD_S:
+            names = Wording.NAME in frame.said and 1 < len(frame.boxes) < MANY_LINES
+            same_style = names and frame.bare and self.frames[opening].bare and frame.odds > -1
+            adjoins = place == first - 1
+            if (adjoins and continues(frame, self.frames[known])) or (
+                same_style and self._at[opening] - self._at[place] <= _CARD_S
+            ):
                 first = known = place
-            elif place == first - 1 and self._same_run(place, known):
+            elif adjoins and self._passing(place, known):
                 first = place
             elif frame.shows != Shows.NOTHING:
                 break
@@ -154,19 +173,23 @@ class Timeline:
         for place in range(last + 1, until):
             frame = self.frames[place]
             closes = frame.card and frame.shows in (Shows.LETTERING, Shows.LOGO)
-            if closes and self._only_a_pause(last, place):
+            adjoins = place == last + 1
+            if (adjoins and continues(frame, self.frames[known])) or (
+                closes and self._only_a_pause(last, place)
+            ):
                 last = known = place
-            elif place == last + 1 and self._same_run(place, known):
+            elif adjoins and self._passing(place, known):
                 last = place
         return last
 
-    def _same_run(self, place: int, credit: int) -> bool:
-        """Whether a frame has a credit's own lettering, or some that is on its way in or out."""
+    def _passing(self, place: int, credit: int) -> bool:
+        """Whether a frame may hold the first or last of a credit's lines, too little to judge."""
         frame, known = self.frames[place], self.frames[credit]
-        if not frame.boxes or frame.bare != known.bare:
-            return False
-        passing = self._near(place, credit) and not frame.wordy and frame.odds > -3
-        return passing or _repeats(frame, known)
+        some = 0 < len(frame.boxes) <= len(known.boxes) + 1
+        # Over a picture, one box that cannot be read is more likely a fence.
+        lettered = frame.bare or any(len(text) > 3 for text in frame.texts) or len(frame.boxes) > 1
+        fits = frame.bare == known.bare and not frame.wordy
+        return some and lettered and fits and self._near(place, credit)
 
     def _near(self, one: int, other: int) -> bool:
         return abs(self._at[one] - self._at[other]) <= _ENTRY_S
@@ -186,16 +209,6 @@ class Timeline:
                 pictures_s = sum(self._lasts[p] for p in places if not self.frames[p].card)
                 sureness = _probability(story_s / 2) * (1 + pictures_s / story_s) / 2
                 yield Stretch(places[0], places[-1], block.confidence * sureness)
-
-
-def _repeats(frame: Evidence, known: Evidence) -> bool:
-    """Whether a frame shows nothing but lines of another: by their words, or else their places."""
-    if min(len("".join(each.texts)) for each in (frame, known)) > 5:
-        return all(
-            any(SequenceMatcher(None, text, other).ratio() > 0.7 for other in known.texts)
-            for text in frame.texts
-        )
-    return all(any(box.overlap(other) > 0.85 for other in known.boxes) for box in frame.boxes)
 
 
 def _probability(odds: float) -> float:

@@ -41,7 +41,7 @@ _SMALL_WORDS = frozenset(_terms("small_words.txt"))
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")  # noqa: RUF001
 _IDEOGRAPH = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
-_NOT_IN_NAMES = re.compile(r"[\d$#%=_{}<>|\\/@~*+?!:]")
+_NOT_IN_NAMES = re.compile(r"\b\d+\b|[$#%=_{}<>|\\/@~*+?!:]")
 
 # A line of credits holds a role and a name or two. Prose runs longer, and so does a list of names,
 # but that has no small words.
