@@ -115,6 +115,7 @@ def test_missing_and_empty_files_and_bad_names_are_refused(tmp_path):
     ("file", "objective", "options"),
     [
         ("m.json", "binary:logistic", {}),
+        ("m.json", "rank:pairwise", {}),
         ("m.ubj", "reg:squarederror", {}),
         ("m.json", "multi:softprob", {"num_class": 3}),
     ],
@@ -140,7 +141,7 @@ def test_lightgbm_answers_as_its_library_does(tmp_path, objective):
 
 
 def test_trees_that_the_converter_gets_wrong_are_refused(tmp_path):
-    boosted(tmp_path / "m.json", booster="dart", rate_drop=0.5)  # It loses the trees' weights.
+    boosted(tmp_path / "m.json", "binary:hinge")
     assert "does not answer as XGBoost does" in refusal("add", "trees", tmp_path / "m.json")
 
 

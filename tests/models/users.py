@@ -2,7 +2,6 @@
 
 import numpy as np
 import onnx
-import xgboost
 from typer.testing import CliRunner
 
 from tailslate_services.cli import app
@@ -65,6 +64,8 @@ def table(rows=300):
 
 
 def boosted(path, objective="binary:logistic", **options):
+    import xgboost
+
     features, score = table()
     label = {"binary": score > 0, "multi": np.digitize(score, [0, 1])}.get(
         objective.partition(":")[0], abs(score)

@@ -2,6 +2,7 @@
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -71,7 +72,11 @@ def _xgboost(file: Path, scratch: Path) -> Loaded:
     booster.feature_names = None  # The converter knows features only by their places.
     (saved := scratch / "trees.json").write_bytes(booster.save_raw("json"))
     types = [(_INPUT, FloatTensorType([None, booster.num_features()]))]
-    network = onnxmltools.convert_xgboost(booster, "trees", types, target_opset=_OPSET)
+    copy = booster.copy()
+    if json.loads(booster.save_config())["learner"]["objective"]["name"].startswith("rank:"):
+        # A ranker's score is a plain sum, but the converter would take it for a classifier.
+        copy.set_param("objective", "reg:squarederror")
+    network = onnxmltools.convert_xgboost(copy, "trees", types, target_opset=_OPSET)
     return network, booster.inplace_predict, Trees("xgboost_json", saved)
 
 

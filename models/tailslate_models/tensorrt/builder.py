@@ -31,7 +31,7 @@ def build(graph: str, plan: str, shapes: dict[str, list[list[int]]]) -> None:
     config.add_optimization_profile(profile)
 
     engine = builder.build_serialized_network(network, config)
-    if not engine:
+    if engine is None:
         sys.exit(1)  # The logger has said why.
     Path(plan).write_bytes(engine)
 

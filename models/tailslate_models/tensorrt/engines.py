@@ -27,6 +27,7 @@ from tailslate_models.triton.config import Engine
 _OLDEST_TENSORRT = (10, 12)
 # Builds take minutes. One that takes longer has hung, and a replica is waiting for it.
 _BUILD_TIMEOUT_S = 3600
+_BUILDER = Path(__file__).with_name("builder.py")
 
 _log = logging.getLogger("tailslate_models")
 
@@ -117,7 +118,7 @@ def _is_sealed(plan: Path) -> bool:
 
 
 def _run_builder(*arguments: str) -> str:
-    command = [sys.executable, "-P", str(Path(__file__).with_name("builder.py")), *arguments]
+    command = [sys.executable, "-P", str(_BUILDER), *arguments]
     try:
         result = subprocess.run(
             command, capture_output=True, text=True, errors="replace", timeout=_BUILD_TIMEOUT_S

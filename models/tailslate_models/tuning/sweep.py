@@ -74,7 +74,7 @@ def sweep(
                 write_model(folder / "models", model, placement, link=True, name=name)
                 models[name] = model
                 profiles[name] = _profile(model, placement, space, limits)
-            config = _config(folder, cache_dir, any(p.gpu for p in placements.values())) | {
+            config = _config(folder, cache_dir) | {
                 "profile_models": profiles,
                 "perf_analyzer_path": str(perf),
                 "perf_analyzer_flags": perf_options(Samples.load(samples), space.load, folder),
@@ -115,7 +115,7 @@ def _profile(model: Model, placement: Placement, space: Space, limits: Limits) -
     }
 
 
-def _config(folder: Path, cache_dir: Path, gpu: bool) -> dict[str, object]:
+def _config(folder: Path, cache_dir: Path) -> dict[str, object]:
     # Model Analyzer starts a fresh Triton for each configuration, so their memory does not add up.
     command = [sys.executable, "-P", "-m", "tailslate_models.tuning.server", str(cache_dir)]
     (folder / "tritonserver").write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
@@ -135,7 +135,6 @@ def _config(folder: Path, cache_dir: Path, gpu: bool) -> dict[str, object]:
         "triton_grpc_endpoint": grpc,
         "triton_http_endpoint": http,
         "triton_metrics_url": f"http://{metrics}/metrics",
-        "dcgm_disable": not gpu,
         "collect_cpu_metrics": True,
         "skip_detailed_reports": True,
         "inference_output_fields": [
