@@ -97,6 +97,14 @@ def test_a_sudden_fast_pan_is_no_cut(starts):
     assert starts([scenery[:, left : left + 160] for left in lefts]) == []
 
 
+def test_something_that_rushes_into_the_picture_is_no_cut(starts):
+    pictures, [thing] = take(1, 48), take(2, 1)
+    for frame in range(24, 48):
+        width = min(96, 32 * (frame - 23))
+        pictures[frame][:, :width] = thing[:, -width:]
+    assert starts(pictures) == []
+
+
 def test_the_shots_do_not_depend_on_the_segments(tmp_path):
     truth = []
     pictures = edit([[Rendered(100 * n, 60)] for n in range(20)], 7, 10, truth)

@@ -96,3 +96,18 @@ def test_an_unknown_role_is_taken_from_its_column():
     second = line("Snake Wrangler", 0.15, 0.25), line("Wei Vogt", 0.15, 0.5)
     assert pairs(*first, *second) == [("Gaffer", "Ada Gill"), ("Snake Wrangler", "Wei Vogt")]
     assert pairs(*second) == []
+
+
+def test_the_pieces_of_a_line_that_was_once_found_broken_are_no_lines():
+    whole = [Line(Box(0.2, 0.5, 0.8, 0.54), "Ada Gill, Wei Vogt", 0.99)]
+    broken = [line("Ada Gill", left=0.25), line("Wei Vogt", left=0.55)]
+    assert appearances(whole, broken, whole) == [("Ada Gill, Wei Vogt", [0, 2])]
+
+
+def test_an_unknown_role_is_told_by_its_capitals():
+    texts = ["EDITOR", "Ada Gill", "Wei Vogt", "SNAKE WRANGLER", "Zoe Ricci"]
+    assert pairs(*(line(text, 0.1 + 0.05 * row) for row, text in enumerate(texts))) == [
+        ("EDITOR", "Ada Gill"),
+        ("EDITOR", "Wei Vogt"),
+        ("SNAKE WRANGLER", "Zoe Ricci"),
+    ]

@@ -98,7 +98,7 @@ def _is_cut(frames: list[Pixels]) -> bool:
 async def _read(batch: Batch, index: int, models: Models) -> tuple[str, ...]:
     whole = batch.crop(index, 0, 0, 1, 1)
     small = cv2.resize(whole, detection_size(batch.video), interpolation=cv2.INTER_AREA)
-    [boxes] = await find_lines(small[np.newaxis], models)
+    [boxes] = await find_lines(np.array([small], np.uint8), models)
     largest = sorted(boxes, key=lambda box: -box.width * box.height)[:_LINES_READ]
     readings = await read_lines([batch.crop(index, *box) for box in largest], models)
     return tuple(text for text, confidence in readings if confidence >= _LEGIBLE and len(text) > 1)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from tailslate import Pixels
-from tailslate.pipelines.shots.likeness import detail, distance, novelty
+from tailslate.pipelines.shots.likeness import detail, distance, novelty, recolouring
 
 SIZE = (80, 48)
 # The middle three quarters leave out the bars of a letterbox or pillarbox, and most subtitles.
@@ -20,16 +20,19 @@ _BLANK_SPREAD = 10
 # A fade of four frames or more arrives at blank from no more than this spread.
 _FADED_SPREAD = 56
 
+# A frame that is nearer than this to the one before is still, and needs no closer look.
+_STIRS = 0.2
+
 # A jump has this much novelty, and stands out this far from the frames before it.
 _JUMP = 0.4
 _STANDS_OUT = 1.2
 _RECENT_FRAMES = 5
+# Movement is noted for this many frames on each side of a jump.
+BESIDE_FRAMES = 2
 
 # The picture comes back from a flash within this long, with no more novelty than this.
 _FLASH_S = Fraction(1, 4)
 _RESUMED = 0.45
-# It comes back at a frame that is at least this far from the one before.
-_STIRS = 0.2
 # After frames this many levels brighter than both sides, it may have moved on further.
 _GLARE = 30
 _RESUMED_FROM_GLARE = 0.75
@@ -50,7 +53,11 @@ class Change(NamedTuple):
     """What is noted of a frame. Lengths are in frames."""
 
     jump: float = 0
-    """Its novelty over the frame before, if that stands out."""
+    """Its novelty and recolouring together, if it stands out from the frames before."""
+    lead: float = 0
+    """At a jump, the most novelty just before it."""
+    wake: float = 0
+    """Just after a jump, its own novelty."""
     resumes: int = 0
     """How far back its picture was last seen, if there has been a jump since."""
     blank: int = 0
@@ -66,7 +73,7 @@ def context(rate: Fraction) -> int:
 
 def _frames(seconds: Fraction, rate: Fraction) -> int:
     """A length in frames. Some files claim absurd rates, so the rate is kept to usual ones."""
-    return round(seconds * min(max(rate, 12), 60))
+    return round(seconds * min(max(float(rate), 12), 60))
 
 
 class Strip:
@@ -81,13 +88,24 @@ class Strip:
         self._details = [detail(picture) for picture in pictures]
         self._distance = cache(lambda at: distance(pictures[at - 1], pictures[at]))
         self._novelty = cache(lambda at: novelty(pictures[at - 1], pictures[at]))
-        self._jump = cache(self._judge_jump)
+        self._jumps = cache(self._judge_jump)
 
     def change(self, at: int) -> Change | None:
-        change = Change(self._jump(at), self._resumes(at), self._blank(at), *self._dissolve(at))
+        before = range(max(1, at - BESIDE_FRAMES), at)
+        jump = lead = wake = 0.0
+        if self._jumps(at):
+            jump = self._novelty(at) + recolouring(self._pictures[at - 1], self._pictures[at])
+            lead = max(map(self._movement, before), default=0)
+        if any(map(self._jumps, before)):
+            wake = self._movement(at)
+        rounded = round(jump, 2), round(lead, 2), round(wake, 2)
+        change = Change(*rounded, self._resumes(at), self._blank(at), *self._dissolve(at))
         return change if any(change) else None
 
-    def _judge_jump(self, at: int) -> float:
+    def _movement(self, at: int) -> float:
+        return self._novelty(at) if self._distance(at) >= _STIRS else 0
+
+    def _judge_jump(self, at: int) -> bool:
         def stands_out(measure: Callable[[int], float]) -> bool:
             if measure(at) < _JUMP:
                 return False
@@ -95,18 +113,17 @@ class Strip:
             recent = sorted(map(measure, range(max(1, at - _RECENT_FRAMES), at)))
             return len(recent) < 2 or measure(at) > _STANDS_OUT * recent[-2]
 
-        if at and stands_out(self._distance) and stands_out(self._novelty):
-            return round(self._novelty(at), 2)
-        return 0
+        return at > 0 and stands_out(self._distance) and stands_out(self._novelty)
 
     def _resumes(self, at: int) -> int:
         if not at or self._distance(at) < _STIRS:
             return 0
         for jump in range(max(1, at - self._flash), at):
-            if size := self._jump(jump):
+            if self._jumps(jump):
                 since = novelty(self._pictures[jump - 1], self._pictures[at])
                 lit = min(self._levels[jump:at]) - max(self._levels[jump - 1], self._levels[at])
-                if since < min(size, _RESUMED_FROM_GLARE if lit > _GLARE else _RESUMED):
+                allowed = _RESUMED_FROM_GLARE if lit > _GLARE else _RESUMED
+                if since < min(self._novelty(jump), allowed):
                     return at - jump + 1
         return 0
 

@@ -44,6 +44,12 @@ def novelty(one: Pixels, other: Pixels) -> float:
     return found
 
 
+def recolouring(one: Pixels, other: Pixels) -> float:
+    """The share of a picture that is of colours which the other lacks, wherever they are."""
+    old, new = (cv2.calcHist([p], [0, 1, 2], None, [8] * 3, [0, 256] * 3) for p in (one, other))
+    return cv2.norm(old, new, cv2.NORM_L1) / 2 / (one.size // 3)
+
+
 def detail(picture: Pixels) -> float:
     """The energy of a picture's edges. Movement keeps it; mixing two pictures halves it."""
     across = cv2.norm(picture[:, 1:], picture[:, :-1], cv2.NORM_L2SQR)

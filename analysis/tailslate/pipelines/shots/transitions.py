@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from tailslate import Span, Video
-from tailslate.pipelines.shots.changes import Change
+from tailslate.pipelines.shots.changes import BESIDE_FRAMES, Change
 
-# A cut's jump is at least this, and this many times any other within this many frames.
-# Fast motion jumps at frame after frame.
-_CUT = 0.5
-_ALONE = 1.25
-_ALONE_FRAMES = 2
+# A cut's jump is this much more than the movement beside it. Something that rushes into the
+# picture jumps too, but it keeps on moving, and leaves most colours as they were.
+_CUT = 0.6
 
 # A blank for this long is a shot. A shorter one is the middle of a fade.
 _BLANK_SHOT_S = 1
@@ -67,12 +65,12 @@ def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]
 
 
 def _cuts(changes: Mapping[int, Change], frame: int) -> Iterator[Transition]:
-    jumps = {time: change.jump for time, change in changes.items() if change.jump}
-    times, reach = list(jumps), _ALONE_FRAMES * frame + frame // 2
-    for time, jump in jumps.items():
-        nearby = times[bisect_left(times, time - reach) : bisect_right(times, time + reach)]
-        if jump >= _CUT and all(jump > _ALONE * jumps[other] for other in nearby if other != time):
-            yield Transition(time, "cut", min(1, jump))
+    times, reach = list(changes), BESIDE_FRAMES * frame + frame // 2
+    for place, (time, change) in enumerate(changes.items()):
+        after = times[place + 1 : bisect_right(times, time + reach)]
+        clear = change.jump - max([change.lead, *(changes[later].wake for later in after)])
+        if clear >= _CUT:
+            yield Transition(time, "cut", min(1, clear))
 
 
 def _blanks(video: Video, changes: Mapping[int, Change]) -> list[Span]:

@@ -1,12 +1,15 @@
 """Follows lines of text from one sampled frame to the next, as they stand or scroll."""
 
-from collections import Counter
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
+
+import numpy as np
 
 from tailslate.pipelines.lettering import Box
 
@@ -47,7 +50,7 @@ class Track:
     @property
     def reading(self) -> Line:
         """The first sighting of the text that has the most confidence behind it."""
-        votes: dict[str, float] = Counter()
+        votes: dict[str, float] = defaultdict(float)
         for line in self.whole.values():
             votes[line.text] += line.confidence
         return max(self.whole.values(), key=lambda line: votes[line.text])
@@ -71,7 +74,7 @@ def follow(frames: Mapping[int, Sequence[Line]], every: int) -> list[Track]:
             else:
                 tracks.append(Track({time: line}))
                 live.append(_Live(tracks[-1], cell, line.box, line))
-    return [part for track in tracks for part in _divide(track) if _credible(part)]
+    return _without_pieces([part for track in tracks for part in _divide(track) if _credible(part)])
 
 
 @dataclass(eq=False)
@@ -174,6 +177,32 @@ def _divide(track: Track) -> Iterator[Track]:
             starts.append(at)
     for start, end in pairwise([*starts, len(lines)]):
         yield Track(dict(zip(times[start:end], lines[start:end], strict=True)))
+
+
+def _without_pieces(tracks: list[Track]) -> list[Track]:
+    """The detector now and then breaks a long line, or a figure passes in front of it."""
+    by_end = sorted(tracks, key=lambda track: max(track.sightings))
+    ends = [max(track.sightings) for track in by_end]
+    longest = max((max(track.sightings) - min(track.sightings) for track in tracks), default=0)
+
+    def is_piece(track: Track) -> bool:
+        first, last = min(track.sightings), max(track.sightings)
+        around = by_end[bisect_left(ends, last) : bisect_right(ends, first + longest)]
+        return any(min(line.sightings) <= first and _holds(line, track) for line in around)
+
+    return [track for track in tracks if not is_piece(track)]
+
+
+def _holds(whole: Track, piece: Track) -> bool:
+    """Whether a line would be at a shorter one's place when that first shows, and has its text."""
+    time, (box, _, _) = next(iter(piece.sightings.items()))
+    edges = zip(*(line.box for line in whole.sightings.values()), strict=True)
+    left, top, right, bottom = (np.interp(time, list(whole.sightings), edge) for edge in edges)
+    if not (top < (box.top + box.bottom) / 2 < bottom and left < box.right and box.left < right):
+        return False
+    part, letters = _letters(piece.reading), _letters(whole.reading)
+    blocks = SequenceMatcher(None, part, letters, autojunk=False).get_matching_blocks()
+    return len(part) < len(letters) and sum(block.size for block in blocks) >= _ALIKE * len(part)
 
 
 def _credible(track: Track) -> bool:
