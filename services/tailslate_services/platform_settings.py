@@ -3,6 +3,7 @@
 import re
 from ipaddress import ip_address
 from typing import Annotated, Literal, Self, get_args
+from urllib.parse import quote
 
 from pydantic import (
     Field,
@@ -43,7 +44,7 @@ class DatabaseSettings(StorageSettings, LogSettings):
     def database(self) -> str:
         if self.database_url:
             return self.database_url.get_secret_value()
-        return f"sqlite:///{self.data_dir.expanduser().absolute() / 'tailslate.db'}"
+        return "sqlite:///" + quote(bytes(self.data_dir.expanduser().absolute() / "tailslate.db"))
 
 
 class ServiceSettings(DatabaseSettings, SourceSettings, InferenceSettings):

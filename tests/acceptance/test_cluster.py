@@ -156,7 +156,7 @@ def test_a_killed_workers_segment_is_the_only_one_done_again(cluster, midway, ri
     assert datetime.fromisoformat(recoveries[-1]["timestamp"]) - killed_at < timedelta(seconds=30)
 
 
-def test_a_frozen_worker_that_wakes_changes_nothing(cluster, midway, rig):
+def test_a_frozen_worker_that_wakes_changes_nothing_and_works_on(cluster, midway, rig, clip):
     job, worker = midway
     worker.process.send_signal(signal.SIGSTOP)
     try:
@@ -165,8 +165,10 @@ def test_a_frozen_worker_that_wakes_changes_nothing(cluster, midway, rig):
         cluster.api.markers(job)
     finally:
         worker.process.send_signal(signal.SIGCONT)
-    worker.stop()  # It drains, so it has tried to store its segment by now.
-    assert_undisturbed(cluster, job)
+    next(other for other in cluster.workers if other is not worker).stop()
+    later = cluster.api.client.upload(clip, **SERVED)
+    assert_undisturbed(cluster, later, job)
+    assert [record for record in worker.records() if record["level"] == "error"] == []
 
 
 def test_a_worker_finishes_its_segment_after_sigterm(cluster, midway, rig):

@@ -46,7 +46,8 @@ def test_an_upload_gives_the_markers_of_analyze_and_sigterm_ends_all(film, clip,
 
 
 def test_after_sigkill_no_child_lives_on_and_a_new_up_finishes_the_job(clip, rig, tmp_path):
-    with service("up", tmp_path, replicas=0, segment_s=2) as up:
+    folder = tmp_path / "Amélie's 100%41 films? #1"
+    with service("up", tmp_path, data_dir=folder, replicas=0, segment_s=2) as up:
         job = up.client.upload(clip, **rig.job("pause"))
         eventually(lambda: rig.observers() and rig.observers(11))
         family = up.family()
@@ -59,6 +60,7 @@ def test_after_sigkill_no_child_lives_on_and_a_new_up_finishes_the_job(clip, rig
         up.start()
         assert up.markers(job) == tailslate.analyze(clip, {"rigged": Rigged()}).markers
         assert (len(rig.observers(5)), len(rig.observers(0))) == (2, 1)
+    assert (folder / "tailslate.db").exists()
 
 
 def test_where_triton_cannot_be_had_the_workers_run_the_models(clip, models, tmp_path):

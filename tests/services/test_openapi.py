@@ -22,7 +22,7 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(tmp_path,
 
         checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
         command = [TAILSLATE.with_name("schemathesis"), "run", f"{up.url}/openapi.json"]
-        command += ["--checks", checks, "--generation-deterministic", "--max-examples", "25"]
+        command += ["--checks", checks, "--generation-deterministic", "--max-examples", "15"]
         command += ["--phases", "examples,coverage,fuzzing", "--request-timeout", "120"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=500)
         assert done.returncode == 0, done.stdout

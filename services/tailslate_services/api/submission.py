@@ -11,7 +11,7 @@ from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
 from tailslate.media.http import redact
-from tailslate.registry import load_pipelines, models_used
+from tailslate.registry import load_pipelines, models_used, pipeline_class
 from tailslate_services.addresses import UrlRefusedError, check_url
 from tailslate_services.api.bodies import Form, parse_json, read_json, validate
 from tailslate_services.api.platform import Platform
@@ -59,8 +59,8 @@ async def _submit_upload(request: Request, platform: Platform, key: str | None) 
     form = Form(request, round(settings.max_upload_gb * 1e9))
     name = _name(await form.read_up_to_file())
     # A fault in what came before the file should not cost the caller the whole upload.
-    if "pipelines" in dict(form.fields):
-        await run_in_threadpool(load_pipelines, _options(form.fields).pipelines)
+    for pipeline in _options(form.fields).pipelines:
+        await run_in_threadpool(pipeline_class, pipeline)
 
     digest = sha256()
 

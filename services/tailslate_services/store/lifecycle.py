@@ -64,17 +64,22 @@ class LockedJob:
 
     def wait(self, reason: str) -> None:
         """Park the tasks that need a model, so that they keep no worker from other jobs."""
-        row, news = self.row, self.row.wait_deadline is None
+        row = self.row
+        if row.waiting_for:
+            return
         row.waiting_for = reason
-        row.wait_deadline = row.wait_deadline or now() + timedelta(seconds=row.max_wait_s)
+        row.wait_deadline = now() + timedelta(seconds=row.max_wait_s - row.waited_s)
         for task in self.tasks("queued"):
             if task.uses_models:
                 self._withdraw(task, "parked")
-        if news:
+        if not row.waited_s:
             self.announce("tailslate.job.waiting")
 
     def resume(self) -> None:
-        self.row.waiting_for = None
+        row = self.row
+        if row.wait_deadline:
+            row.waited_s = row.max_wait_s - (row.wait_deadline - now()).total_seconds()
+        row.waiting_for = row.wait_deadline = None
         for task in self.tasks("parked"):
             self.dispatch(task)
 
@@ -112,7 +117,7 @@ class LockedJob:
 
     def _end(self, status: Status) -> None:
         row = self.row
-        row.status, row.finished_at = status, now()
+        row.status, row.finished_at, row.waited_s = status, now(), 0.0
         row.waiting_for = row.wait_deadline = None
         for task in self.tasks(*OPEN):
             self._withdraw(task, "stopped")

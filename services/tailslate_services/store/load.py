@@ -46,6 +46,5 @@ def finished_tasks(db: Database, since: datetime) -> list[TaskRow]:
 
 
 def waiting_jobs(db: Database) -> int:
-    waiting = (JobRow.wait_deadline.is_not(None), JobRow.waiting_for.is_not(None))
     with db.read() as session:
-        return session.scalars(select(func.count()).where(*waiting)).one()
+        return session.scalars(select(func.count()).where(JobRow.wait_deadline.is_not(None))).one()

@@ -4,6 +4,7 @@ No workflow waits for another: the transaction that ends a task enqueues what fo
 nothing holds a worker's slot unless it is working, however many jobs there are.
 """
 
+import logging
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -15,6 +16,7 @@ from dbos import (
     EnqueueOptions,
     WorkflowSerializationFormat,
 )
+from dbos import error as dbos_error
 from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
@@ -117,6 +119,7 @@ class Queue:
         def task(ticket: str) -> None:
             attempt(ticket)  # It is never replayed: a lost attempt's task gets a new ticket.
 
+        logging.getLogger("dbos").addFilter(_is_news)
         DBOS.launch()
         try:
             yield
@@ -126,3 +129,8 @@ class Queue:
     def look_now(self) -> None:
         """While serving: look for a task without waiting for the next poll."""
         DBOS.wake_queue(_QUEUE)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A void ticket's workflow may be deleted under the worker that drew it. That is no error."""
+    return not (record.exc_info and record.exc_info[0] is dbos_error.DBOSNonExistentWorkflowError)

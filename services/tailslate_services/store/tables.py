@@ -96,7 +96,8 @@ class JobRow(Row):
     max_wait_s: Mapped[float]
     waiting_for: Mapped[str | None]
     wait_deadline: Mapped[datetime | None] = mapped_column(index=True)
-    """Outlasts `waiting_for` until a model answers, so that false dawns do not put it off."""
+    waited_s: Mapped[float] = mapped_column(default=0.0)
+    """In earlier waits since a model last answered, so that false dawns do not add patience."""
     webhook_url: Mapped[str | None]
     webhook_secret: Mapped[str | None]
     webhook_status: Mapped[WebhookStatus | None] = mapped_column(Text)

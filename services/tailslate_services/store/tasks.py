@@ -174,8 +174,8 @@ def _fan_in(job: LockedJob, task: TaskRow, scan: Scanned) -> None:
         work=scan.work,
     )
     job.emit("tailslate.segment.completed", segment)
-    if task.uses_models and not row.waiting_for:
-        row.wait_deadline = None
+    if task.uses_models:
+        row.waited_s = 0.0
     percent, row.progress = int(100 * row.progress), min(1.0, row.progress + scan.share)
     if int(100 * row.progress) > percent:
         job.announce("tailslate.job.progress")

@@ -26,8 +26,7 @@ def review(db: Database, obstacle: Obstacle) -> None:
     changed = [
         (job_id, reason)
         for job_id, uses, pins, waiting_for, deadline in rows
-        if waiting_for and deadline
-        if (reason := obstacle(uses, pins)) != waiting_for or deadline <= now()
+        if (reason := obstacle(uses, pins)) != waiting_for or (deadline and deadline <= now())
     ]
     for job_id, reason in changed[:_BATCH]:
         with suppress(NoSuchJobError), locked(db, job_id) as job:

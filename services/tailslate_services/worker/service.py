@@ -18,7 +18,7 @@ from tailslate_services.platform_settings import TaskSettings
 from tailslate_services.store import tasks, workers
 from tailslate_services.store.database import OUTAGES, Database, cause
 from tailslate_services.store.migrate import open_database
-from tailslate_services.store.outcomes import Assignment, Blocked, Failed, Outcome
+from tailslate_services.store.outcomes import Assignment, Blocked, Failed, Interrupted, Outcome
 from tailslate_services.worker import metrics
 from tailslate_services.worker.sandbox import Sandbox
 
@@ -89,7 +89,7 @@ class _Worker:
     def _look_for_more(self) -> None:
         for pause_s in _LOOKS_S:
             time.sleep(pause_s)
-            if not self._just_finished.is_set():
+            if not self._just_finished.is_set() or self._hand_back_at is not None:
                 return
             self._db.queue.look_now()
         self._just_finished.clear()
@@ -118,6 +118,8 @@ class _Worker:
                 return not self._out_of_time() and tasks.is_valid(self._db, ticket)
             return True
 
+        if self._hand_back_at is not None:  # DBOS drew it just before it heard that we stop.
+            return Interrupted()
         return self._sandbox.run(task, pin, is_wanted)
 
     def _persist(self, transaction: Callable[[], T]) -> T:

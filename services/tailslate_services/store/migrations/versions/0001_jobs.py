@@ -41,6 +41,7 @@ def upgrade() -> None:
         sa.Column("max_wait_s", sa.Double(), nullable=False),
         sa.Column("waiting_for", sa.Text()),
         sa.Column("wait_deadline", sa.DateTime(timezone=True)),
+        sa.Column("waited_s", sa.Double(), nullable=False),
         sa.Column("webhook_url", sa.Text()),
         sa.Column("webhook_secret", sa.Text()),
         sa.Column("webhook_status", sa.Text()),
