@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import combinations
 
 from tailslate.pipelines.credits.appearance import Appearance
 from tailslate.pipelines.credits.sighting import MANY_LINES, Depth, Line, Sighting, in_margin
@@ -65,7 +66,7 @@ _MANY_LINES = 0.5
 _NO_LINES = -1.5
 _PHRASE = -1.5
 _SENTENCE = -4.0
-_LOOKS_LIKE = Appearance(credits=3.0, scene=0.0, title=-1.0, screen=-6.0, logo=0.0)
+_LOOKS_LIKE = Appearance(credits=3.0, scene=0.0, title=-1.0, screen=-6.0, logo=-2.0)
 
 # A name plate or a front page can come close to these.
 _SURE = 2.5
@@ -103,8 +104,9 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
 
     boxes = [box for box in seen.boxes if not _among(box, furniture)]
     central = sum(not in_margin(box) for box in boxes)
+    stacked = _stacked(boxes)
     lines = [line for line in seen.lines if line.box in boxes]
-    said = [_says(line, len(boxes)) for line in lines]
+    said = [_says(line, stacked) for line in lines]
     if len(boxes) >= MANY_LINES and said.count(Wording.SENTENCE) < 2:
         # A roll has its notices and its odd job titles. A page of prose has little else.
         said = [kind for kind in said if kind not in (Wording.SENTENCE, Wording.PHRASE)]
@@ -116,7 +118,7 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
         + _wording_odds(said)
         + _BARE * seen.bare
         + _CARD * card
-        + _STACKED * (central >= 2)
+        + _STACKED * (stacked and central >= 2)
         + _MANY_LINES * (central >= MANY_LINES)
         + _NO_LINES * (not boxes)
     )
@@ -124,7 +126,7 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
         odds += sum(weight * share for weight, share in zip(_LOOKS_LIKE, looks, strict=True))
     return Evidence(
         time,
-        Shows.LETTERING if odds > 0 else _shows(seen, boxes),
+        Shows.LETTERING if odds > 0 else _shows(seen, boxes, card),
         odds,
         seen.bare,
         card=card,
@@ -135,10 +137,22 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
     )
 
 
-def _says(line: Line, lines_in_frame: int) -> Wording:
-    """Several lines that cannot be read are in a foreign script, and are judged by their shape."""
-    if line.text or lines_in_frame < 2:
-        return wording(line.text)
+def _stacked(boxes: Sequence[Box]) -> bool:
+    """Whether two lines are set together, as a role and a name are, and stray boxes are not."""
+    return any(
+        max(a.top, b.top) - min(a.bottom, b.bottom) < 2 * min(a.height, b.height)
+        and max(a.left, b.left) - min(a.right, b.right) < 0.15
+        and max(a.height, b.height) < 3 * min(a.height, b.height)
+        for a, b in combinations(boxes, 2)
+    )
+
+
+def _says(line: Line, stacked: bool) -> Wording:
+    """Stacked lines that cannot be read are in a foreign script, and are judged by their shape."""
+    kind = wording(line.text)
+    misread = kind == Wording.UNKNOWN and not (line.text and line.text.isascii())
+    if not (misread and stacked):
+        return kind
     return Wording.SENTENCE if line.length > _LONGEST_NAME else Wording.NAME
 
 
@@ -149,13 +163,14 @@ def _wording_odds(said: Sequence[Wording]) -> float:
     return names + (_SENTENCE if Wording.SENTENCE in said else _PHRASE * (Wording.PHRASE in said))
 
 
-def _shows(seen: Sighting, boxes: Sequence[Box]) -> Shows:
+def _shows(seen: Sighting, boxes: Sequence[Box], card: bool) -> Shows:
     """What a frame shows that does not speak for credits."""
     if looks := seen.appearance:
         if looks.logo > 0.5:
             return Shows.LOGO
         if looks.screen > 0.8 or (looks.scene > 0.5 and not seen.void):
             return Shows.PICTURE
-    if any(seen.void or not in_margin(box) for box in boxes):
+    backdrop = seen.void or (card and not seen.bare)
+    if any(backdrop or not in_margin(box) for box in boxes):
         return Shows.LETTERING
     return Shows.NOTHING if seen.void else Shows.PICTURE

@@ -152,8 +152,8 @@ def _needs_appearance(sighting: Sighting) -> bool:
         return False
     if not sighting.boxes:  # Lettering too small or soft for the detector still shows as ink.
         return sighting.bare and sighting.inked
-    if all(map(in_margin, sighting.boxes)) and not sighting.bare:
-        return False
+    if len(sighting.boxes) <= 2 and all(map(in_margin, sighting.boxes)) and not sighting.bare:
+        return False  # Subtitles.
     # A role with a name settles it, except on a busy page, which may be a slide.
     page = len(sighting.boxes) >= MANY_LINES and not sighting.void
     return page or not said >= {Wording.ROLE, Wording.NAME}

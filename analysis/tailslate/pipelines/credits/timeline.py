@@ -127,7 +127,9 @@ class Timeline:
         frame = self.frames[place]
         if frame.shows == Shows.NOTHING or frame.unread:
             return 0
-        odds = _PAUSE_COST if frame.shows == Shows.PICTURE else frame.odds - caution
+        odds = (
+            _PAUSE_COST if frame.shows == Shows.PICTURE else frame.odds - caution * (not frame.role)
+        )
         return odds * min(_CARD_S, self._lasts[place])
 
     def _confidence(self, seeds: Sequence[int], enough: float) -> float:
@@ -155,7 +157,13 @@ class Timeline:
         for place in reversed(range(first)):
             frame = self.frames[place]
             names = Wording.NAME in frame.said and 1 < len(frame.boxes) < MANY_LINES
-            same_style = names and frame.bare and self.frames[opening].bare and frame.odds > -1
+            same_style = (
+                names
+                and frame.bare
+                and self.frames[opening].bare
+                and not frame.wordy
+                and frame.odds > -1
+            )
             adjoins = place == first - 1
             if (adjoins and continues(frame, self.frames[known])) or (
                 same_style and self._at[opening] - self._at[place] <= _CARD_S
