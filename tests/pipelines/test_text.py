@@ -111,3 +111,10 @@ def test_an_unknown_role_is_told_by_its_capitals():
         ("EDITOR", "Wei Vogt"),
         ("SNAKE WRANGLER", "Zoe Ricci"),
     ]
+
+
+def test_a_table_of_equal_cells_keeps_each_in_its_place():
+    table = [
+        line("0.00", 0.02 + 0.045 * row, 0.21 * column) for row in range(20) for column in range(4)
+    ]
+    assert appearances(table, table, table) == [("0.00", [0, 1, 2])] * 80

@@ -46,7 +46,7 @@ def parts(video: Video, notes: Mapping[int, Note]) -> list[Part]:
         # A slate comes before the programme, or after the bars that part two programmes.
         if kind == Kind.PICTURE and shown[-1:] != [Kind.PICTURE]:
             signs = {sign[1].casefold() for line in lines for sign in _SLATE_SIGNS.finditer(line)}
-            needed = 1 if shown else _SLATE_SIGNS_NEEDED
+            needed = 1 if shown[-1:] == [Kind.BARS] else _SLATE_SIGNS_NEEDED
             if len(signs) >= needed and span.length <= video.ticks(_LONGEST_SLATE_S):
                 type_ = "slate"
         if found and found[-1].type == type_:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -112,15 +112,12 @@ def _match(live: Sequence[_Live], lines: Sequence[Line], cell: int) -> dict[int,
     alike = [link for link in links if link.likeness >= _ALIKE]
 
     def agree(link: _Link, rise: float) -> bool:
-        return abs(link.rise - rise) < lines[link.place].box.height / 2
-
-    def support(link: _Link) -> float:
-        return sum(other.likeness for other in alike if agree(other, link.rise))
+        return abs(link.rise - rise) <= lines[link.place].box.height / 2
 
     matched: dict[int, _Live] = {}
     scrolls = False
     while alike:
-        best = max(alike, key=lambda link: (support(link), -abs(link.rise)))
+        best = _best_supported(alike, lines)
         together = [link for link in alike if agree(link, best.rise)]
         rise = median(link.rise for link in together)
         if not agree(best, 0):
@@ -128,7 +125,7 @@ def _match(live: Sequence[_Live], lines: Sequence[Line], cell: int) -> dict[int,
                 alike = [link for link in alike if link not in together]
                 continue
             scrolls = True
-            # In a roll the place alone tells a line, however badly it was read.
+            # In a roll the place alone tells a line that is cut off, and so misread.
             together += [link for link in links if agree(link, rise) and _cut_off(link, lines)]
         for link in sorted(together, key=lambda link: -link.likeness):
             if link.place not in matched and link.earlier not in matched.values():
@@ -139,6 +136,20 @@ def _match(live: Sequence[_Live], lines: Sequence[Line], cell: int) -> dict[int,
             if link.place not in matched and link.earlier not in matched.values()
         ]
     return matched
+
+
+def _best_supported(links: Sequence[_Link], lines: Sequence[Line]) -> _Link:
+    """The link that the most others agree with. Between equals, the one that moves least."""
+    links = sorted(links, key=lambda link: link.rise)
+    rises = [link.rise for link in links]
+    totals = [0, *accumulate(link.likeness for link in links)]
+
+    def support(link: _Link) -> float:
+        slack = lines[link.place].box.height / 2
+        low, high = bisect_left(rises, link.rise - slack), bisect_right(rises, link.rise + slack)
+        return round(totals[high] - totals[low], 3)
+
+    return max(links, key=lambda link: (support(link), -abs(link.rise)))
 
 
 def _cut_off(link: _Link, lines: Sequence[Line]) -> bool:
