@@ -18,10 +18,12 @@ def conclude(
     models: Mapping[str, ModelId],
     backend: str,
 ) -> Result:
+    seen = {name: seen_by(name, pipeline, scans) for name, pipeline in pipelines.items()}
+    curves = {name: pipeline.curve(video, seen[name]) for name, pipeline in pipelines.items()}
     markers = [
         marker.model_copy(update={"pipeline": name})
         for name, pipeline in pipelines.items()
-        for marker in pipeline.conclude(video, seen_by(name, pipeline, scans))
+        for marker in pipeline.conclude(video, seen[name])
         if marker.start_s < marker.end_s
     ]
     warnings = list(video.warnings)
@@ -34,6 +36,11 @@ def conclude(
     return Result(
         video=VideoSummary.of(video),
         markers=sorted(markers, key=lambda m: (m.start_s, m.end_s, m.pipeline, m.type)),
+        curves={
+            name: [(round(video.seconds(time), 3), round(curve[time], 2)) for time in sorted(curve)]
+            for name, curve in curves.items()
+            if curve
+        },
         warnings=warnings,
         models={name: ModelUsed(version=m.version, sha256=m.sha256) for name, m in models.items()},
         stats=Stats(backend=backend, **work.model_dump()),

@@ -102,3 +102,7 @@ class Pipeline(BaseModel, ABC, Generic[Observation]):
     @abstractmethod
     def conclude(self, video: Video, seen: Seen[Observation]) -> Iterable[Marker]:
         """The markers, made with `Marker.over`. The rounds may have run out before this."""
+
+    def curve(self, video: Video, seen: Seen[Observation]) -> Mapping[int, float]:
+        """Optionally, a score from 0 to 1 at some times, which shows people why it concluded so."""
+        return {}

@@ -99,6 +99,8 @@ class Result(BaseModel, frozen=True):
     video: VideoSummary
     markers: list[Marker]
     """In time order."""
+    curves: dict[str, list[tuple[float, float]]] = {}
+    """For some pipelines, seconds with the score there, from 0 to 1. For people, not for rules."""
     warnings: list[str]
     """Why the markers may be incomplete: a truncated or damaged file, for one."""
     models: dict[str, ModelUsed]

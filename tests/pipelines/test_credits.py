@@ -38,6 +38,12 @@ def test_credits_and_the_scene_after_them_are_found_to_the_frame(result):
     assert result.markers[0].confidence > 0.8
 
 
+def test_the_curve_is_high_on_the_credits_only(result):
+    high = [seconds for seconds, score in result.curves["credits"] if score > 0.8]
+    assert min(high) == 43
+    assert 60 < max(high) < 67
+
+
 def test_few_frames_are_looked_at(result):
     assert 0 < result.stats.inferences["text_detection"] < 60
 

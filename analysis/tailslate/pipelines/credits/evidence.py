@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import combinations
+from math import exp
 
 from tailslate.pipelines.credits.appearance import Appearance
 from tailslate.pipelines.credits.sighting import MANY_LINES, Depth, Line, Sighting, in_margin
@@ -78,6 +79,10 @@ _LONGEST_NAME = 14
 # Lettering that sits in one place in this share of the pictures is a logo, a clock or a score.
 _FURNITURE_SHARE = 0.6
 _FURNITURE_SAMPLES = 5
+
+
+def probability(odds: float) -> float:
+    return 1 / (1 + exp(-odds))
 
 
 def weigh(sightings: Mapping[int, Sighting]) -> list[Evidence]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tailslate import Batch, Look, Marker, Models, Pipeline, Seen, Span, Video
-from tailslate.pipelines.credits.evidence import weigh
+from tailslate.pipelines.credits.evidence import Shows, probability, weigh
 from tailslate.pipelines.credits.search import next_looks
 from tailslate.pipelines.credits.sighting import Sighting, sight
 from tailslate.pipelines.credits.timeline import Stretch, Timeline
@@ -51,6 +51,13 @@ class Credits(Pipeline[Sighting]):
             yield Marker.over(video, credits, "end_credits", block.confidence, final=final)
         for scene in timeline.scenes:
             yield Marker.over(video, span(scene, wide=True), "extra_scene", scene.confidence)
+
+    def curve(self, video: Video, seen: Seen[Sighting]) -> dict[int, float]:
+        return {
+            frame.time: probability(frame.odds) if frame.shows == Shows.LETTERING else 0
+            for frame in weigh(seen.frames)
+            if not frame.unread
+        }
 
 
 def _cut(sightings: Mapping[int, Sighting], before: int, after: int, late: bool) -> int:

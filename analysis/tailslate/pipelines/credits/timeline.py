@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, takewhile
-from math import exp
 
 from tailslate import Video
-from tailslate.pipelines.credits.evidence import Evidence, Shows
+from tailslate.pipelines.credits.evidence import Evidence, Shows, probability
 from tailslate.pipelines.credits.likeness import alike, continues
 from tailslate.pipelines.credits.sighting import MANY_LINES
 from tailslate.pipelines.credits.wording import Wording
@@ -141,7 +140,7 @@ class Timeline:
             return 0
         opening = max(self.frames[place].odds for place in seeds if self._near(seeds[0], place))
         whole = evidence / enough + min(self._cards(roles), _SEVERAL_CARDS) - 1
-        return _probability(whole) * _probability(opening + 1)
+        return probability(whole) * probability(opening + 1)
 
     def _cards(self, places: Sequence[int]) -> int:
         """How many different things these frames show."""
@@ -215,9 +214,5 @@ class Timeline:
             places = [place for place in range(block.last + 1, end) if self._story(place)]
             if (story_s := self._story_s(block.last + 1, end)) >= _SHORTEST_SCENE_S:
                 pictures_s = sum(self._lasts[p] for p in places if not self.frames[p].card)
-                sureness = _probability(story_s / 2) * (1 + pictures_s / story_s) / 2
+                sureness = probability(story_s / 2) * (1 + pictures_s / story_s) / 2
                 yield Stretch(places[0], places[-1], block.confidence * sureness)
-
-
-def _probability(odds: float) -> float:
-    return 1 / (1 + exp(-odds))
