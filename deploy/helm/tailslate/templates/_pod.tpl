@@ -1,0 +1,90 @@
+{{/*
+A pod template. It takes a dict of:
+  root, service   $, and the service's name
+  values          the service's section of the values
+  secrets         the secret settings that it needs
+  container       what its container has beyond the common, as YAML
+  pod             the same for the pod's spec, if anything
+  image           its image's name, if not tailslate
+*/}}
+{{- define "tailslate.pod" -}}
+{{- $all := .root.Values }}
+{{- $pod := default "" .pod | fromYaml }}
+{{- $container := fromYaml .container }}
+{{- $image := printf "%s/%s:%s" $all.registry (default "tailslate" .image) (default .root.Chart.AppVersion $all.tag) -}}
+metadata:
+  labels:
+    {{- include "tailslate.selector" (list .root .service) | nindent 4 }}
+  {{- with .values.podAnnotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+spec:
+  # Kubernetes' own TAILSLATE_* variables would pass for settings.
+  enableServiceLinks: false
+  automountServiceAccountToken: {{ eq .service "scaler" }}
+  securityContext:
+    runAsNonRoot: true
+    runAsUser: 1000
+    runAsGroup: 1000
+    fsGroup: 1000
+    seccompProfile: {type: RuntimeDefault}
+  {{- range $key, $value := merge $pod (pick .values "nodeSelector" "tolerations" "affinity" "priorityClassName") (pick $all "imagePullSecrets") }}
+  {{- if $value }}
+  {{ $key }}: {{ toJson $value }}
+  {{- end }}
+  {{- end }}
+  volumes:
+    - {name: tmp, emptyDir: {}}
+    - {name: shm, emptyDir: {medium: Memory}}
+    {{- range .values.volumes }}
+    - {{ toJson . }}
+    {{- end }}
+  containers:
+    - name: {{ .service }}
+      image: {{ default $image .values.image | quote }}
+      {{- toYaml $container | nindent 6 }}
+      resources: {{ toJson .values.resources }}
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        # A replica writes engines and its repository beside the models that its image holds.
+        readOnlyRootFilesystem: {{ ne .service "triton" }}
+      volumeMounts:
+        - {name: tmp, mountPath: /tmp}
+        - {name: shm, mountPath: /dev/shm}
+        {{- range .values.volumeMounts }}
+        - {{ toJson . }}
+        {{- end }}
+      env:
+        {{- $settings := deepCopy $all.settings }}
+        {{- range $key, $value := .values.settings }}{{ $_ := set $settings $key $value }}{{ end }}
+        {{- range $key, $value := $settings }}
+        - name: TAILSLATE_{{ upper $key }}
+          value: {{ include "tailslate.text" $value | quote }}
+        {{- end }}
+        {{- range $key := .secrets }}
+        {{- with get $all.secrets $key }}
+        - name: TAILSLATE_{{ upper $key }}
+          valueFrom: {secretKeyRef: {{ toJson . }}}
+        {{- end }}
+        {{- end }}
+        {{- range .values.env }}
+        - {{ toJson . }}
+        {{- end }}
+{{- end }}
+
+{{/* A setting's value as its variable has it. JSON keeps a million from becoming 1e+06. */}}
+{{- define "tailslate.text" -}}
+{{- if kindIs "string" . }}{{ . }}{{ else if kindIs "slice" . }}{{ join "," . }}{{ else }}{{ toJson . }}{{ end }}
+{{- end }}
+
+{{/* For (list $ SERVICE): its pods on different nodes where there are any, so that one survives. */}}
+{{- define "tailslate.spread" -}}
+topologySpreadConstraints:
+  - topologyKey: kubernetes.io/hostname
+    maxSkew: 1
+    whenUnsatisfiable: ScheduleAnyway
+    labelSelector:
+      matchLabels:
+        {{- include "tailslate.selector" . | nindent 8 }}
+{{- end }}

@@ -1,0 +1,17 @@
+{{- /* It goes where the API goes, and has the API's volumes, for a database's certificates. */ -}}
+apiVersion: batch/v1
+kind: Job
+metadata:
+  {{- include "tailslate.metadata" (list . "migrate") | nindent 2 }}
+  annotations:
+    helm.sh/hook: pre-install,pre-upgrade
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+spec:
+  backoffLimit: 4
+  template:
+    {{- include "tailslate.pod" (dict
+      "root" . "service" "migrate" "values" .Values.api
+      "secrets" (list "database_url")
+      "container" "args: [migrate]"
+      "pod" "restartPolicy: Never"
+    ) | nindent 4 }}
