@@ -176,6 +176,7 @@ def _shows(seen: Sighting, boxes: Sequence[Box], card: bool) -> Shows:
         if looks.screen > 0.8 or (looks.scene > 0.5 and not seen.void):
             return Shows.PICTURE
     backdrop = seen.void or (card and not seen.bare)
-    if any(backdrop or not in_margin(box) for box in boxes):
+    stray = len(boxes) == 1 and not (card or any(line.text for line in seen.lines))
+    if not stray and any(backdrop or not in_margin(box) for box in boxes):
         return Shows.LETTERING
     return Shows.NOTHING if seen.void else Shows.PICTURE

@@ -63,7 +63,7 @@ class Credits(Pipeline[Sighting]):
 def _cut(sightings: Mapping[int, Sighting], before: int, after: int, late: bool) -> int:
     """The cut between two frames. Where there is none, the doubt goes to the story."""
     times = [time for time in sightings if before <= time <= after]
-    greys = [np.array(list(bytes.fromhex(sightings[time].thumbnail))) for time in times]
+    greys = [sightings[time].greys for time in times]
     changes = [float(np.abs(a - b).mean()) for a, b in pairwise(greys)]
     largest, *others = sorted(changes, reverse=True)
     if largest > max(_CUT_GREY_LEVELS, _CUT_RATIO * max(others, default=0)):

@@ -79,8 +79,8 @@ def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: 
     """The widest that the gap before a frame may be."""
     beside = timeline.frames[max(0, place - 1) : place + 1]
     closer = _FINE_S if gap.length <= video.ticks(_CREDITS_S) else _CREDITS_S  # Keyframes first.
-    if place == 0 and timeline.blocks and timeline.blocks[0].first == 0:
-        return _FAR_S if gap.length > video.ticks(_FAR_S) else closer  # They may run on for long.
+    if place == 0 and gap.length > video.ticks(_FAR_S):
+        return _FAR_S  # New ground. What proves to be credits can then be filled in cheaply.
     for block in timeline.blocks:
         if block.first < place <= block.last:
             paused = any(frame.shows == Shows.PICTURE for frame in beside)

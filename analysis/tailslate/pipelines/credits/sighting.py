@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from tailslate import Batch, Models, Pixels
@@ -47,6 +48,10 @@ class Sighting(BaseModel, frozen=True):
     appearance: Appearance | None = None
 
     @property
+    def greys(self) -> NDArray[np.int16]:
+        return np.frombuffer(bytes.fromhex(self.thumbnail), np.uint8).astype(np.int16)
+
+    @property
     def bare(self) -> bool:
         """Whether any lettering stands on flat ground, and not over a picture."""
         return self.solid < _BARE
@@ -64,6 +69,7 @@ _VOID = 0.002
 # Grey levels: compression noise stays within the first; the faintest credits pass the second.
 _NOISE = 4
 _INK = 24
+_LIGHT = 128
 
 # No card in a story has this many lines, so between credits they need not be read.
 MANY_LINES = 6
@@ -108,7 +114,7 @@ def _measure(frame: Pixels, depth: Depth) -> Sighting:
     height, width = grey.shape
     middle = np.s_[height // 7 : -height // 7, width // 7 : -width // 7]  # Clear of black bars.
     # Opening wipes light strokes from dark ground, and closing, dark strokes from light ground.
-    wipe = cv2.MORPH_OPEN if np.median(grey[middle]) < 128 else cv2.MORPH_CLOSE
+    wipe = cv2.MORPH_OPEN if np.median(grey[middle]) < _LIGHT else cv2.MORPH_CLOSE
     ground = cv2.morphologyEx(grey, wipe, np.ones((7, 7), np.uint8))
     solid = np.abs(ground[middle] - np.median(ground[middle])) > _NOISE
     return Sighting(
@@ -154,6 +160,8 @@ def _needs_appearance(sighting: Sighting) -> bool:
         return sighting.bare and sighting.inked
     if len(sighting.boxes) <= 2 and all(map(in_margin, sighting.boxes)) and not sighting.bare:
         return False  # Subtitles.
-    # A role with a name settles it, except on a busy page, which may be a slide.
-    page = len(sighting.boxes) >= MANY_LINES and not sighting.void
-    return page or not said >= {Wording.ROLE, Wording.NAME}
+    if len(sighting.boxes) == 1 and said == {Wording.UNKNOWN} and not sighting.bare:
+        return False  # A railing, or a word on a wall.
+    # A role with a name settles it, except on a full, light page, which may be a slide.
+    page = len(sighting.boxes) >= MANY_LINES and np.median(sighting.greys) > _LIGHT
+    return bool(page) or not said >= {Wording.ROLE, Wording.NAME}

@@ -109,9 +109,7 @@ class Timeline:
 
     def _trimmed(self, chain: list[int]) -> list[int]:
         """The chain without any opening that may be story."""
-        captions = list(takewhile(lambda place: self.frames[place].caption, chain))
-        if self._cards([place for place in captions if self.frames[place].role]) < _SEVERAL_CARDS:
-            chain = chain[len(captions) :]
+        chain = self._without_captions(chain)
         doubtful = list(takewhile(lambda place: not self.frames[place].sure, chain))
         if self._cards(doubtful) < _SEVERAL_CARDS:
             chain = chain[len(doubtful) :]
@@ -121,6 +119,18 @@ class Timeline:
         totals = [0, *accumulate(self._evidence(place, _CAUTION) for place in places)]
         first = min(chain, key=lambda place: totals[place - chain[0]])
         return chain[chain.index(first) :]
+
+    def _without_captions(self, chain: list[int]) -> list[int]:
+        """Speakers' names are set low over the picture, as some credits are.
+
+        Such lines open a block only if they go on in that style, or there are no other credits.
+        """
+        captions = list(takewhile(lambda place: self.frames[place].caption, chain))
+        rest = chain[len(captions) :]
+        if rest and not self.frames[rest[0]].card and self.frames[rest[0]].role:
+            return chain
+        roles = self._cards([place for place in captions if self.frames[place].role])
+        return chain if roles >= _SEVERAL_CARDS > self._cards(rest) else rest
 
     def _evidence(self, place: int, caution: float = 0) -> float:
         frame = self.frames[place]

@@ -1,0 +1,1 @@
+"""What finding the credits costs, beside baselines in the same run."""
