@@ -15,8 +15,10 @@ import httpx
 from tailslate.result import Result
 from tailslate_services.events.schema import Event
 from tailslate_services.jobs import Job, JobPage, Options, Status, Webhook
+from tailslate_services.pools import Fields, Pool, PoolHistory, Pools, PoolSample
+from tailslate_services.scaler.policy import PoolName
 
-__all__ = ["ApiError", "Client", "Event", "Job", "Webhook"]
+__all__ = ["ApiError", "Client", "Event", "Job", "Pool", "PoolSample", "Pools", "Webhook"]
 
 # The API breaks a stream's silence every 15 s. Storing the end of an upload may take longer.
 _TIMEOUT = httpx.Timeout(120, connect=10)
@@ -137,6 +139,21 @@ class Client:
 
     def delete(self, job_id: str) -> None:
         self._send("DELETE", _path(job_id))
+
+    def pools(self) -> Pools:
+        return Pools.model_validate_json(self._send("GET", "/v1/pools").content)
+
+    def pool_history(self) -> list[PoolSample]:
+        answer = self._send("GET", "/v1/pools/history")
+        return PoolHistory.model_validate_json(answer.content).samples
+
+    def set_pool(
+        self, name: PoolName, *, policy: Fields | None = None, resources: Fields | None = None
+    ) -> Pool:
+        """Each part that is given replaces what was set before, so `{}` restores the defaults."""
+        body = {"policy": policy, "resources": resources}
+        answer = self._send("PUT", f"/v1/pools/{quote(name, safe='')}", json=body)
+        return Pool.model_validate_json(answer.content)
 
     def _send(self, method: str, path: str, stream: bool = False, **parts: Any) -> httpx.Response:
         request = self._http.build_request(method, path, **parts)

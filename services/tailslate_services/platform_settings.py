@@ -8,7 +8,6 @@ from urllib.parse import quote
 from pydantic import (
     Field,
     FilePath,
-    NonNegativeInt,
     PositiveInt,
     SecretStr,
     field_validator,
@@ -16,6 +15,9 @@ from pydantic import (
 )
 
 from tailslate_services.preprocess_settings import PreprocessSettings
+from tailslate_services.scaler.policy import Size
+from tailslate_services.scaler.resources import Cpu, Memory
+from tailslate_services.scaler_settings import PriceSettings, SizeSettings
 from tailslate_services.settings import Commas, Flag, InferenceSettings, Settings
 from tailslate_services.source_settings import SourceSettings, StorageSettings
 
@@ -27,6 +29,7 @@ Port = Annotated[int, Field(ge=0, le=65535)]
 # The upper bounds only keep a date from overflowing.
 Seconds = Annotated[float, Field(gt=0, le=1e9)]
 Days = Annotated[float, Field(ge=0, le=36500)]
+KubernetesName = Annotated[str, Field(pattern=r"^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$")]
 
 
 class LogSettings(Settings):
@@ -47,9 +50,13 @@ class DatabaseSettings(StorageSettings, LogSettings):
         return "sqlite:///" + quote(bytes(self.data_dir.expanduser().absolute() / "tailslate.db"))
 
 
-class ServiceSettings(DatabaseSettings, SourceSettings, InferenceSettings):
+class StoreSettings(DatabaseSettings):
     migrate: bool = True
     """Bring the database's schema up to date at the start. If off, `tailslate migrate` must."""
+
+
+class ServiceSettings(StoreSettings, SourceSettings, InferenceSettings):
+    """What the API and the workers must agree on."""
 
 
 class KafkaSettings(Settings):
@@ -146,11 +153,38 @@ class WorkerSettings(TaskSettings):
     """The address to serve them on."""
 
 
-class UpSettings(ApiSettings, TaskSettings):
-    workers: NonNegativeInt = 2
-    """How many workers to run."""
-    replicas: NonNegativeInt = 1
-    """Triton replicas to run, unless --triton names some. With 0, workers run the models."""
+class UpSettings(ApiSettings, TaskSettings, SizeSettings, PriceSettings):
+    workers: Size | None = None
+    """Run just this many workers. Default: as many as the jobs need."""
+    replicas: Size | None = None
+    """Run just this many Triton replicas. With 0, workers run the models. Default: as needed."""
+
+
+class ScalerSettings(SizeSettings, PriceSettings, StoreSettings):
+    namespace: KubernetesName | None = None
+    """Where the pools are. Default: the scaler's own, or with a kubeconfig `default`."""
+    workers_deployment: KubernetesName = "tailslate-workers"
+    """The Deployment of the workers."""
+    triton_deployment: KubernetesName = "tailslate-triton"
+    """The Deployment of Triton."""
+    lease: KubernetesName = "tailslate-scaler"
+    """The Lease by which one scaler leads."""
+    kubeconfig: FilePath | None = None
+    """Reach the cluster by this file. Default: the cluster that the scaler runs in."""
+    dry_run: bool = False
+    """Only log the changes. It takes no Lease and stores nothing, so it can run beside a scaler."""
+    scale_interval_s: Annotated[float, Field(ge=1, le=120)] = 15
+    """The time between decisions. The Lease lasts for three of them."""
+    triton_instances: PositiveInt = 1
+    """How many executions a replica runs side by side: its instance count."""
+    max_cpu: Cpu = 16
+    """The most cores that an operator may give a member of a pool."""
+    max_memory: Annotated[Memory | None, Flag(metavar="SIZE")] = None
+    """The most memory that a member may be given, also after it ran out. Default: 32Gi."""
+    scaler_metrics_port: Port = 9090
+    """The port for /metrics, /healthz and /readyz."""
+    scaler_metrics_host: str = "127.0.0.1"
+    """The address to serve them on."""
 
 
 def is_loopback(host: str) -> bool:

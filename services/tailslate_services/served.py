@@ -1,11 +1,12 @@
 """The API's view of which models Triton serves, kept fresh so that no request waits for it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 
 from tailslate.inference import pin_served
 from tailslate_connector import ConnectorError, NoReplicaError, TritonPool
 from tailslate_models import ModelId
+from tailslate_services.model_states import ReplicaState, ReplicaWatch
 from tailslate_services.settings import InferenceSettings
 
 
@@ -16,6 +17,9 @@ class ServedModels:
         """If not, the workers fetch and run the models themselves."""
         self.excuse: str | None = None
         """Why Triton is away, where whoever starts it knows better than a refused connection."""
+        self.vacant: Callable[[], Collection[str]] = tuple
+        """The addresses at which whoever starts Triton has no replica now."""
+        self._watch = ReplicaWatch(settings.triton, settings.tls)
         self.ready: list[ModelId] = []
         self._outage: str | None = "Triton has not answered yet"
 
@@ -47,6 +51,11 @@ class ServedModels:
                 return {name: model.served_name for name, model in models.items()}
         return {}
 
+    async def replicas(self) -> list[ReplicaState]:
+        states = await self._watch.states() if self.uses_triton else []
+        return [state for state in states if state.replica not in self.vacant()]
+
     async def aclose(self) -> None:
+        await self._watch.aclose()
         if self._pool:
             await self._pool.aclose()

@@ -5,13 +5,17 @@ import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 
+from tailslate_services.client import ApiError
 from tailslate_services.scaler.driver import DriverError, DryRun
 from tailslate_services.scaler.kubernetes import Api, KubernetesDriver, Lease
 from tailslate_services.scaler.observation import PoolState
 from tailslate_services.scaler.resources import ResourceBounds, Resources
 from tests.servers import eventually, free_port, kubernetes
+from tests.servers.programs import Server
+from tests.services.processes import TAILSLATE, environment, service
 
 POOLS = {"workers": "workers", "triton": "triton"}
 RULES = [
@@ -247,3 +251,56 @@ def test_a_scaler_that_is_cut_off_does_not_lead(namespace, cluster):
 def test_a_bad_kubeconfig_is_named(tmp_path):
     with pytest.raises(DriverError, match="absent"):
         Api("default", tmp_path / "absent")
+
+
+class ScalerProcess(Server):
+    def __init__(self, folder, **settings):
+        folder.mkdir()
+        self.port = free_port()
+        environ = environment(settings | {"scaler_metrics_port": self.port})
+        super().__init__(folder, [TAILSLATE, "scaler", "run"], env=environ)
+
+    def get(self, path):
+        return httpx.get(f"http://127.0.0.1:{self.port}{path}", trust_env=False, timeout=60)
+
+    def is_ready(self):
+        return "scaler started" in self.log.read_text() and self.get("/healthz").is_success
+
+
+def test_scaler_run_does_what_the_api_is_asked(namespace, api, tmp_path):
+    settings = {"namespace": namespace.name, "kubeconfig": namespace.kubeconfig, "lease": "scaler"}
+    settings |= {"workers_deployment": "workers", "triton_deployment": "triton"}
+    settings |= {"data_dir": tmp_path / "data", "scale_interval_s": 2, "max_memory": "4Gi"}
+    real = ScalerProcess(tmp_path / "real", **settings)
+    dry = ScalerProcess(tmp_path / "dry", **settings, dry_run=True)
+
+    def holder():
+        leases = namespace.do("GET", "leases", root="apis/coordination.k8s.io/v1")["items"]
+        return [lease["spec"].get("holderIdentity", "") for lease in leases]
+
+    with service("api", tmp_path) as platform:
+        client = platform.client
+        client.set_pool("workers", policy={"minimum": 3}, resources={"memory": "2Gi"})
+        try:
+            dry.start()
+            eventually(lambda: "would resize workers to 3" in dry.log.read_text())
+            assert (holder(), client.pools().scaler, len(namespace.pods("workers"))) == (
+                [],
+                None,
+                1,
+            )
+            dry.kill()
+
+            real.start()
+            eventually(lambda: 'tailslate_pool_size{pool="workers"} 3' in real.get("/metrics").text)
+            assert KubernetesDriver(api, POOLS).observe("workers").state.desired == 3
+            namespace.kill_for_memory("workers", "2Gi")
+            eventually(lambda: client.pools().pools[0].deployed.get("memory") == "3Gi")
+            assert "ran out of memory at 2Gi" in client.pools().decisions[0].reason
+            with pytest.raises(ApiError, match="above the limit of 4Gi"):
+                client.set_pool("workers", resources={"memory": "5Gi"})
+            real.stop()
+            assert holder() == [""]
+        finally:
+            dry.kill()
+            real.kill()

@@ -19,7 +19,8 @@ def clip(videos):
 def up(tmp_path_factory, videos):
     """A platform for the tests that leave it as they found it."""
     settings = {"allow_folders": videos, "allow_networks": "127.0.0.1", "max_duration_s": 100}
-    settings |= {"replicas": 0, "segment_s": 2, "max_attempts": 2, "max_frame_pixels": 500 * 500}
+    settings |= {"workers": 2, "replicas": 0}
+    settings |= {"segment_s": 2, "max_attempts": 2, "max_frame_pixels": 500 * 500}
     with service("up", tmp_path_factory.mktemp("up"), **settings) as platform:
         yield platform
 

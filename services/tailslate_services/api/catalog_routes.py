@@ -1,5 +1,6 @@
 """What a job can ask for."""
 
+import asyncio
 import inspect
 from typing import Literal
 
@@ -10,10 +11,12 @@ from pydantic import JsonValue
 from tailslate.errors import PipelineError
 from tailslate.exports import EXPORTS
 from tailslate.registry import installed, pipeline_class
-from tailslate_models import CATALOG
+from tailslate_models import ModelError, ModelId
+from tailslate_models.store.folder import Store
 from tailslate_services.api.access import needs
 from tailslate_services.api.platform import ThePlatform
 from tailslate_services.jobs import Document
+from tailslate_services.model_states import ModelHistory, ReplicaState, history, model_names
 
 log = structlog.get_logger()
 
@@ -34,9 +37,11 @@ class PipelineList(Document):
     """The formats of a result."""
 
 
-class ModelInfo(Document):
+class ModelInfo(ModelHistory):
     name: str
     version: int
+    precision: str | None
+    """Null for a version that the API's model store lacks."""
     sha256: str | None
     """Null unless it is ready."""
     ready: bool
@@ -49,6 +54,8 @@ class ModelList(Document):
     problem: str | None
     """Why Triton cannot be reached."""
     models: list[ModelInfo]
+    """An entry for each version that is ready, and one for each model that has none ready."""
+    replicas: list[ReplicaState]
 
 
 @router.get("/pipelines")
@@ -73,16 +80,36 @@ def list_pipelines() -> PipelineList:
 
 @router.get("/models")
 async def list_models(platform: ThePlatform) -> ModelList:
-    """What Triton serves, and the rest of the catalog."""
+    """What Triton serves, and the rest of the catalog and of the added models."""
     served = platform.models
-    models = [
-        ModelInfo(name=model.name, version=model.version, sha256=model.sha256, ready=True)
-        for model in served.ready
-    ]
-    models += [
-        ModelInfo(name=name, version=entry.version, sha256=None, ready=False)
-        for name, entry in CATALOG.items()
-        if all(model.name != name for model in served.ready)
-    ]
-    backend: Literal["triton", "onnxruntime"] = "triton" if served.uses_triton else "onnxruntime"
-    return ModelList(backend=backend, problem=served.problem, models=models)
+    return ModelList(
+        backend="triton" if served.uses_triton else "onnxruntime",
+        problem=served.problem,
+        models=await asyncio.to_thread(_models, served.ready),
+        replicas=await served.replicas(),
+    )
+
+
+def _models(ready: list[ModelId]) -> list[ModelInfo]:
+    store, models = Store(), []
+    for name in dict.fromkeys([model.name for model in ready] + model_names(store)):
+        try:
+            known = history(store, name)
+        except ModelError as error:
+            log.warning("a model's record cannot be read", cause=str(error))
+            known = ModelHistory()
+        precisions = {each.version: each.precision for each in known.versions}
+        served = [(model.version, model.sha256) for model in ready if model.name == name]
+        current = [(each.version, None) for each in known.versions[-1:]]
+        models += [
+            ModelInfo(
+                **dict(known),
+                name=name,
+                version=version,
+                precision=precisions.get(version),
+                sha256=sha256,
+                ready=sha256 is not None,
+            )
+            for version, sha256 in served or current
+        ]
+    return models

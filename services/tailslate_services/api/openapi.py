@@ -7,6 +7,7 @@ from pydantic.json_schema import models_json_schema
 
 from tailslate_services.api.problems import MEDIA_TYPE, Problem
 from tailslate_services.jobs import JobOptions, JobRequest, RetryRequest
+from tailslate_services.pools import PoolChange
 
 _Json = dict[str, Any]
 
@@ -27,6 +28,7 @@ SUBMIT_BODY: _Json = {
     }
 }
 RETRY_BODY: _Json = {"requestBody": {"content": {"application/json": _schema("RetryRequest")}}}
+POOL_BODY: _Json = {"requestBody": {"content": {"application/json": _schema("PoolChange")}}}
 
 PROBLEMS: dict[int | str, _Json] = {
     status: {"description": description, "content": {MEDIA_TYPE: _schema("Problem")}}
@@ -49,7 +51,7 @@ def complete_document(app: FastAPI) -> None:
 
 
 def _bodies() -> _Json:
-    models = (JobRequest, JobOptions, RetryRequest, Problem)
+    models = (JobRequest, JobOptions, RetryRequest, PoolChange, Problem)
     _, top = models_json_schema([(m, "validation") for m in models], ref_template=_REFERENCE)
     schemas: _Json = top["$defs"]
     upload = schemas.pop("JobOptions")

@@ -5,25 +5,35 @@ from dataclasses import asdict
 from typing import Annotated, Literal
 
 import typer
-from pydantic import Field
 
+from tailslate_services.cli.client import ClientSettings, _connect
+from tailslate_services.cli.console import complain
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.settings import Settings, SettingsError
+from tailslate_services.cli.platform import service
+from tailslate_services.platform_settings import ScalerSettings
+from tailslate_services.scaler.cost import SECONDS_AN_HOUR, plan_for_volume, plan_for_workers
+from tailslate_services.scaler.estimate import Usage
+from tailslate_services.scaler.policy import Policy
+from tailslate_services.scaler_settings import PriceSettings
+from tailslate_services.settings import SettingsError
 
 app = typer.Typer()
 scaler = typer.Typer(no_args_is_help=True, help="Size the pools of workers and Triton replicas.")
 app.add_typer(scaler, name="scaler")
 
-_SECONDS_AN_HOUR = 3600
+
+class PlanSettings(PriceSettings, ClientSettings):
+    """The API is asked only for a volume of video that comes with no figures."""
 
 
-class PriceSettings(Settings):
-    cpu_node_price: float | None = Field(None, ge=0, le=1e9)
-    """The price of a CPU node for an hour."""
-    gpu_node_price: float | None = Field(None, ge=0, le=1e9)
-    """The price for an hour of a GPU node that runs one Triton replica."""
-    workers_per_node: int = Field(1, ge=1, le=100_000)
-    """How many workers a CPU node runs."""
+@scaler.command()
+@with_settings
+def run(settings: ScalerSettings) -> None:
+    """Size the two pools on Kubernetes, until stopped. Any number may run, and one leads."""
+    with service(settings):
+        from tailslate_services.scaler.kubernetes.service import run
+
+        run(settings)
 
 
 def _figure(text: str, low: float = 0.001) -> object:
@@ -38,7 +48,7 @@ def _figure(text: str, low: float = 0.001) -> object:
 @scaler.command()
 @with_settings
 def plan(
-    settings: PriceSettings,
+    settings: PlanSettings,
     workers: Annotated[int | None, _figure("Plan for this many workers.", 1)] = None,
     ratio: Annotated[float | None, _figure("Workers for each Triton replica.")] = None,
     video_hours_per_day: Annotated[float | None, _figure("Plan for this much video.")] = None,
@@ -46,23 +56,24 @@ def plan(
     replica_seconds: Annotated[float | None, _figure("What it takes of a replica.", 0)] = None,
     format: Annotated[Literal["table", "json"], typer.Option(help="How to print.")] = "table",
 ) -> None:
-    """Work out sizes and costs, for a number of workers or for a volume of video."""
-    from tailslate_services.scaler.cost import Prices, plan_for_volume, plan_for_workers
-    from tailslate_services.scaler.estimate import Usage
+    """Work out sizes and costs, for a number of workers or for a volume of video.
 
-    if settings.cpu_node_price is None or settings.gpu_node_price is None:
+    With only --video-hours-per-day, it takes what the running platform has measured.
+    """
+    if (prices := settings.prices) is None:
         raise SettingsError("a plan needs --cpu-node-price and --gpu-node-price")
-    prices = Prices.model_validate(settings.model_dump(include=set(Prices.model_fields)))
     match workers, ratio, video_hours_per_day, worker_seconds, replica_seconds:
         case int(count), float(per_replica), None, None, None:
             result = plan_for_workers(count, per_replica, prices)
         case None, None, float(volume), float(worker_s), float(replica_s):
-            usage = Usage(worker_s / _SECONDS_AN_HOUR, replica_s / _SECONDS_AN_HOUR)
-            result = plan_for_volume(volume, usage, prices)
+            result = plan_for_volume(volume, _usage(worker_s, replica_s), prices)
+        case None, None, float(volume), None, None:
+            usage, policy = _measured(settings)
+            result = plan_for_volume(volume, usage, prices, policy)
         case _:
             raise SettingsError(
-                "give either --workers and --ratio, "
-                "or --video-hours-per-day, --worker-seconds and --replica-seconds"
+                "give either --workers and --ratio, or --video-hours-per-day "
+                "with both or neither of --worker-seconds and --replica-seconds"
             )
 
     figures = asdict(result)
@@ -72,3 +83,18 @@ def plan(
     for name, value in figures.items():
         if value is not None:
             print(f"{name.replace('_', ' '):<24}{value}")
+
+
+def _usage(worker_seconds: float, replica_seconds: float) -> Usage:
+    return Usage(worker_seconds / SECONDS_AN_HOUR, replica_seconds / SECONDS_AN_HOUR)
+
+
+def _measured(settings: ClientSettings) -> tuple[Usage, Policy]:
+    with _connect(settings) as client:
+        found = client.pools()
+    if (hour := found.video_hour) is None:
+        complain("the scaler has seen no job succeed; give --worker-seconds and --replica-seconds")
+        raise typer.Exit(1)
+    target = "target_utilization"
+    policy = Policy.model_validate({p.name: {target: p.policy[target]} for p in found.pools})
+    return _usage(hour.worker_seconds, hour.replica_seconds), policy

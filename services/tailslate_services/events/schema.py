@@ -68,6 +68,12 @@ class ScaledPool(Document):
     reason: str
 
 
+class ProvisionedPool(Document):
+    pool: str
+    reason: str
+    """What its members now have, or that one ran out of memory and what came of that."""
+
+
 class JobChanged(_Envelope):
     type: JobEventType
     data: Job
@@ -88,8 +94,14 @@ class PoolScaled(_Envelope):
     data: ScaledPool
 
 
+class PoolProvisioned(_Envelope):
+    type: Literal["tailslate.pool.provisioned"]
+    data: ProvisionedPool
+
+
 KnownEvent = Annotated[
-    JobChanged | JobSucceeded | SegmentCompleted | PoolScaled, Field(discriminator="type")
+    JobChanged | JobSucceeded | SegmentCompleted | PoolScaled | PoolProvisioned,
+    Field(discriminator="type"),
 ]
 
 

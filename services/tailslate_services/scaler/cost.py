@@ -12,6 +12,7 @@ from tailslate_services.scaler.policy import MAX_SIZE, Frozen, Policy
 Price = Annotated[float, Field(ge=0, le=1e9)]
 PerNode = Annotated[int, Field(ge=1, le=MAX_SIZE)]
 
+SECONDS_AN_HOUR = 3600
 _HOURS_A_DAY = 24
 
 

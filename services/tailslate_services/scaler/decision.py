@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from tailslate_services.scaler.estimate import GUESSED_RATIO, Estimate
+from tailslate_services.scaler.estimate import Estimate
 from tailslate_services.scaler.observation import Observation, PoolState, Queue
 from tailslate_services.scaler.policy import Policy, PoolName, PoolPolicy
 from tailslate_services.scaler.sizing import (
@@ -58,8 +58,11 @@ class _Demand:
     modelless_workers: float
 
 
-def decide(policy: Policy, seen: Observation, history: History | None = None) -> Decision:
-    history = _remember(policy, seen, history)
+def decide(
+    policy: Policy, seen: Observation, history: History | None = None, start: Estimate | None = None
+) -> Decision:
+    """With no history, the estimate is `start`."""
+    history = _remember(policy, seen, history, start or Estimate())
     if seen.queue is None:
         why = "the job store cannot be read"
         workers, triton = (
@@ -99,14 +102,14 @@ def decide(policy: Policy, seen: Observation, history: History | None = None) ->
     )
 
 
-def _remember(policy: Policy, seen: Observation, history: History | None) -> History:
+def _remember(
+    policy: Policy, seen: Observation, history: History | None, start: Estimate
+) -> History:
     now_s, triton = seen.at_s, seen.triton
     if history is None or not 0 <= now_s - history.at_s <= STALE_S:
         # As if the present sizes had just been wanted: each stands for a whole window.
         wishes = ((now_s, seen.workers.desired),), ((now_s, triton.desired),)
-        return History(
-            now_s, history.estimate if history else Estimate(), *wishes, triton.ready, now_s
-        )
+        return History(now_s, history.estimate if history else start, *wishes, triton.ready, now_s)
     progress = triton.ready >= triton.desired or triton.ready > history.triton_ready
     return History(
         now_s,
@@ -144,7 +147,9 @@ def _demand(policy: Policy, queue: Queue, estimate: Estimate) -> _Demand:
 
     measured = modelled.replica_s.value() > 0 and modelled.slot_s > 0
     ratio = (
-        modelled.slot_s / queue.slots / modelled.replica_s.value() if measured else GUESSED_RATIO
+        modelled.slot_s / queue.slots / modelled.replica_s.value()
+        if measured
+        else estimate.guessed_ratio
     )
     ratio *= policy.triton.target_utilization / policy.workers.target_utilization
     # Workers whose tasks use no model come on top, and need no replica.

@@ -26,6 +26,9 @@ class Pool:
 
 
 class Driver(Protocol):
+    @property
+    def name(self) -> str: ...
+
     def observe(self, pool: PoolName) -> Pool: ...
 
     def resize(self, pool: PoolName, size: int) -> None:
@@ -43,6 +46,7 @@ class DryRun:
     """Looks through another driver, and only logs what it is told to change."""
 
     driver: Driver
+    name = "dry run"
 
     def observe(self, pool: PoolName) -> Pool:
         return self.driver.observe(pool)

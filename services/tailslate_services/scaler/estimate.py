@@ -124,6 +124,7 @@ class Usage:
 class Estimate:
     with_model: Kind = Kind()
     without_model: Kind = Kind()
+    guessed_ratio: float = GUESSED_RATIO
     _video: tuple[Mean, ...] = field(default=(Mean(),) * 4, repr=False)
 
     def add(self, seen: Observation, elapsed_s: float, smoothing_s: float) -> Self:
@@ -149,7 +150,7 @@ class Estimate:
             mean.add(amount, queue.video_s, keep)
             for mean, amount in zip(self._video, amounts, strict=True)
         )
-        return type(self)(with_model, without_model, video)
+        return type(self)(with_model, without_model, self.guessed_ratio, video)
 
     @property
     def used(self) -> Usage | None:

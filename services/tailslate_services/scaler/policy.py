@@ -1,10 +1,11 @@
 """What an operator asks of each pool's size."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 PoolName = Literal["workers", "triton"]
+POOLS: tuple[PoolName, ...] = get_args(PoolName)
 
 # Far above any real pool, and far below the 32 bits that Kubernetes allows.
 MAX_SIZE = 100_000
@@ -75,3 +76,6 @@ class TritonPolicy(PoolPolicy):
 class Policy(Frozen):
     workers: WorkerPolicy = WorkerPolicy()
     triton: TritonPolicy = TritonPolicy()
+
+    def of(self, pool: PoolName) -> PoolPolicy:
+        return self.workers if pool == "workers" else self.triton

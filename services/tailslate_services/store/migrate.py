@@ -12,7 +12,7 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 from sqlalchemy import func, select
 
-from tailslate_services.platform_settings import ServiceSettings
+from tailslate_services.platform_settings import StoreSettings
 from tailslate_services.store.database import Database
 from tailslate_services.store.errors import StoreError
 
@@ -32,7 +32,7 @@ def migrate(db: Database) -> None:
 
 
 @contextmanager
-def open_database(settings: ServiceSettings) -> Iterator[Database]:
+def open_database(settings: StoreSettings) -> Iterator[Database]:
     """The database of a service that is starting."""
     with Database(settings.database) as db:
         if settings.migrate:

@@ -22,6 +22,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from tailslate_services.jobs import Options, Status, WebhookStatus
+from tailslate_services.scaler.policy import PoolName
 from tailslate_services.store.outcomes import TaskKind
 
 TaskState = Literal["queued", "running", "parked", "done", "stopped"]
@@ -225,3 +226,47 @@ class LeaseRow(Row):
     name: Mapped[str] = mapped_column(primary_key=True)
     holder: Mapped[str]
     expires_at: Mapped[datetime]
+
+
+class PoolRow(Row):
+    """What operators have asked of a pool. The migration makes both rows."""
+
+    __tablename__ = "pools"
+
+    name: Mapped[PoolName] = mapped_column(Text, primary_key=True)
+    policy: Mapped[dict[str, JsonValue] | None] = mapped_column(_Json)
+    """Only the fields that they have set, so that the others follow the scaler's defaults."""
+    resources: Mapped[dict[str, JsonValue] | None] = mapped_column(_Json)
+    sequence: Mapped[int]
+    """Of the pool's latest event."""
+
+
+class PoolDecisionRow(Row):
+    __tablename__ = "pool_decisions"
+
+    pool: Mapped[str] = mapped_column(primary_key=True)
+    sequence: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    time: Mapped[datetime]
+    previous_size: Mapped[int]
+    size: Mapped[int]
+    reason: Mapped[str]
+
+
+class PoolSampleRow(Row):
+    __tablename__ = "pool_samples"
+
+    time: Mapped[datetime] = mapped_column(primary_key=True)
+    workers: Mapped[int]
+    workers_ready: Mapped[int]
+    triton: Mapped[int]
+    triton_ready: Mapped[int]
+    backlog: Mapped[int | None]
+
+
+class ScalerRow(Row):
+    """The one row holds the scaler's last report, as JSON."""
+
+    __tablename__ = "scaler"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    report: Mapped[str]

@@ -38,7 +38,13 @@ class Pool:
 
     @property
     def ready(self) -> int:
-        return sum(slot.running and not slot.retired.is_set() for slot in self._slots)
+        return len(self.members)
+
+    @property
+    def members(self) -> list[Member]:
+        """Those that are ready."""
+        staying = [slot for slot in self._slots if slot.running and not slot.retired.is_set()]
+        return [slot.member for slot in staying if slot.member]
 
     def resize(self, size: int) -> None:
         """Returns at once. The newest members leave first."""
@@ -69,13 +75,13 @@ class _Slot(threading.Thread):
         self.number, self._start_member = number, start
         self.retired = threading.Event()
         self.running = False
-        self._member: Member | None = None
+        self.member: Member | None = None
         self.start()
 
     def retire(self) -> None:
         self.retired.set()
-        if self.running and self._member:
-            threading.Thread(target=self._member.stop, daemon=True).start()
+        if self.running and self.member:
+            threading.Thread(target=self.member.stop, daemon=True).start()
 
     def run(self) -> None:
         pause_s = 1.0
@@ -92,7 +98,7 @@ class _Slot(threading.Thread):
                 pause_s = min(2 * pause_s, _MAX_PAUSE_S)
 
     def _live(self) -> int:
-        self._member = member = self._start_member(self.number)
+        self.member = member = self._start_member(self.number)
         self.running = True
         try:
             if self.retired.is_set():  # Meanwhile, when there was nothing yet to stop.

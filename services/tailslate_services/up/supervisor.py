@@ -1,9 +1,12 @@
-"""Starts and stops the workers and the Triton replicas of `tailslate up`."""
+"""Starts, scales and stops the workers and the Triton replicas of `tailslate up`."""
 
 import signal
 import socket
 import subprocess
+import threading
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from queue import LifoQueue
 from typing import Self
 
 import structlog
@@ -14,13 +17,19 @@ from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailable
 from tailslate_services.api.platform import Platform
 from tailslate_services.child import Child
 from tailslate_services.platform_settings import UpSettings
+from tailslate_services.scaler.loop import Scaler
+from tailslate_services.scaler.monitoring import gauges
+from tailslate_services.scaler.tuned import starting_estimate
 from tailslate_services.store.database import Database
+from tailslate_services.up.driver import ProcessDriver
 from tailslate_services.up.pool import Pool
+from tailslate_services.up.terms import INTERVAL_S, terms_for, usable_cores, usable_memory_bytes
 
 log = structlog.get_logger()
 
 # Beyond its time to drain, a worker gets this long to hand its task back and leave.
 _LEAVING_S = 15
+_ASLEEP = "Triton is stopped until a job needs a model"
 
 
 class Supervisor:
@@ -28,18 +37,39 @@ class Supervisor:
 
     def __init__(self, settings: UpSettings, db: Database) -> None:
         self._stack = ExitStack()
-        self._ports = [self._reserve() for _ in range(0 if settings.triton else settings.replicas)]
-        addresses = settings.triton or tuple(f"127.0.0.1:{port}" for port in self._ports)
-        self._settings = settings.model_copy(update={"triton": addresses})
+        cores = usable_cores()
+        terms = terms_for(settings, cores, usable_memory_bytes())
+        ports = [self._reserve() for _ in range(terms.ceilings["triton"])]
+        self._threads = max(1, cores // max(1, len(ports)))
+        self._free_ports = LifoQueue[int]()
+        for port in ports:
+            self._free_ports.put(port)
+        self._addresses = tuple(f"127.0.0.1:{port}" for port in ports)
+        self._settings = settings.model_copy(update={"triton": settings.triton or self._addresses})
         self.platform = Platform(self._settings, db)
+        self.platform.models.vacant = self._vacant
+        self.platform.models.excuse = _ASLEEP if ports else None
         self.workers = Pool("worker", lambda _: _Worker(self._settings))
-        self.replicas = Pool("triton", self._replica)
+        self.replicas = Pool("triton", lambda _: self._replica())
+        self._scaler = Scaler(
+            db,
+            ProcessDriver({"workers": self.workers, "triton": self.replicas}),
+            terms,
+            interval_s=INTERVAL_S,
+            prices=settings.prices,
+            estimate=starting_estimate(),
+        )
 
     def __enter__(self) -> Self:
         self._stack.callback(self.replicas.close)
         self._stack.callback(self.workers.close)  # First, as they may need Triton to drain.
-        self.workers.resize(self._settings.workers)
-        self.replicas.resize(len(self._ports))
+        self._stack.enter_context(gauges(self._scaler))
+        self._scaler.turn()  # So that the API never checks a change against an earlier run's terms.
+        stop = threading.Event()
+        scaling = threading.Thread(target=self._scaler.run, args=[stop], daemon=True)
+        scaling.start()
+        self._stack.callback(scaling.join)
+        self._stack.callback(stop.set)
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -52,7 +82,26 @@ class Supervisor:
         holder.bind(("127.0.0.1", 0))
         return int(holder.getsockname()[1])
 
-    def _replica(self, number: int) -> LocalTriton:
+    def _vacant(self) -> set[str]:
+        running = {each.address for each in self.replicas.members if isinstance(each, _Replica)}
+        return set(self._addresses) - running
+
+    def _replica(self) -> LocalTriton:
+        port = self._free_ports.get()  # One that is draining may hold the last.
+        try:
+            replica = self._start_replica(port)
+        except BaseException:
+            self._free_ports.put(port)
+            raise
+        replica.on_end = lambda: self._vacate(port)
+        return replica
+
+    def _vacate(self, port: int) -> None:
+        if not self.replicas.size:
+            self.platform.models.excuse = _ASLEEP
+        self._free_ports.put(port)
+
+    def _start_replica(self, port: int) -> "_Replica":
         """A replica that has started. The first one downloads the models, and installs Triton."""
         settings = self._settings
         try:
@@ -66,8 +115,8 @@ class Supervisor:
                 for name in _models_in_use()
             ]
             self._explain("Triton is starting")
-            triton = LocalTriton(
-                models, cache_dir=settings.cache_dir, grpc_port=self._ports[number]
+            triton = _Replica(
+                models, cache_dir=settings.cache_dir, grpc_port=port, threads=self._threads
             )
             triton.start()
         except TritonUnavailableError as error:
@@ -88,6 +137,8 @@ class Supervisor:
             log.info(excuse)
 
     def _do_without_triton(self, error: Exception) -> None:
+        terms = self._scaler.terms
+        self._scaler.terms = terms.model_copy(update={"ceilings": terms.ceilings | {"triton": 0}})
         self.replicas.resize(0)
         if self._settings.triton:
             log.warning("the workers run the models themselves, without Triton", cause=str(error))
@@ -96,6 +147,16 @@ class Supervisor:
             self.workers.resize(0)
             self.workers.resize(size)
             self.platform.models.uses_triton = False
+
+
+class _Replica(LocalTriton):
+    on_end: Callable[[], None]
+
+    def wait(self) -> int:
+        try:
+            return super().wait()
+        finally:
+            self.on_end()
 
 
 class _Worker:

@@ -26,21 +26,21 @@ _VERDICTS = {True: "passed", False: "failed", None: "not checked"}
 @with_settings
 def list_models(settings: InferenceSettings) -> None:
     """Show the models and their versions. With --triton, show what each replica has ready."""
-    from tailslate_models import CATALOG
     from tailslate_models.store.folder import Store
+    from tailslate_services.model_states import history, model_names
 
     store = Store()
     rows: list[tuple[object, ...]] = []
     with reporting():
-        for name in dict.fromkeys([*CATALOG, *store.names()]):
-            if record := store.record(name):
-                for version in record.versions:
-                    model, state = version.model, "current" * (version is record.versions[-1])
-                    rows.append((name, model.id.version, model.precision, state, version.note))
-                for precision, conversion in record.candidates().items():
-                    rows.append((name, "-", precision, _VERDICTS[conversion.passed], "conversion"))
-            elif entry := CATALOG.get(name):
-                rows.append((name, entry.version, "fp32", "current", entry.description))
+        for name in model_names(store):
+            known = history(store, name)
+            for each in known.versions:
+                state = "current" * (each is known.versions[-1])
+                rows.append((name, each.version, each.precision, state, each.note))
+            rows += [
+                (name, "-", made.precision, _VERDICTS[made.passed], "conversion")
+                for made in known.conversions
+            ]
     print_table(("model", "version", "precision", "state", "note"), rows)
     if settings.triton:
         import asyncio
@@ -50,33 +50,21 @@ def list_models(settings: InferenceSettings) -> None:
 
 
 async def _readiness(settings: InferenceSettings) -> list[tuple[object, ...]]:
-    import asyncio
+    from contextlib import aclosing
 
     from tailslate_connector import ConnectorError
-    from tailslate_connector.address import Address
-    from tailslate_connector.discovery import Discovery
-    from tailslate_models import ModelId
+    from tailslate_services.model_states import ReplicaWatch
 
     try:
-        addresses = list(map(Address.parse, settings.triton))
+        watch = ReplicaWatch(settings.triton, settings.tls)
     except (ConnectorError, ValueError) as error:
         raise typer.BadParameter(str(error), param_hint="--triton") from None
-    discoveries = [Discovery(address, settings.tls) for address in addresses]
     rows: list[tuple[object, ...]] = []
-    for address, discovery in zip(addresses, discoveries, strict=True):
-        while not discovery.settled:  # noqa: ASYNC110 - a probe has its own time limit.
-            await asyncio.sleep(0.05)
-        if discovery.problem:
-            rows.append((address, "-", "-", discovery.problem))
-        for replica in discovery.replicas:
-            if replica.problem or not replica.states:
-                rows.append((replica.name, "-", "-", replica.problem or "no models"))
-            for served_name, state in sorted(replica.states.items()):
-                if (model := ModelId.parse(served_name)) and state != "unloaded":
-                    rows.append(
-                        (replica.name, model.name, model.version, state.replace("READY", "ready"))
-                    )
-        await discovery.aclose()
+    async with aclosing(watch):
+        for each in await watch.states():
+            if each.problem or not each.models:
+                rows.append((each.replica, "-", "-", each.problem or "no models"))
+            rows += [(each.replica, one.name, one.version, one.state) for one in each.models]
     return rows
 
 

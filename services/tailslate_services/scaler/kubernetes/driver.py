@@ -32,6 +32,8 @@ _log = logging.getLogger(__name__)
 
 
 class KubernetesDriver:
+    name = "kubernetes"
+
     def __init__(
         self, api: Api, deployments: Mapping[PoolName, str], bounds: ResourceBounds | None = None
     ) -> None:

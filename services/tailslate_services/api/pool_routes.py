@@ -1,0 +1,98 @@
+"""The pools that the scaler sizes. The scaler and the API meet only in the store."""
+
+import asyncio
+
+from fastapi import APIRouter, HTTPException, Request
+from pydantic import ValidationError
+
+from tailslate_services.api.access import needs
+from tailslate_services.api.bodies import read_json
+from tailslate_services.api.openapi import POOL_BODY
+from tailslate_services.api.platform import ThePlatform
+from tailslate_services.pools import (
+    Fields,
+    Figures,
+    Pool,
+    PoolChange,
+    PoolHistory,
+    Pools,
+    PoolStatus,
+    ScalerStatus,
+)
+from tailslate_services.scaler.policy import POOLS, PoolName
+from tailslate_services.scaler.report import Report
+from tailslate_services.scaler.terms import Terms
+from tailslate_services.store import pools
+from tailslate_services.store.database import Database
+from tailslate_services.store.tables import now
+
+router = APIRouter(prefix="/v1/pools", tags=["pools"])
+
+
+@router.get("", dependencies=[needs("read")])
+def list_pools(platform: ThePlatform) -> Pools:
+    """Both pools, with the ratio, the costs and the scaler's latest decisions."""
+    db = platform.db
+    report, asked = pools.report(db), pools.asked(db)
+    return Pools(
+        **dict(report.figures if report else Figures()),
+        pools=[_describe(name, asked, report) for name in POOLS],
+        decisions=pools.decisions(db),
+        scaler=_scaler(report) if report else None,
+    )
+
+
+@router.get("/history", dependencies=[needs("read")])
+def get_pool_history(platform: ThePlatform) -> PoolHistory:
+    """The sizes and the backlog at each of the scaler's latest turns."""
+    return PoolHistory(samples=pools.samples(platform.db))
+
+
+@router.put("/{name}", dependencies=[needs("admin")], openapi_extra=POOL_BODY)
+async def set_pool(name: PoolName, request: Request, platform: ThePlatform) -> Pool:
+    """A policy takes effect at once, and resources by a rollout that drains each member."""
+    change = await read_json(request, PoolChange)
+    return await asyncio.to_thread(_change, platform.db, name, change)
+
+
+def _change(db: Database, name: PoolName, change: PoolChange) -> Pool:
+    report = pools.report(db)
+    terms, overrides = report.terms if report else Terms(), None
+    try:
+        if change.policy is not None:
+            policy = terms.check_policy(name, change.policy)
+            overrides = policy.model_dump(include=set(change.policy))
+        if change.resources:
+            terms.check_resources(change.resources)
+    except ValidationError as error:
+        faults = [
+            ".".join(["policy", *map(str, each["loc"])]) + f": {each['msg']}"
+            for each in error.errors()
+        ]
+        raise HTTPException(422, "; ".join(faults).replace("Value error, ", "")) from None
+    except ValueError as error:
+        raise HTTPException(422, str(error)) from None
+    pools.ask(db, name, overrides, change.resources)
+    return _describe(name, pools.asked(db), report)
+
+
+def _describe(name: PoolName, asked: pools.Asked, report: Report | None) -> Pool:
+    terms = report.terms if report else Terms()
+    bounds: Fields = terms.bounds.model_dump(mode="json") if terms.bounds else {}
+    return Pool(
+        **dict(report.pools[name] if report else PoolStatus()),
+        name=name,
+        policy=terms.policy(asked.overrides).of(name).model_dump(),
+        overrides=asked.overrides[name],
+        resources=asked.resources[name].model_dump(mode="json", exclude_none=True),
+        limits={"size": terms.ceilings[name], **bounds},
+    )
+
+
+def _scaler(report: Report) -> ScalerStatus:
+    return ScalerStatus(
+        driver=report.driver,
+        running=report.is_recent(now()),
+        reported_at=report.time,
+        last_error=report.last_error,
+    )

@@ -1,0 +1,112 @@
+"""The pools as the REST API and the Python client know them."""
+
+from datetime import datetime
+
+from pydantic import Field, JsonValue
+
+from tailslate_services.jobs import Document, Request
+from tailslate_services.scaler.policy import PoolName
+from tailslate_services.scaler.resources import Resources
+
+Fields = dict[str, JsonValue]
+
+
+class PoolChange(Request):
+    """A part that is left out stays as it is. One that is given replaces what was set before."""
+
+    policy: Fields | None = None
+    """Fields of the pool's `policy`. The others go back to their defaults."""
+    resources: Resources | None = None
+
+
+class PoolStatus(Document):
+    size: int = 0
+    """What the scaler has asked for."""
+    ready: int = 0
+    starting: int = 0
+    reason: str = "no scaler has run"
+    deployed: Fields = Field(default_factory=dict)
+    """The CPU, memory and nodes that members have, where the driver knows."""
+
+
+class Pool(PoolStatus):
+    name: PoolName
+    policy: Fields
+    """Every field, as it is in force."""
+    overrides: Fields
+    """The fields of the policy that an operator has set."""
+    resources: Fields
+    """The CPU, memory and nodes that an operator has asked for."""
+    limits: Fields
+    """The most that may be asked for: `size`, and `cpu` and `memory` if they can be set."""
+
+
+class VideoHour(Document):
+    """The time at work that an hour of video takes."""
+
+    worker_seconds: float
+    replica_seconds: float
+
+
+class Figures(Document):
+    ratio: float | None = None
+    """Workers for each replica, as pinned or measured."""
+    bottleneck: PoolName | None = None
+    """The pool that waiting tasks wait for."""
+    backlog: int | None = None
+    """Unfinished tasks."""
+    video_hour: VideoHour | None = None
+    """Null until a job has succeeded."""
+    cost_per_hour: float | None = None
+    """Of the present sizes. Costs are null unless the scaler is given prices."""
+    coupled_cost_per_hour: float | None = None
+    """With a GPU node for each worker instead."""
+    cost_per_video_hour: float | None = None
+    """Idle and starting members included."""
+
+
+class ScalerError(Document):
+    time: datetime
+    message: str
+
+
+class ScalerStatus(Document):
+    driver: str
+    """`kubernetes`, or `processes` under `tailslate up`."""
+    running: bool
+    """Whether it has reported lately. If not, all sizes and figures are as it left them."""
+    reported_at: datetime
+    last_error: ScalerError | None
+    """It is still present if its `time` is `reported_at`."""
+
+
+class PoolDecision(Document):
+    """A change of size or, where the two sizes are equal, of resources."""
+
+    time: datetime
+    pool: PoolName
+    previous_size: int
+    size: int
+    reason: str
+
+
+class Pools(Figures):
+    pools: list[Pool]
+    decisions: list[PoolDecision]
+    """The latest, newest first."""
+    scaler: ScalerStatus | None
+    """Null until one has run."""
+
+
+class PoolSample(Document):
+    time: datetime
+    workers: int
+    workers_ready: int
+    triton: int
+    triton_ready: int
+    backlog: int | None
+
+
+class PoolHistory(Document):
+    samples: list[PoolSample]
+    """Oldest first."""

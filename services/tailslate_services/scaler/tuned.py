@@ -1,0 +1,26 @@
+"""The estimate that a scaler starts from, where `tailslate models tune --apply` has left one."""
+
+from statistics import fmean
+
+import structlog
+
+from tailslate_models import CATALOG, ModelError, tuned_throughput
+from tailslate_models.store.folder import Store
+from tailslate_services.scaler.estimate import GUESSED_TASK_S, Estimate
+
+log = structlog.get_logger()
+
+# A frame in every two seconds of a default segment. Only a finished task tells the real number.
+GUESSED_ITEMS_PER_TASK = 30
+
+
+def starting_estimate() -> Estimate:
+    try:
+        tuned = list(filter(None, map(tuned_throughput, {*CATALOG, *Store().names()})))
+    except ModelError as error:
+        log.warning("the scaler starts without the tuned throughput", cause=str(error))
+        tuned = []
+    if not tuned:
+        return Estimate()
+    replica_s = GUESSED_ITEMS_PER_TASK * fmean(1 / items_per_s for items_per_s in tuned)
+    return Estimate(guessed_ratio=GUESSED_TASK_S / replica_s)

@@ -1,0 +1,57 @@
+"""Settings that the scaler has both on Kubernetes and under `tailslate up`."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from tailslate_services.scaler.cost import Prices
+from tailslate_services.scaler.policy import Size
+from tailslate_services.settings import Settings
+
+
+class PriceSettings(Settings):
+    cpu_node_price: float | None = Field(None, ge=0, le=1e9)
+    """The price of a CPU node for an hour."""
+    gpu_node_price: float | None = Field(None, ge=0, le=1e9)
+    """The price for an hour of a GPU node that runs one Triton replica."""
+    workers_per_node: int = Field(1, ge=1, le=100_000)
+    """How many workers a CPU node runs."""
+
+    @property
+    def prices(self) -> Prices | None:
+        if self.cpu_node_price is None or self.gpu_node_price is None:
+            return None
+        return Prices.model_validate(self.model_dump(include=set(Prices.model_fields)))
+
+
+class SizeSettings(Settings):
+    """The defaults of the pools' policies, which `PUT /v1/pools/{name}` overrides."""
+
+    min_workers: Size = 1
+    """The fewest workers. With 0, they stop when idle and wake for a job."""
+    max_workers: Size | None = None
+    """The most workers. Default: 16, or under `up` what the machine can run."""
+    min_replicas: Size = 1
+    """The fewest Triton replicas. With 0, they stop when idle and wake for a job with a model."""
+    max_replicas: Size | None = None
+    """The most Triton replicas. Default: 4, or under `up` what the machine can run."""
+
+    @model_validator(mode="after")
+    def _check_sizes(self) -> Self:
+        for pool, fewest, most in (
+            ("workers", self.min_workers, self.max_workers),
+            ("replicas", self.min_replicas, self.max_replicas),
+        ):
+            if most is not None and fewest > most:
+                raise ValueError(f"min_{pool} {fewest} is above max_{pool} {most}")
+        return self
+
+    def worker_range(self, usual_most: int) -> tuple[int, int]:
+        return _range(self.min_workers, self.max_workers, usual_most)
+
+    def replica_range(self, usual_most: int) -> tuple[int, int]:
+        return _range(self.min_replicas, self.max_replicas, usual_most)
+
+
+def _range(fewest: int, most: int | None, usual_most: int) -> tuple[int, int]:
+    return fewest, max(fewest, usual_most) if most is None else most

@@ -1,0 +1,108 @@
+"""What operators ask of the pools, and what the scaler has done with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from tailslate_services.events.schema import ProvisionedPool, ScaledPool
+from tailslate_services.pools import Fields, PoolDecision, PoolSample
+from tailslate_services.scaler.policy import PoolName
+from tailslate_services.scaler.report import Report
+from tailslate_services.scaler.resources import Resources
+from tailslate_services.store import outbox
+from tailslate_services.store.database import Database
+from tailslate_services.store.tables import PoolDecisionRow, PoolRow, PoolSampleRow, ScalerRow
+
+# For each pool.
+KEPT_DECISIONS = 50
+# About a point for each pixel of a chart: 6 hours on Kubernetes, and 48 minutes under `up`.
+KEPT_SAMPLES = 1440
+_ONLY_ROW = 1
+
+
+@dataclass(frozen=True)
+class Asked:
+    overrides: dict[PoolName, Fields]
+    resources: dict[PoolName, Resources]
+
+
+def asked(db: Database) -> Asked:
+    with db.read() as session:
+        rows = session.scalars(select(PoolRow)).all()
+    return Asked(
+        {row.name: row.policy or {} for row in rows},
+        {row.name: Resources.model_validate(row.resources or {}) for row in rows},
+    )
+
+
+def ask(db: Database, pool: PoolName, policy: Fields | None, resources: Resources | None) -> None:
+    with db.write() as session:
+        row = session.get_one(PoolRow, pool, with_for_update=True)
+        if policy is not None:
+            row.policy = policy
+        if resources is not None:
+            row.resources = resources.model_dump(mode="json", exclude_none=True)
+
+
+def report(db: Database) -> Report | None:
+    with db.read() as session:
+        row = session.get(ScalerRow, _ONLY_ROW)
+    return Report.model_validate_json(row.report) if row else None
+
+
+def record(db: Database, report: Report, decisions: Sequence[PoolDecision]) -> None:
+    """Store one turn of the scaler, with an event for each change that it made."""
+    with db.write() as session:
+        # Their locks also keep a leader apart from the one that it is replacing.
+        locked = session.scalars(select(PoolRow).order_by(PoolRow.name).with_for_update())
+        rows = {row.name: row for row in locked}
+        for decision in decisions:
+            _announce(session, rows[decision.pool], decision)
+        session.merge(ScalerRow(id=_ONLY_ROW, report=report.model_dump_json()))
+        _sample(session, report)
+
+
+def decisions(db: Database) -> list[PoolDecision]:
+    newest_first = (PoolDecisionRow.time.desc(), PoolDecisionRow.sequence.desc())
+    with db.read() as session:
+        rows = session.scalars(select(PoolDecisionRow).order_by(*newest_first))
+        return [PoolDecision.model_validate(row, from_attributes=True) for row in rows]
+
+
+def samples(db: Database) -> list[PoolSample]:
+    query = select(PoolSampleRow).order_by(PoolSampleRow.time)
+    with db.read() as session:
+        rows = session.scalars(query)
+        return [PoolSample.model_validate(row, from_attributes=True) for row in rows]
+
+
+def _announce(session: Session, row: PoolRow, decision: PoolDecision) -> None:
+    row.sequence += 1
+    if decision.size == decision.previous_size:
+        provisioned = ProvisionedPool(pool=row.name, reason=decision.reason)
+        outbox.put(session, "tailslate.pool.provisioned", row.name, row.sequence, provisioned)
+    else:
+        scaled = ScaledPool.model_validate(decision, from_attributes=True)
+        outbox.put(session, "tailslate.pool.scaled", row.name, row.sequence, scaled)
+    session.add(PoolDecisionRow(sequence=row.sequence, **dict(decision)))
+    old = PoolDecisionRow.sequence <= row.sequence - KEPT_DECISIONS
+    session.execute(delete(PoolDecisionRow).where(PoolDecisionRow.pool == row.name, old))
+
+
+def _sample(session: Session, report: Report) -> None:
+    workers, triton = report.pools["workers"], report.pools["triton"]
+    session.merge(
+        PoolSampleRow(
+            time=report.time,
+            workers=workers.size,
+            workers_ready=workers.ready,
+            triton=triton.size,
+            triton_ready=triton.ready,
+            backlog=report.figures.backlog,
+        )
+    )
+    times = select(PoolSampleRow.time).order_by(PoolSampleRow.time.desc())
+    if newest_unkept := session.scalar(times.offset(KEPT_SAMPLES).limit(1)):
+        session.execute(delete(PoolSampleRow).where(PoolSampleRow.time <= newest_unkept))

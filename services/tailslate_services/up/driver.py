@@ -1,0 +1,28 @@
+"""The scaler's driver for pools of child processes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tailslate_models import LocalTriton
+from tailslate_services.scaler import driver
+from tailslate_services.scaler.observation import PoolState
+from tailslate_services.scaler.policy import PoolName
+from tailslate_services.scaler.resources import Resources
+from tailslate_services.up.pool import Pool
+
+
+@dataclass(frozen=True)
+class ProcessDriver:
+    pools: Mapping[PoolName, Pool]
+    name = "processes"
+
+    def observe(self, pool: PoolName) -> driver.Pool:
+        members, size = self.pools[pool].members, self.pools[pool].size
+        urls = tuple(each.metrics_url for each in members if isinstance(each, LocalTriton))
+        return driver.Pool(PoolState(size, len(members), size - len(members)), metrics_urls=urls)
+
+    def resize(self, pool: PoolName, size: int) -> None:
+        self.pools[pool].resize(size)
+
+    def provision(self, pool: PoolName, resources: Resources) -> None:
+        """Processes share the machine."""

@@ -1,0 +1,189 @@
+"""The running scaler on both databases. The tests stand in for workers, and threads for members."""
+
+import json
+import threading
+from dataclasses import replace
+from datetime import timedelta
+
+import jsonschema_rs
+import pytest
+from sqlalchemy import text
+
+from tailslate.result import Work as Cost
+from tailslate_models.store.folder import Store
+from tailslate_services.events.schema import json_schema
+from tailslate_services.scaler.driver import DriverError, DryRun
+from tailslate_services.scaler.loop import Scaler
+from tailslate_services.scaler.observation import Work
+from tailslate_services.scaler.terms import Terms
+from tailslate_services.scaler.tuned import starting_estimate
+from tailslate_services.store import demand, jobs, outbox, pools, tasks, workers
+from tailslate_services.store.database import Database
+from tailslate_services.store.migrate import migrate
+from tailslate_services.store.outcomes import Blocked
+from tailslate_services.store.tables import TaskRow, now
+from tailslate_services.up.driver import ProcessDriver
+from tailslate_services.up.pool import Pool
+from tests.servers import eventually
+from tests.servers.postgres import postgres
+from tests.servers.triton import toy_model
+from tests.services.test_store import SCANNED, SUBMISSION, do, probed, tickets
+
+
+@pytest.fixture(scope="module")
+def server():
+    with postgres() as running:
+        yield running
+
+
+@pytest.fixture
+def db(request, tmp_path):
+    url = f"sqlite:///{tmp_path}/test.db"
+    if getattr(request, "param", None) == "postgresql":
+        url = request.getfixturevalue("server").new_database()
+    with Database(url) as database:
+        migrate(database)
+        yield database
+
+
+on_both = pytest.mark.parametrize("db", ["sqlite", "postgresql"], indirect=True)
+
+
+class Member(threading.Event):
+    stop = threading.Event.set
+
+
+@pytest.fixture
+def driver():
+    driver = ProcessDriver({name: Pool(name, lambda _: Member()) for name in ("workers", "triton")})
+    yield driver
+    for pool in driver.pools.values():
+        pool.close()
+
+
+def scaler(db, driver, **options):
+    return Scaler(db, driver, Terms(), interval_s=600, **options)
+
+
+def sizes(driver):
+    return [pool.size for pool in driver.pools.values()]
+
+
+def observe(db, since, has_triton=True, triton_is_down=True):
+    return demand.observe(db, since, now(), has_triton=has_triton, triton_is_down=triton_is_down)
+
+
+def pool_events(db):
+    events = [json.loads(row.body) for row in outbox.oldest(db, 1000)]
+    return [event for event in events if event["type"].startswith("tailslate.pool.")]
+
+
+@on_both
+def test_the_store_tells_the_backlog_and_what_tasks_took(db):
+    began = now()
+    jobs.submit(db, replace(SUBMISSION, uses=[]))
+    done, held, orphaned, _, _ = tickets(db, probed(db, 5))
+    do(db, done, replace(SCANNED, work=Cost(read_s=1, decode_s=2, inference_wait_s=9)))
+    with db.write() as session:
+        task = session.query(TaskRow).filter_by(kind="scan", state="done").one()
+        task.started_at = task.finished_at - timedelta(seconds=100)
+    workers.beat(db, "alive")
+    tasks.begin(db, held, "alive")
+    tasks.begin(db, orphaned, "dead")
+
+    queue = observe(db, began)
+    assert queue.without_model == Work(unplanned_jobs=1)
+    assert queue.with_model.wall_s >= 100
+    assert replace(queue.with_model, wall_s=0) == Work(
+        queued=2, running=1, orphaned=1, arrived=5, planned_jobs=1, finished=1, blocked_s=9
+    )
+    assert observe(db, now()).with_model == Work(queued=2, running=1, orphaned=1)
+    alone = observe(db, began, has_triton=False)
+    assert (alone.with_model, alone.without_model.outstanding) == (Work(), 5)
+
+
+def test_tasks_that_wait_for_a_model_which_triton_lacks_are_no_backlog(db):
+    do(db, tickets(db, probed(db, 9))[0], Blocked("no such model"))
+    assert observe(db, now()).with_model.queued == 9
+    assert observe(db, now(), triton_is_down=False).with_model.queued == 1
+
+
+@on_both
+def test_each_change_is_an_event_and_the_history_is_bounded(db, driver, monkeypatch):
+    monkeypatch.setattr(pools, "KEPT_DECISIONS", 2)
+    monkeypatch.setattr(pools, "KEPT_SAMPLES", 3)
+    running = scaler(db, driver)
+    for size in (1, 2, 3, 3, 4):
+        pools.ask(db, "workers", {"minimum": size}, None)
+        running.turn()
+
+    events = pool_events(db)
+    assert all(jsonschema_rs.is_valid(json_schema(), event) for event in events)
+    ours = [(e["sequence"], e["data"]["size"]) for e in events if e["subject"] == "workers"]
+    assert ours == [(1, 1), (2, 2), (3, 3), (4, 4)]
+    assert [d.size for d in pools.decisions(db) if d.pool == "workers"] == [4, 3]
+    assert [sample.workers for sample in pools.samples(db)] == [3, 3, 4]
+    assert pools.report(db) == running.report
+    assert running.report.last_error is None
+
+
+def test_a_new_policy_does_not_wait_for_the_interval(db, driver):
+    stop = threading.Event()
+    (thread := threading.Thread(target=scaler(db, driver).run, args=[stop])).start()
+    try:
+        eventually(lambda: sizes(driver) == [1, 1])
+        pools.ask(db, "triton", {"minimum": 3}, None)
+        eventually(lambda: sizes(driver) == [1, 3])
+    finally:
+        stop.set()
+        thread.join()
+
+
+def test_a_restart_shrinks_nothing_even_if_the_policy_cannot_be_read(db, driver):
+    pools.ask(db, "workers", {"maximum": 30}, None)
+    driver.resize("workers", 20)
+    restarted = scaler(db, driver)
+    with db.write() as session:
+        session.execute(text("ALTER TABLE pools RENAME TO away"))
+    restarted.turn()
+    assert sizes(driver) == [20, 0]
+    with db.write() as session:
+        session.execute(text("ALTER TABLE away RENAME TO pools"))
+    restarted.turn()
+    assert sizes(driver) == [20, 1]
+    assert "cannot use the database" in pools.report(db).last_error.message
+
+
+def test_a_failing_driver_is_reported_and_its_other_work_goes_on(db, driver):
+    class Refusing(ProcessDriver):
+        def provision(self, pool, resources):
+            if pool == "workers":
+                raise DriverError("not allowed")
+            return "triton ran out of memory"
+
+    scaler(db, Refusing(driver.pools)).turn()
+    assert sizes(driver) == [1, 1]
+    assert pools.report(db).last_error.message == "not allowed"
+    last = pool_events(db)[-1]
+    assert (last["type"], last["subject"]) == ("tailslate.pool.provisioned", "triton")
+    assert jsonschema_rs.is_valid(json_schema(), last)
+
+
+def test_a_dry_run_and_a_follower_change_and_store_nothing(db, driver):
+    dry = scaler(db, DryRun(driver))
+    dry.turn()
+    scaler(db, driver, leads=lambda: False).turn()
+    assert dry.report.pools["workers"].size == 1
+    assert (sizes(driver), pools.report(db), pool_events(db)) == ([0, 0], None, [])
+
+
+def test_a_tuned_throughput_sizes_triton_before_any_task_has_finished(
+    db, driver, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path / "store"))
+    store = Store()
+    store.append(toy_model(tmp_path).moved(store.keep), "tuned", items_per_s=3)
+    probed(db, 90)
+    scaler(db, driver, estimate=starting_estimate()).turn()
+    assert sizes(driver) == [4, 4]
+    assert "guessed ratio of 1.1" in pools.report(db).pools["triton"].reason
