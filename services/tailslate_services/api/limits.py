@@ -12,7 +12,11 @@ from tailslate_services.store.database import Database
 # A caller may send this many seconds' worth of requests at once.
 _BURST_S = 2.0
 _CALLERS_REMEMBERED = 10_000
-_RECOUNT_S = 1.0
+# The queue is counted again when this share of its room has been used, so that up to a hundred API
+# processes keep to the limit together.
+_RECOUNT_SHARE = 0.01
+# However full it is, a queue of 100,000 is counted at most once a second.
+_RECOUNT_S_PER_JOB = 1e-5
 _FULL_QUEUE_RETRY_S = 10
 
 
@@ -34,20 +38,22 @@ class RateLimit:
 
 
 class QueueLimit:
-    """Counting a long queue is slow, so between counts this only adds the jobs that it admits."""
+    """Counting a long queue is slow, so between counts this only notes the jobs that it admits."""
 
     def __init__(self, db: Database, limit: int) -> None:
         self._db, self._limit = db, limit
-        self._depth, self._counted_at = 0, -inf
+        self._room, self._recount_at, self._counted_at = 0, 0.0, -inf
 
     def admit(self) -> None:
-        if self._depth >= self._limit or time.monotonic() - self._counted_at > _RECOUNT_S:
+        rested = time.monotonic() - self._counted_at > self._limit * _RECOUNT_S_PER_JOB
+        if self._room <= self._recount_at and rested:
+            self._room = self._limit - sum(jobs.counts(self._db, UNFINISHED).values())
+            self._recount_at = max(0, self._room * (1 - _RECOUNT_SHARE))
             self._counted_at = time.monotonic()
-            self._depth = sum(jobs.counts(self._db, UNFINISHED).values())
-        if self._depth >= self._limit:
+        if self._room <= 0:
             detail = f"the queue is full: the limit is {self._limit:,} unfinished jobs"
             raise _too_many(detail, _FULL_QUEUE_RETRY_S)
-        self._depth += 1
+        self._room -= 1
 
 
 def _too_many(detail: str, wait_s: float) -> HTTPException:

@@ -84,6 +84,7 @@ class Queue:
         """Some of the tickets whose workflows have ended."""
         ended = self._client.list_workflows(
             status=["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"],
+            completed_after=_EPOCH.isoformat(),  # This has an index, and the status has none.
             limit=_SWEEP_SIZE,
             load_input=False,
             load_output=False,

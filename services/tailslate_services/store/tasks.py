@@ -25,7 +25,7 @@ from tailslate_services.store.outcomes import (
     Probed,
     Scanned,
 )
-from tailslate_services.store.tables import TaskRow, now
+from tailslate_services.store.tables import JobRow, TaskRow, now
 
 # A worker usually dies of something other than its task, so this is generous. It only stops a
 # video that takes down one machine after another.
@@ -33,6 +33,8 @@ MAX_LOSSES = 10
 # Waits of 1, 4 and 16 s ride out the restart of a server, and still fail a dead link soon.
 _BACKOFF_FACTOR = 4
 _MAX_BACKOFF_S = 300
+# An outage of the storage befalls every job, so it is waited out like one of Triton.
+_STORAGE_RETRY_S = 10
 
 
 class VoidTicketError(StoreError):
@@ -184,12 +186,21 @@ def _fan_in(job: LockedJob, task: TaskRow, scan: Scanned) -> None:
         job.add(TaskRow(kind="plan"))
 
 
+def _awaits_storage(row: JobRow, failed: Failed) -> bool:
+    is_stored = row.shown_source is None or row.source.startswith("s3://")
+    return is_stored and failed.code == "source_unavailable"
+
+
 def _strike(job: LockedJob, task: TaskRow, failed: Failed, max_attempts: int) -> None:
     task.failures += 1
     if failed.permanent:
         job.fail(Failure(code=failed.code, message=failed.message))
+    elif _awaits_storage(job.row, failed) and task.failures * _STORAGE_RETRY_S < job.row.max_wait_s:
+        job.dispatch(task, _STORAGE_RETRY_S)
     elif task.failures >= max_attempts:
-        message = f"{failed.message} (attempt {task.failures} of {max_attempts})"
+        message = (
+            f"{failed.message} (attempt {task.failures} of {max(max_attempts, task.failures)})"
+        )
         job.fail(Failure(code=failed.code, message=message))
     else:
         job.dispatch(task, min(_MAX_BACKOFF_S, _BACKOFF_FACTOR ** (task.failures - 1)))

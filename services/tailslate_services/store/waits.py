@@ -1,9 +1,10 @@
 """Jobs that wait for their models."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from sqlalchemy import select
+from sqlalchemy import Text, cast, or_, select
 
 from tailslate_services.jobs import Failure
 from tailslate_services.store.database import Database
@@ -20,19 +21,12 @@ _BATCH = 500
 
 def review(db: Database, obstacle: Obstacle) -> None:
     """Resume the jobs that can go on, fail those past their deadline, and update the reasons."""
-    query = select(JobRow.id, JobRow.uses, JobRow.pins, JobRow.waiting_for, JobRow.wait_deadline)
-    with db.read() as session:
-        rows = session.execute(query.where(JobRow.wait_deadline.is_not(None))).all()
-    changed = [
-        (job_id, reason)
-        for job_id, uses, pins, waiting_for, deadline in rows
-        if (reason := obstacle(uses, pins)) != waiting_for or (deadline and deadline <= now())
-    ]
-    for job_id, reason in changed[:_BATCH]:
+    for job_id in _due(db, obstacle):
         with suppress(NoSuchJobError), locked(db, job_id) as job:
             row = job.row
             if not (row.waiting_for and row.wait_deadline):
                 continue
+            reason = obstacle(row.uses, row.pins)
             if row.wait_deadline <= now():
                 message = f"gave up after waiting {row.max_wait_s:g} s: {reason or row.waiting_for}"
                 job.fail(Failure(code="wait_expired", message=message))
@@ -40,3 +34,20 @@ def review(db: Database, obstacle: Obstacle) -> None:
                 row.waiting_for = reason
             else:
                 job.resume()
+
+
+def _due(db: Database, obstacle: Obstacle) -> list[str]:
+    """A whole backlog may wait, so jobs that wait alike are judged together."""
+    uses, pins = cast(JobRow.uses, Text), cast(JobRow.pins, Text)
+    waiting = JobRow.wait_deadline.is_not(None)
+    with db.read() as session:
+        alike = select(uses, pins, JobRow.waiting_for).where(waiting).distinct()
+        if not (kinds := session.execute(alike).all()):
+            return []
+        changed = [
+            (uses == its_uses) & (pins == its_pins) & (JobRow.waiting_for == reason)
+            for its_uses, its_pins, reason in kinds
+            if obstacle(json.loads(its_uses), json.loads(its_pins)) != reason
+        ]
+        query = select(JobRow.id).where(waiting, or_(JobRow.wait_deadline <= now(), *changed))
+        return list(session.scalars(query.order_by(JobRow.wait_deadline).limit(_BATCH)))
