@@ -1,9 +1,11 @@
 """What must go on even with no workers. Each API process does it, and any number may at once."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
+from math import inf
 
 import structlog
 
@@ -23,7 +25,8 @@ Chore = Callable[[], Awaitable[None]]
 _EVENTS_S = 0.25
 _WATCH_S = 1.0
 _RECOVERY_S = 2.0
-_RETENTION_S = 5.0
+_DELETION_S = 5.0
+_RETENTION_S = 30.0
 _LEFTOVERS_S = 600.0
 _AFTER_FAILURE_S = 2.0
 # With no Kafka set, events leave the outbox after this long. Setting one by then loses nothing.
@@ -40,13 +43,11 @@ async def housekeeping(
         await models.refresh()
         await asyncio.to_thread(waits.review, db, models.obstacle)
 
-    def recover() -> None:
-        if count := tasks.recover(db):
-            log.warning("queued the tasks of dead workers again", tasks=count)
-
     def expire() -> None:
         retention.release_uploads(db, now() - timedelta(days=settings.keep_uploads_days))
         retention.delete_jobs(db, now() - timedelta(days=settings.keep_jobs_days))
+
+    def delete_uploads() -> None:
         for key in uploads.expired(db):
             storage.delete(key)
             uploads.forget(db, key)
@@ -59,9 +60,10 @@ async def housekeeping(
 
     chores: dict[str, tuple[float, Chore]] = {
         "watching Triton": (_WATCH_S, watch_models),
-        "recovering tasks": (_RECOVERY_S, lambda: asyncio.to_thread(recover)),
+        "recovering tasks": (_RECOVERY_S, _Recovery(db)),
         "calling webhooks": (_WATCH_S, lambda: asyncio.to_thread(webhooks.send_due)),
         "retention": (_RETENTION_S, lambda: asyncio.to_thread(expire)),
+        "deleting uploads": (_DELETION_S, lambda: asyncio.to_thread(delete_uploads)),
         "dropping leftovers": (_LEFTOVERS_S, lambda: asyncio.to_thread(drop_leftovers)),
     }
     async with AsyncExitStack() as stack:
@@ -78,6 +80,22 @@ async def housekeeping(
             for task in running:
                 task.cancel()
             await asyncio.wait(running)
+
+
+class _Recovery:
+    """While the database is away no worker can show a heartbeat, and that must not count."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._answered_at = -inf
+
+    async def __call__(self) -> None:
+        if time.monotonic() - self._answered_at > 2 * workers.HEARTBEAT_S:
+            await asyncio.to_thread(workers.alive, self._db)
+            await asyncio.sleep(2 * workers.HEARTBEAT_S)
+        if count := await asyncio.to_thread(tasks.recover, self._db):
+            log.warning("queued the tasks of dead workers again", tasks=count)
+        self._answered_at = time.monotonic()
 
 
 async def _repeat(name: str, interval_s: float, chore: Chore) -> None:
