@@ -1,6 +1,8 @@
 """Keeps the URLs that callers give us, of sources and webhooks, away from private addresses."""
 
 import socket
+import ssl
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -21,6 +23,8 @@ _NOT_PUBLIC = (  # Some or all versions of `is_global` pass these.
     ip_network("192.0.0.0/24"),  # Protocol assignments; Oracle Cloud has served metadata here.
     ip_network("224.0.0.0/4"),  # Multicast.
 )
+# Under the bit rate of any video worth reading. A server that is slower is holding us up.
+_LEAST_BYTES_PER_S = 16_000
 
 
 class UrlRefusedError(SourceRefusedError):
@@ -60,13 +64,13 @@ def check_url(url: str, settings: AddressSettings) -> None:
         raise _refusal(host)
 
 
-def guarded_client(settings: AddressSettings) -> httpx.Client:
+def guarded_client(settings: AddressSettings, timeout: httpx.Timeout = TIMEOUT) -> httpx.Client:
     """A client that raises `UrlRefusedError` rather than connect to a private address.
 
     It uses no proxy, which would do the resolving itself. SSL_CERT_FILE names a private authority.
     """
     transport = _GuardedTransport(settings.allow_networks)
-    return httpx.Client(transport=transport, timeout=TIMEOUT, trust_env=False)
+    return httpx.Client(transport=transport, timeout=timeout, trust_env=False)
 
 
 class _GuardedTransport(httpx.HTTPTransport):
@@ -107,12 +111,46 @@ class _GuardedBackend(httpcore.SyncBackend):
             if is_allowed(host, ip_address(number), self._allowed):
                 # By number: a second look-up of the name could give another answer.
                 try:
-                    return super().connect_tcp(
-                        str(number), port, timeout, local_address, socket_options
-                    )
+                    to = (str(number), port, timeout, local_address, socket_options)
+                    return _PacedStream(super().connect_tcp(*to))
                 except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
                     failure = error
         raise failure
+
+
+class _PacedStream(httpcore.NetworkStream):
+    """Times out an answer that trickles. httpx bounds each silence, which any one byte ends."""
+
+    def __init__(self, stream: httpcore.NetworkStream) -> None:
+        self._stream = stream
+        self._behind_s = 0.0
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        if timeout is not None and (timeout := timeout - self._behind_s) <= 0:
+            raise httpcore.ReadTimeout
+        began = time.monotonic()
+        data = self._stream.read(max_bytes, timeout)
+        lost_s = time.monotonic() - began - len(data) / _LEAST_BYTES_PER_S
+        self._behind_s = max(0, self._behind_s + lost_s)
+        return data
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self._behind_s = 0  # A new request.
+        self._stream.write(buffer, timeout)
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def start_tls(
+        self,
+        ssl_context: ssl.SSLContext,
+        server_hostname: str | None = None,
+        timeout: float | None = None,
+    ) -> httpcore.NetworkStream:
+        return _PacedStream(self._stream.start_tls(ssl_context, server_hostname, timeout))
+
+    def get_extra_info(self, info: str) -> object:
+        return self._stream.get_extra_info(info)
 
 
 def _covers(entry: str, host: str, address: Address) -> bool:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from tailslate.media.http import HttpSource, SourceRefusedError
+from tailslate.media.http import CHANGED, HttpSource, SourceRefusedError
 from tailslate.media.source import FileSource, Source
 from tailslate_services.addresses import check_url, guarded_client
 from tailslate_services.source_settings import SourceSettings
@@ -43,7 +43,26 @@ def open_source(source: str, settings: SourceSettings) -> Source:
         case "s3":
             return open_s3(source, settings)
         case _:
-            return FileSource(_allowed_path(source, settings))
+            return _UnchangedFile(_allowed_path(source, settings))
+
+
+class _UnchangedFile(FileSource):
+    """A file that is written over in place would give one job segments of two videos."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._first = self._version()
+
+    def read(self, offset: int, length: int) -> bytes:
+        try:
+            return super().read(offset, length)
+        finally:
+            if self._version() != self._first:
+                raise SourceRefusedError(CHANGED)
+
+    def _version(self) -> tuple[int, int]:
+        status = os.fstat(self._file.fileno())
+        return status.st_size, status.st_mtime_ns
 
 
 def _scheme(source: str) -> str:

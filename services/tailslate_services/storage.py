@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 from collections.abc import AsyncIterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from obstore import exceptions
 from obstore.store import LocalStore, S3Store
 
 from tailslate.errors import SourceError, TailslateError
-from tailslate.media.http import SourceRefusedError
+from tailslate.media.http import CHANGED, SourceRefusedError
 from tailslate.media.source import Source
 from tailslate_services.source_settings import S3Settings, StorageSettings
 
@@ -23,10 +24,14 @@ if TYPE_CHECKING:
 
 _PART_BYTES = 16 * 2**20  # S3 takes 10,000 parts, so an upload may have 156 GiB.
 _PARTS_IN_FLIGHT = 2  # With the part being filled, this is all that an upload holds in memory.
+# Uploads leave this much of a disk free, or a fifth of a small one. SQLite may share the disk, and
+# with no room it could neither finish a job nor delete one.
+_RESERVE_BYTES = 512 * 2**20
 _REQUEST_TIMEOUT = timedelta(minutes=2)  # The parts in flight get through at 2.3 Mbit/s.
 _SILENCE_TIMEOUT = timedelta(seconds=60)
 # obstore would keep trying for three minutes, while our caller has no cause to show.
 _RETRIES: "RetryConfig" = {"max_retries": 5, "retry_timeout": timedelta(seconds=30)}
+_FULL = "the storage is full"
 
 
 class StorageError(TailslateError):
@@ -72,6 +77,7 @@ class Storage:
         try:
             async for chunk in chunks:
                 with _storage_errors():
+                    self._check_room(min(size + len(chunk), _PART_BYTES * (_PARTS_IN_FLIGHT + 1)))
                     await writer.write(chunk)
                 size += len(chunk)
         except BaseException as error:
@@ -110,6 +116,12 @@ class Storage:
                 staged = path.name.rpartition("#")[2].isdigit()  # As obstore names them.
                 if staged and path.is_file() and path.stat().st_mtime < before.timestamp():
                     path.unlink()
+
+    def _check_room(self, unwritten_bytes: int) -> None:
+        if self._folder:
+            total, _, free = shutil.disk_usage(self._folder)
+            if free - unwritten_bytes < min(_RESERVE_BYTES, total // 5):
+                raise StorageFullError(_FULL)
 
 
 def split_s3(url: str) -> tuple[str, str]:
@@ -197,7 +209,7 @@ def _storage_errors() -> Iterator[None]:
     except (exceptions.BaseError, OSError, ValueError) as error:
         cause = _cause(error)
         if re.search("No space left|quota exceeded|StorageFull|QuotaExceeded", cause):
-            raise StorageFullError("the storage is full") from error
+            raise StorageFullError(_FULL) from error
         if isinstance(error, FileNotFoundError) and "NoSuchBucket" not in cause:
             raise NotStoredError("no such object") from error
         raise StorageError(f"the storage failed: {cause}") from error
@@ -212,7 +224,7 @@ def _source_errors() -> Iterator[None]:
     except (exceptions.PermissionDeniedError, exceptions.UnauthenticatedError) as error:
         raise SourceRefusedError("S3 denies the platform access to the object") from error
     except exceptions.PreconditionError as error:
-        raise SourceRefusedError("the video changed while it was being read") from error
+        raise SourceRefusedError(CHANGED) from error
     except ValueError as error:
         raise SourceRefusedError("not a valid key") from error
     except (exceptions.BaseError, OSError) as error:

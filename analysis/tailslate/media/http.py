@@ -22,7 +22,7 @@ _MAX_REDIRECTS = 10
 _MAX_DOWNLOAD_BYTES = 20 * 2**30  # A long film, and less than the usual scratch disk.
 _SNIFF_BYTES = 1024
 _PASSING_STATUSES = {408, 425, 429}
-_CHANGED = "the video changed while it was being read"
+CHANGED = "the video changed while it was being read"
 
 
 class SourceRefusedError(SourceError):
@@ -162,9 +162,12 @@ class HttpSource(Source):
         if self._first is None:
             self._first, self.size = response.headers, size
         # A cache on the way may drop the tag, or mark it as weak.
-        tags = {each.get("ETag", "").removeprefix("W/") for each in (self._first, response.headers)}
-        if size != self.size or len(tags - {""}) > 1:
-            raise SourceRefusedError(_CHANGED)
+        version = "ETag" if self._first.get("ETag") else "Last-Modified"
+        seen = {
+            each.get(version, "").removeprefix("W/") for each in (self._first, response.headers)
+        }
+        if size != self.size or len(seen - {""}) > 1:
+            raise SourceRefusedError(CHANGED)
 
 
 def _is_web_page(head: bytes, content_type: str) -> bool:
@@ -187,7 +190,7 @@ def _without_url(error: Exception) -> SourceError:
         case httpx.ConnectTimeout():
             return SourceError("could not connect: timed out")
         case httpx.TimeoutException():
-            return SourceError("the server stalled")
+            return SourceError("the server stalled, or sends too slowly")
         case httpx.ConnectError():  # These are the system's words, which name the host at most.
             untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
             return (SourceRefusedError if untrusted else SourceError)(f"could not connect: {error}")
