@@ -1,0 +1,104 @@
+"""What can befall a cluster. Each fault is a context: entering strikes, and leaving heals.
+
+`side` is 0 or 1. Of each pair of processes, that one is killed and the other frozen.
+"""
+
+import os
+import signal
+from contextlib import contextmanager
+
+import psycopg
+
+from tests.servers import eventually
+
+
+@contextmanager
+def kill_worker(cluster, side):
+    _catch_at_work(cluster, cluster.workers[side])
+    with _dead(cluster.workers[side]):
+        yield
+
+
+@contextmanager
+def freeze_worker(cluster, side):
+    """It wakes only when its task has moved on."""
+    worker = cluster.workers[1 - side]
+    _catch_at_work(cluster, worker)
+    yield
+    eventually(lambda: not _has_task(cluster, worker))
+    worker.process.send_signal(signal.SIGCONT)
+
+
+def kill_api(cluster, side):
+    return _dead(cluster.apis[side])
+
+
+def freeze_api(cluster, side):
+    return _frozen(cluster.apis[1 - side].process.pid)
+
+
+@contextmanager
+def kill_replica(cluster, side):
+    replica = cluster.replicas[side]
+    os.kill(replica.pid, signal.SIGKILL)
+    yield
+    replica.stop()
+    replica.start()
+
+
+def freeze_replica(cluster, side):
+    return _frozen(cluster.replicas[1 - side].pid)
+
+
+def kill_broker(cluster, side):
+    return _dead(cluster.broker)
+
+
+def kill_store(cluster, side):
+    return _dead(cluster.s3)
+
+
+def kill_database(cluster, side):
+    return _dead(cluster.database)
+
+
+FAULTS = [
+    *(freeze_worker, kill_worker, kill_broker, kill_replica, freeze_replica),
+    *(kill_api, freeze_api, kill_store, kill_database),
+]
+"""They strike in this order and heal in its reverse, as a service needs its database to start."""
+
+
+@contextmanager
+def _dead(server):
+    server.kill()
+    yield
+    server.start()
+
+
+@contextmanager
+def _frozen(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
+def _catch_at_work(cluster, worker):
+    """Leaves the worker frozen, in the middle of a task."""
+
+    def caught():
+        worker.process.send_signal(signal.SIGSTOP)
+        if not (busy := _has_task(cluster, worker)):
+            worker.process.send_signal(signal.SIGCONT)
+        return busy
+
+    eventually(caught)
+
+
+def _has_task(cluster, worker):
+    name = [r["worker"] for r in worker.records() if r["event"] == "worker started"][-1]
+    with psycopg.connect(cluster.settings["database_url"]) as connection:
+        query = "SELECT FROM tasks WHERE state = 'running' AND worker = %s"
+        return connection.execute(query, [name]).rowcount > 0

@@ -1,0 +1,93 @@
+"""Jobs stream in through two APIs while every part of the cluster is killed or frozen.
+
+`CHAOS_SEED` picks which faults coincide, on which processes, and for how long.
+"""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import cycle
+from random import Random
+
+import httpx
+import pytest
+
+from tailslate_services.jobs import Job
+from tests.chaos.cluster import running_cluster
+from tests.chaos.faults import FAULTS
+from tests.films import film
+from tests.servers import eventually
+
+SEED = int(os.environ.get("CHAOS_SEED", "0"))
+JOBS_IN_A_ROUND = 10
+FULL = [pytest.mark.slow, pytest.mark.timeout(3600)]
+
+
+@pytest.mark.parametrize(
+    ("jobs", "longest_fault_s"),
+    [pytest.param(20, 3, id="short"), pytest.param(200, 12, id="full", marks=FULL)],
+)
+def test_every_job_ends_once_and_undisturbed(jobs, longest_fault_s, tmp_path_factory, tmp_path):
+    random = Random(SEED)
+    clips = [film(tmp_path / f"{seed}.mp4", seconds=12, seed=seed) for seed in range(3)]
+    with running_cluster(tmp_path_factory.mktemp, apis=2) as cluster, ThreadPoolExecutor() as pool:
+        for clip in clips:
+            cluster.bucket.put(clip.name, clip.read_bytes())
+        accepted = []
+        for number, faults in enumerate(rounds(random, jobs // JOBS_IN_A_ROUND)):
+            print(time.strftime("%X"), *(fault.__name__ for fault in faults), flush=True)
+            batch = {f"{number}-{n}": random.choice(clips) for n in range(JOBS_IN_A_ROUND)}
+            submitting = pool.submit(submit_all, cluster, batch, Random(random.random()))
+            with ExitStack() as healing:
+                side = random.randrange(2)
+                for fault in faults:
+                    time.sleep(random.uniform(0, 0.5))
+                    healing.enter_context(fault(cluster, side))
+                time.sleep(random.uniform(1, longest_fault_s))
+            accepted += submitting.result()
+
+        cluster.assert_undisturbed(accepted)
+        assert {job.id for job in cluster.api.client.jobs()} == {job.id for job, _ in accepted}
+        assert len({job.id for job, _ in accepted}) == jobs
+        eventually(lambda: cluster.api.metric("tailslate_outbox_events") == 0)
+        eventually(lambda: cluster.api.metric("tailslate_workers") == 2)
+        records = [r for each in (*cluster.apis, *cluster.workers) for r in each.records()]
+        assert any("dead workers" in record["event"] for record in records)
+        assert [record for record in records if record["level"] == "error"] == []
+
+
+def rounds(random, count):
+    """The faults of each round. Every two rounds share out all the faults between them."""
+    for _ in range(count // 2):
+        some = random.sample(FAULTS, len(FAULTS) // 2)
+        yield [fault for fault in FAULTS if fault in some]
+        yield [fault for fault in FAULTS if fault not in some]
+
+
+def submit_all(cluster, batch, random):
+    accepted = []
+    for key, clip in batch.items():
+        if random.random() < 0.5:
+            body = {"files": {"file": clip.read_bytes()}, "data": {"pipelines": "served"}}
+        else:
+            body = {
+                "json": {"source": f"s3://{cluster.films}/{clip.name}", "pipelines": ["served"]}
+            }
+        accepted.append((submit(random.sample(cluster.apis, 2), key, body), clip))
+        time.sleep(random.uniform(0, 0.8))
+    return accepted
+
+
+def submit(apis, key, body):
+    """As through a load balancer: a request that gets no answer is repeated on the other API."""
+    turns = cycle(apis)
+
+    def attempt():
+        with suppress(httpx.TransportError):
+            headers = {"Idempotency-Key": key}
+            answer = next(turns).http.post("/v1/jobs", headers=headers, timeout=5, **body)
+            assert answer.status_code in {202, 503}, answer.text
+            return answer.is_success and Job.model_validate_json(answer.content)
+
+    return eventually(attempt, timeout_s=300)
