@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tailslate_models.store.folder import Store
@@ -7,4 +9,5 @@ from tailslate_models.store.folder import Store
 def store(tmp_path_factory, monkeypatch):
     """An empty store for each test, which the commands that it starts use too."""
     monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path_factory.mktemp("store")))
-    return Store()
+    yield (store := Store())
+    shutil.rmtree(store.files, ignore_errors=True)  # SigLIP's conversions come to a gigabyte.

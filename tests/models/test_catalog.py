@@ -3,6 +3,7 @@
 import hashlib
 import subprocess
 import sys
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -58,6 +59,22 @@ def test_text_is_found_where_it_was_drawn_and_nowhere_else(height, width):
     found = cv2.boundingRect((maps[0] > 127).astype(np.uint8))
     np.testing.assert_allclose(found, drawn, atol=10)
     assert maps[1].max() < 64
+
+
+@pytest.mark.parametrize("width", [480, 640])
+def test_a_line_is_read_with_its_spaces(width):
+    lines = np.full((2, 48, width, 3), 128, np.uint8)
+    lines[0, :, :440] = 0
+    cv2.putText(
+        lines[0], "Directed by Slow River", (8, 35), cv2.FONT_HERSHEY_SIMPLEX, 1, (255,) * 3, 2
+    )
+    session = onnxruntime.InferenceSession(fetch("text_recognition").path)
+    characters, confidence = session.run(["characters", "confidence"], {"pixels": lines})
+    assert (characters.shape, characters.dtype) == ((2, width // 8), np.int32)
+    assert (confidence.shape, confidence.dtype) == ((2, width // 8), np.uint8)
+    texts = ["".join(chr(code) for code, _ in groupby(row) if code) for row in characters]
+    assert [text.strip() for text in texts] == ["Directed by Slow River", ""]
+    assert confidence[0].mean() > 230
 
 
 @pytest.mark.parametrize("name", CATALOG)

@@ -2,6 +2,7 @@ import hashlib
 import subprocess
 import sys
 import zipfile
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,9 +10,10 @@ import numpy as np
 import onnxruntime
 import pytest
 
-from tailslate_models import CATALOG, ModelError, fetch
+from tailslate_models import CATALOG, ModelError, fetch, runtime
 from tailslate_models.sources import WheelFile
 from tests.models.hub import ENTRY, EXPORT, FILE, SOURCE, serve
+from tests.models.users import graph
 from tests.servers import eventually
 
 NAME = ENTRY.name
@@ -161,6 +163,44 @@ def test_a_refused_model_comes_from_the_wheel_with_one_warning(hub, wheel, tmp_p
     assert warning.levelname == "WARNING"
     assert "HTTP 403" in warning.message
     assert "ocr==1.0" in warning.message
+
+
+def test_a_second_model_from_the_wheel_needs_no_download_or_warning(
+    hub, wheel, tmp_path, caplog, monkeypatch
+):
+    hub.status = 403
+    monkeypatch.setitem(CATALOG, "second", replace(CATALOG[NAME], name="second"))
+    fetch(NAME, cache_dir=tmp_path / "cache")
+    wheel.unlink()
+    assert fetch("second", cache_dir=tmp_path / "cache").path.exists()
+    assert len([record for record in caplog.records if record.name == "tailslate_models"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("entries", "problem"),
+    [("[1, '~']", None), ("[a]", "gives 3 classes, the network 4"), ("[a, ch]", "'ch' is not one")],
+)
+def test_the_makers_recognizer_takes_its_dictionary_from_beside_it(
+    tmp_path, monkeypatch, entries, problem
+):
+    name = "text_recognition"
+    (folder := tmp_path / name).mkdir()
+    text = "(float[N, 3, 48, W] x) => (float[N, T, 4] y) { y = Identity(scores) }"
+    graph(folder / "inference.onnx", text, scores=np.eye(4, dtype=np.float32)[None])
+    (folder / "inference.yml").write_text(f"PostProcess:\n  character_dict: {entries}")
+
+    def pinned(source, **more):
+        data = (folder / source.filename).read_bytes()
+        sha256 = hashlib.sha256(data).hexdigest()
+        return replace(source, ranges=((0, len(data)),), sha256=sha256, **more)
+
+    source = CATALOG[name].sources[0]
+    source = pinned(source, companions=tuple(map(pinned, source.companions)))
+    monkeypatch.setitem(CATALOG, name, replace(CATALOG[name], sources=(source,)))
+    with pytest.raises(ModelError, match=problem) if problem else nullcontext():
+        model = fetch(name, cache_dir=tmp_path / "cache", models_dir=tmp_path)
+        answer = runtime.load(model.path)({"pixels": np.zeros((1, 48, 32, 3), np.uint8)})
+        assert "".join(map(chr, answer["characters"][0])) == "\x001~ "
 
 
 def test_a_wheel_that_pip_cannot_find_is_named(hub, wheel, tmp_path):

@@ -27,8 +27,8 @@ def publish(store: Store, shelf: Shelf) -> list[str]:
             continue
         key = f"{name}.json"
         theirs = parse(shelf.get(key), f"the published {key}") if key in keys else None
-        if theirs and theirs.builtin != ours.builtin:
-            theirs = None
+        if theirs and theirs.builtin and theirs.builtin < (ours.builtin or 0):
+            theirs = None  # It is the history of a model that this release has replaced.
         if not _is_ahead(name, ours, theirs):
             continue
         # Replicas keep an old version for a time that must start when they can see the new one.

@@ -93,13 +93,14 @@ def _profile(model: Model, placement: Placement, space: Space, limits: Limits) -
     usual = model.max_batch_size
     asked = space.max_batch_sizes or sorted({max(1, usual // 4), usual, 2 * usual})
     sizes = [size for size in asked if size <= usual or not fixed]
+    # These shape its report only. It takes whole numbers, and no limit on the CPU's memory.
     constraints = {
         "perf_latency_p99": {"max": limits.max_p99_ms},
         "perf_throughput": {"min": limits.min_throughput},
-        "gpu_used_memory" if placement.gpu else "cpu_used_ram": {"max": limits.max_memory_mb},
+        "gpu_used_memory": {"max": limits.max_memory_mb if placement.gpu else None},
     }
     given = {
-        metric: {side: round(value)}
+        metric: {side: max(1, round(value))}
         for metric, bound in constraints.items()
         for side, value in bound.items()
         if value is not None
@@ -163,17 +164,18 @@ def _run(python: Path, folder: Path) -> None:
         ) as process,
     ):
         assert process.stdout
-        line = ""
+        last = ""
         try:
             for line in process.stdout:
                 log.write(line)
+                last = line.strip()[:200] or last
                 if "concurrency=" in line:
                     _log.info("%s", line.partition("] ")[2].strip())
         except BaseException:
             process.kill()  # Triton's supervisor sees that, and clears up.
             raise
     if process.returncode:
-        raise ModelError(f"Model Analyzer failed: {line.strip()}; see {log.name}")
+        raise ModelError(f"Model Analyzer failed: {last}; see {log.name}")
 
 
 def _measurements(folder: Path, models: Mapping[str, Model]) -> list[Measurement]:

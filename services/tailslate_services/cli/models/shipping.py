@@ -95,7 +95,7 @@ def serve(
     ] = None,
 ) -> None:
     """Be a replica: prepare the models for this machine, run Triton, and follow new versions."""
-    from tailslate_models import CATALOG, ModelError
+    from tailslate_models import CATALOG, ModelError, fetch
     from tailslate_models.store import shelf
     from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
@@ -119,8 +119,8 @@ def serve(
             problem = str(error)
         stored = store.served(names, settings.keep_versions_hours * 3600)
         stored = [model for model in stored if model.id.name in names or not settings.models]
-        found = {model.id.name for model in stored}
-        return [*stored, *(current(name, settings) for name in names if name not in found)]
+        others = set(names) - {model.id.name for model in stored}
+        return stored + [fetch(n, cache_dir=cache, models_dir=settings.models_dir) for n in others]
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with reporting():
