@@ -1,4 +1,4 @@
-"""A 90-minute 1080p film that needs no footage: the sample film's scenes, looped, and its ending."""
+"""A 90-minute 1080p film that needs no footage: the sample film, looped, with a longer roll."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

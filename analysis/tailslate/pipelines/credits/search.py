@@ -24,7 +24,7 @@ _NEAR_S = 120
 # The widest gaps, in seconds. Each is shorter than what must not be missed there.
 _FAR_S = 24  # a block of credits
 _STORY_S = 12  # a few cards
-_CREDITS_S = 5  # a scene
+_CREDITS_S = 4.2  # a scene; just over a common GOP, so that keyframes will do
 _FINE_S = 2  # one card, or a last gag in the black after the credits
 _EDGE_S = 0.3  # nothing: from here on, pixels place the boundary
 
