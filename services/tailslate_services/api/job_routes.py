@@ -86,7 +86,8 @@ def get_job(id: JobId, platform: ThePlatform) -> Job:
     return jobs.get(platform.db, id)
 
 
-@router.get("/{id}/result", dependencies=[needs("read")], response_model=Result)
+# Other formats, such as otio, are JSON too.
+@router.get("/{id}/result", dependencies=[needs("read")], response_model=Result | dict[str, object])
 def get_result(id: JobId, platform: ThePlatform, format: str = "json") -> Response:
     """The result of a job that has succeeded, in any format that `/v1/pipelines` lists."""
     if (export := EXPORTS.get(format)) is None:
