@@ -10,7 +10,7 @@ from tailslate_services.platform_settings import UpSettings
 from tailslate_services.scaler.policy import Policy, TritonPolicy, WorkerPolicy
 from tailslate_services.scaler.terms import Terms
 
-# A member starts in seconds, and nothing is paid for it, so all times are a tenth of a cluster's.
+# A member starts in seconds, and nothing is paid for it, so all is far quicker than on a cluster.
 INTERVAL_S = 2.0
 _DRAIN_S = 10
 _SMOOTHING_S = 30
