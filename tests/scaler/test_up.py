@@ -38,9 +38,9 @@ def test_a_burst_grows_the_pools_idleness_shrinks_them_and_no_job_is_lost(tmp_pa
         client.set_pool("triton", policy={"ratio": 1})
         burst = [client.upload(clip, **rig.job("pause", "served")) for _ in range(4)]
         assert burst[0].models == {}
-        eventually(lambda: sizes(up) == [2, 2])
-        eventually(lambda: sizes(up, "ready") == [2, 2] or not sizes(up)[1], timeout_s=600)
-        if not sizes(up)[1]:
+        no_triton = "the workers run the models themselves"
+        eventually(lambda: sizes(up, "ready") == [2, 2] or no_triton in up.log.read_text(), 600)
+        if no_triton in up.log.read_text():
             unavailable("Triton has no build for this machine")
         eventually(lambda: len(set(rig.observers())) == 2)
         assert client.pools().cost_per_hour == 22
