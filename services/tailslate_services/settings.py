@@ -143,7 +143,7 @@ def _read(path: Path) -> dict[str, object]:
 
 def _check_variables() -> None:
     """Warn of a mistyped variable. Those that Kubernetes sets for our services are not."""
-    known = {f"TAILSLATE_{name.upper()}" for name in (*_names(Settings), "config")}
+    known = {f"TAILSLATE_{name.upper()}" for name in (*_names(Settings), "config", "model_store")}
     for variable in os.environ.keys() - known:
         if variable.startswith("TAILSLATE_") and not _SERVICE_LINK.search(variable):
             nearest = get_close_matches(variable, known, 1, cutoff=0)[0]
