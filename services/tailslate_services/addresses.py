@@ -64,13 +64,13 @@ def check_url(url: str, settings: AddressSettings) -> None:
         raise _refusal(host)
 
 
-def guarded_client(settings: AddressSettings, timeout: httpx.Timeout = TIMEOUT) -> httpx.Client:
+def guarded_client(settings: AddressSettings) -> httpx.Client:
     """A client that raises `UrlRefusedError` rather than connect to a private address.
 
     It uses no proxy, which would do the resolving itself. SSL_CERT_FILE names a private authority.
     """
     transport = _GuardedTransport(settings.allow_networks)
-    return httpx.Client(transport=transport, timeout=timeout, trust_env=False)
+    return httpx.Client(transport=transport, timeout=TIMEOUT, trust_env=False)
 
 
 class _GuardedTransport(httpx.HTTPTransport):

@@ -1,6 +1,7 @@
 """Jobs stream in through two APIs while every part of the cluster is killed or frozen.
 
-`CHAOS_SEED` picks which faults coincide, on which processes, and for how long.
+`CHAOS_SEED` picks which faults coincide, on which processes, and for how long. `CHAOS_ROUNDS`, an
+even number, is how many rounds of faults the full run has.
 """
 
 import os
@@ -20,24 +21,24 @@ from tests.films import film
 from tests.servers import eventually
 
 SEED = int(os.environ.get("CHAOS_SEED", "0"))
-JOBS_IN_A_ROUND = 10
+ROUNDS = int(os.environ.get("CHAOS_ROUNDS", "4"))
 FULL = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
 
 @pytest.mark.parametrize(
-    ("jobs", "longest_fault_s"),
-    [pytest.param(20, 3, id="short"), pytest.param(200, 12, id="full", marks=FULL)],
+    ("jobs", "count", "longest_fault_s"),
+    [pytest.param(20, 2, 3, id="short"), pytest.param(200, ROUNDS, 12, id="full", marks=FULL)],
 )
-def test_every_job_ends_once_and_undisturbed(jobs, longest_fault_s, tmp_path_factory, tmp_path):
-    random = Random(SEED)
+def test_every_job_ends_once_and_undisturbed(jobs, count, longest_fault_s, tmp_path_factory):
+    random, tmp_path = Random(SEED), tmp_path_factory.mktemp("clips")
     clips = [film(tmp_path / f"{seed}.mp4", seconds=12, seed=seed) for seed in range(3)]
     with running_cluster(tmp_path_factory.mktemp, apis=2) as cluster, ThreadPoolExecutor() as pool:
         for clip in clips:
             cluster.bucket.put(clip.name, clip.read_bytes())
         accepted = []
-        for number, faults in enumerate(rounds(random, jobs // JOBS_IN_A_ROUND)):
+        for number, faults in enumerate(rounds(random, count)):
             print(time.strftime("%X"), *(fault.__name__ for fault in faults), flush=True)
-            batch = {f"{number}-{n}": random.choice(clips) for n in range(JOBS_IN_A_ROUND)}
+            batch = {str(n): random.choice(clips) for n in range(number, jobs, count)}
             submitting = pool.submit(submit_all, cluster, batch, Random(random.random()))
             with ExitStack() as healing:
                 side = random.randrange(2)

@@ -1,0 +1,1 @@
+"""The platform under load, on real servers: `python -m benchmarks.load`."""

@@ -1,0 +1,70 @@
+"""An outage that befalls every job costs none of them anything. The tests stand in for workers."""
+
+import asyncio
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import text, update
+
+from tailslate_services import housekeeping
+from tailslate_services.store import jobs, tasks, waits, workers
+from tailslate_services.store.database import Database
+from tailslate_services.store.migrate import migrate
+from tailslate_services.store.outcomes import Failed
+from tailslate_services.store.tables import WorkerRow, now
+from tests.services.test_store import SUBMISSION, tickets
+
+
+@pytest.fixture
+def db(tmp_path):
+    with Database(f"sqlite:///{tmp_path}/test.db") as database:
+        migrate(database)
+        yield database
+
+
+@pytest.mark.parametrize(
+    ("origin", "attempts"),
+    [
+        (jobs.Origin("upload:1", None), 10),
+        (jobs.Origin("s3://films/1", "s3://films/1"), 10),
+        (jobs.Origin("https://films.test/1", "https://films.test/1"), 2),
+    ],
+)
+def test_the_storage_is_waited_for_as_long_as_triton_is(db, origin, attempts):
+    job = jobs.submit(db, replace(SUBMISSION, origin=origin, max_wait_s=100))
+    for _ in range(attempts):
+        tasks.finish(db, *tickets(db, job), Failed("source_unavailable", "away"), max_attempts=2)
+    assert jobs.get(db, job.id).error.message == f"away (attempt {attempts} of {attempts})"
+
+
+async def test_workers_get_time_to_show_a_heartbeat_when_the_database_is_back(db, monkeypatch):
+    job = jobs.submit(db, SUBMISSION)
+    held = tickets(db, job)
+    workers.beat(db, "alive")
+    with db.write() as session:
+        session.execute(text("UPDATE workflow_status SET status='PENDING', executor_id='alive'"))
+        session.execute(update(WorkerRow).values(seen_at=now() - timedelta(minutes=1)))
+
+    async def worker_reconnects(seconds):
+        assert seconds > workers.HEARTBEAT_S
+        workers.beat(db, "alive")
+
+    monkeypatch.setattr(asyncio, "sleep", worker_reconnects)
+    recover = housekeeping._Recovery(db)
+    await recover()
+    assert tickets(db, job) == held
+    workers.leave(db, "alive")
+    await recover()
+    assert tickets(db, job) != held
+
+
+def test_jobs_that_wait_alike_are_judged_once_and_each_resumes_on_its_own_model(db):
+    waiting = replace(SUBMISSION, waiting_for="away")
+    alike = [jobs.submit(db, waiting) for _ in range(5)]
+    other = jobs.submit(db, replace(waiting, uses=["other"]))
+    asked = []
+    waits.review(db, lambda uses, pins: asked.append(uses) or "away")
+    assert sorted(asked) == [["other"], ["toy"]]
+    waits.review(db, lambda uses, pins: "away" if "toy" in uses else None)
+    assert [bool(jobs.get(db, job.id).waiting) for job in (*alike, other)] == [True] * 5 + [False]
