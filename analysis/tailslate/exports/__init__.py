@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tailslate.exports import chapters, otio, rekognition, spreadsheet
+from tailslate.exports import chapters, otio, page, rekognition, spreadsheet
 from tailslate.result import Result
 
 
@@ -29,4 +29,5 @@ EXPORTS = {
     "edl": Export(chapters.kodi_edl, "text/plain", ".edl"),
     "otio": Export(otio.render, "application/json", ".otio"),
     "rekognition": Export(rekognition.render, "application/json", ".rekognition.json"),
+    "html": Export(page.render, "text/html", ".html"),
 }

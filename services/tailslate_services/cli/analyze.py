@@ -42,7 +42,7 @@ class AnalyzeSettings(InferenceSettings, PreprocessSettings):
     options: Annotated[_Options | None, NoDecode, Flag(metavar="JSON")] = None
     """Options by pipeline, as in '{"PIPELINE": {"OPTION": VALUE}}'."""
     format: Annotated[str, AfterValidator(_check_format), Flag(metavar="NAME")] = "table"
-    """table, json, csv, vtt, ffmetadata, edl, otio or rekognition."""
+    """table, json, csv, vtt, ffmetadata, edl, otio, rekognition or html."""
     output: Annotated[Path | None, Flag("-o")] = None
     """Write to this file, and not to stdout."""
     sidecars: bool = False

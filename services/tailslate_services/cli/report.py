@@ -15,6 +15,7 @@ from tailslate.analyzer import is_url
 from tailslate.exports import EXPORTS
 from tailslate.media.http import redact
 from tailslate_services.cli.atomic import OutputError, check_writable, replace, writing
+from tailslate_services.cli.document import document
 from tailslate_services.cli.table import print_result
 
 _HOLD_SEVERAL = ("table", "json", "csv")
@@ -54,7 +55,7 @@ class Report:
                 print_result(result, source, file)
             elif not self._several:
                 name = Path(unquote(source) if is_url(video) else source).name
-                file.write(EXPORTS[self._format].render(result, name))
+                file.write(document(EXPORTS[self._format], result, name, video))
             elif self._format == "json":
                 file.write(json.dumps({"source": source, **result.model_dump(mode="json")}) + "\n")
             else:

@@ -18,6 +18,7 @@ from tailslate.media.probe import fingerprint_of
 from tailslate.media.source import FileSource
 from tailslate.registry import Pipelines
 from tailslate_services.cli.atomic import OutputError, check_writable, replace, writing
+from tailslate_services.cli.document import document
 from tailslate_services.cli.folders import is_video
 
 
@@ -66,7 +67,7 @@ class Sidecars:
     def put(self, video: str, result: Result) -> None:
         path = Path(video)
         sidecar = self._sidecar(path)
-        content = self._export.render(result, path.name).encode(errors="replace")
+        content = document(self._export, result, path.name, video).encode(errors="replace")
         with writing(sidecar):
             _, found = _ours(sidecar)  # Again: one may have appeared during the analysis.
         record = _Record(
