@@ -13,12 +13,25 @@ from urllib.parse import quote
 import httpx
 
 from tailslate.result import Result
+from tailslate_services.corrections import Correction, Corrections, Mark
 from tailslate_services.events.schema import Event
 from tailslate_services.jobs import Job, JobPage, Options, Status, Webhook
 from tailslate_services.pools import Fields, Pool, PoolHistory, Pools, PoolSample
 from tailslate_services.scaler.policy import PoolName
 
-__all__ = ["ApiError", "Client", "Event", "Job", "Pool", "PoolSample", "Pools", "Webhook"]
+__all__ = [
+    "ApiError",
+    "Client",
+    "Correction",
+    "Corrections",
+    "Event",
+    "Job",
+    "Mark",
+    "Pool",
+    "PoolSample",
+    "Pools",
+    "Webhook",
+]
 
 # The API breaks a stream's silence every 15 s. Storing the end of an upload may take longer.
 _TIMEOUT = httpx.Timeout(120, connect=10)
@@ -124,11 +137,26 @@ class Client:
             pass
         return self.job(job_id)
 
-    def result(self, job_id: str) -> Result:
-        return Result.model_validate_json(self.export(job_id, "json"))
+    def result(self, job_id: str, *, corrected: bool = True) -> Result:
+        return Result.model_validate_json(self.export(job_id, "json", corrected=corrected))
 
-    def export(self, job_id: str, format: str) -> str:
-        return self._send("GET", _path(job_id, "/result"), params={"format": format}).text
+    def export(self, job_id: str, format: str, *, corrected: bool = True) -> str:
+        query = {"format": format, "corrected": corrected}
+        return self._send("GET", _path(job_id, "/result"), params=query).text
+
+    def corrections(self, job_id: str) -> Corrections:
+        """Those of the job's video, which all of its jobs share."""
+        answer = self._send("GET", _path(job_id, "/corrections"))
+        return Corrections.model_validate_json(answer.content)
+
+    def correct(
+        self, job_id: str, corrections: Sequence[Correction], *, revision: int
+    ) -> Corrections:
+        """Replace those of that `revision`. If there is a newer one, the error is a 412."""
+        body = {"corrections": [each.model_dump(mode="json") for each in corrections]}
+        based_on = {"If-Match": f'"{revision}"'}
+        answer = self._send("PUT", _path(job_id, "/corrections"), json=body, headers=based_on)
+        return Corrections.model_validate_json(answer.content)
 
     def cancel(self, job_id: str) -> Job:
         return _job(self._send("POST", _path(job_id, "/cancel")))

@@ -1,5 +1,6 @@
 """Who may do what: API keys with scopes, and for an API with no keys, which pages may call it."""
 
+import time
 from collections.abc import Iterable
 from secrets import compare_digest
 from typing import Annotated
@@ -7,22 +8,22 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request, params
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from tailslate_services.api import passes
 from tailslate_services.api.platform import ThePlatform
 from tailslate_services.platform_settings import SCOPES, ApiSettings, Scope, is_loopback
 
 _bearer = HTTPBearer(auto_error=False, scheme_name="key", description="Needed where keys are set.")
+Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-def needs(scope: Scope) -> params.Depends:
+def needs(scope: Scope, *, or_pass: bool = False) -> params.Depends:
     """For a route's `dependencies`. It also counts the request against the caller's rate."""
 
-    async def check(
-        request: Request,
-        platform: ThePlatform,
-        credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
-    ) -> None:
+    async def check(request: Request, platform: ThePlatform, credentials: Credentials) -> None:
         settings = platform.settings
         key = credentials.credentials if credentials else ""
+        if or_pass and not key:
+            key = _key_of_pass(request, settings.api_keys) or ""
         granted = _scopes(key, settings.api_keys)
         address = request.client.host if request.client else ""
         platform.rate_limit.admit(key if granted else address)
@@ -35,6 +36,11 @@ def needs(scope: Scope) -> params.Depends:
             raise HTTPException(403, f"this needs a key with the scope {scope}")
 
     return params.Depends(check)
+
+
+def _key_of_pass(request: Request, entries: Iterable[str]) -> str | None:
+    cookie, job_id = request.cookies.get(passes.COOKIE, ""), request.path_params["id"]
+    return passes.signer(cookie, (each.partition(":")[2] for each in entries), job_id, time.time())
 
 
 def _scopes(key: str, entries: Iterable[str]) -> set[Scope]:

@@ -10,7 +10,15 @@ from types import FrameType
 import uvicorn
 from fastapi import FastAPI
 
-from tailslate_services.api import catalog_routes, job_routes, monitoring, pool_routes
+from tailslate_services.api import (
+    catalog_routes,
+    correction_routes,
+    job_routes,
+    monitoring,
+    pool_routes,
+    video_routes,
+    web_routes,
+)
 from tailslate_services.api.openapi import PROBLEMS, complete_document
 from tailslate_services.api.platform import Platform
 from tailslate_services.api.problems import answer_with_problems
@@ -31,7 +39,8 @@ def create_app(platform: Platform) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.platform = platform
-    for routes in (job_routes, catalog_routes, pool_routes, monitoring):
+    rest = (job_routes, correction_routes, video_routes, catalog_routes, pool_routes)
+    for routes in (*rest, monitoring, web_routes):
         app.include_router(routes.router)
     app.add_middleware(monitoring.TimeRequests)
     answer_with_problems(app)

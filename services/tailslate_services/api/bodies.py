@@ -21,10 +21,10 @@ MAX_BODY_BYTES = 64 * 1024
 _SILENCE_S = 60
 
 
-async def read_json(request: Request, kind: type[Model]) -> Model:
+async def read_json(request: Request, kind: type[Model], limit: int = MAX_BODY_BYTES) -> Model:
     """An empty body stands for `{}`."""
-    excess = f"the body is over the limit of {MAX_BODY_BYTES:,} bytes"
-    body = b"".join([chunk async for chunk in _chunks(request, MAX_BODY_BYTES, excess)])
+    excess = f"the body is over the limit of {limit:,} bytes"
+    body = b"".join([chunk async for chunk in _chunks(request, limit, excess)])
     return validate(kind, parse_json(body or b"{}", "the body"))
 
 

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Annotated
 from urllib.parse import quote
@@ -14,7 +15,8 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import StringConstraints
 
-from tailslate.exports import EXPORTS
+from tailslate.errors import TailslateError
+from tailslate.exports import EXPORTS, page
 from tailslate.result import Result
 from tailslate_services.api import submission
 from tailslate_services.api.access import needs
@@ -24,7 +26,7 @@ from tailslate_services.api.platform import Platform, ThePlatform
 from tailslate_services.jobs import TAG_KEY, Job, JobPage, RetryRequest, Status
 from tailslate_services.store import jobs
 from tailslate_services.store.database import OUTAGES
-from tailslate_services.store.errors import NoSuchJobError
+from tailslate_services.store.errors import GoneError, NoSuchJobError
 
 log = structlog.get_logger()
 
@@ -88,16 +90,26 @@ def get_job(id: JobId, platform: ThePlatform) -> Job:
 
 # Other formats, such as otio, are JSON too.
 @router.get("/{id}/result", dependencies=[needs("read")], response_model=Result | dict[str, object])
-def get_result(id: JobId, platform: ThePlatform, format: str = "json") -> Response:
+async def get_result(
+    id: JobId,
+    platform: ThePlatform,
+    format: str = "json",
+    corrected: Annotated[bool, Query(description="If not, the markers are as detected.")] = True,
+) -> Response:
     """The result of a job that has succeeded, in any format that `/v1/pipelines` lists."""
     if (export := EXPORTS.get(format)) is None:
         raise HTTPException(422, f"no format is named {format!r}; choose from {', '.join(EXPORTS)}")
-    job, result = jobs.result(platform.db, id)
+    job, result = await run_in_threadpool(jobs.result, platform.db, id, corrected)
     headers = {"X-Content-Type-Options": "nosniff"}
     if format != "json":
         filename = quote(PurePosixPath(job.name).stem + export.suffix, safe="")
         headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{filename}"
-    return Response(export.render(result, job.name), headers=headers, media_type=export.media_type)
+    if format == "html":
+        stills = await _stills(platform, id, page.moments(result))
+        document = await run_in_threadpool(page.render, result, job.name, stills)
+    else:
+        document = await run_in_threadpool(export.render, result, job.name)
+    return Response(document, headers=headers, media_type=export.media_type)
 
 
 @router.get(
@@ -156,6 +168,17 @@ def delete_job(id: JobId, platform: ThePlatform) -> None:
     """Delete a job with its result, events and upload. An unfinished one is cancelled first."""
     jobs.delete(platform.db, id)
     log.info("job deleted", job_id=id)
+
+
+async def _stills(platform: Platform, job_id: str, moments: list[float]) -> dict[float, bytes]:
+    """Those up to the first that cannot be had. The page is of use without them."""
+    stills = {}
+    with suppress(GoneError, TailslateError):
+        footage = await run_in_threadpool(jobs.footage, platform.db, job_id)
+        for at_s in moments:
+            async with platform.decoders.borrow() as decoder:
+                stills[at_s] = await decoder.still(footage, at_s, page.STILL_SIZE)
+    return stills
 
 
 async def _follow(platform: Platform, job_id: str, after: int) -> AsyncIterator[str]:

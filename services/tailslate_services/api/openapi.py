@@ -6,6 +6,7 @@ from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 
 from tailslate_services.api.problems import MEDIA_TYPE, Problem
+from tailslate_services.corrections import CorrectionsRequest
 from tailslate_services.jobs import JobOptions, JobRequest, RetryRequest
 from tailslate_services.pools import PoolChange
 
@@ -29,6 +30,12 @@ SUBMIT_BODY: _Json = {
 }
 RETRY_BODY: _Json = {"requestBody": {"content": {"application/json": _schema("RetryRequest")}}}
 POOL_BODY: _Json = {"requestBody": {"content": {"application/json": _schema("PoolChange")}}}
+CORRECTIONS_BODY: _Json = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/json": _schema("CorrectionsRequest")},
+    }
+}
 
 PROBLEMS: dict[int | str, _Json] = {
     status: {"description": description, "content": {MEDIA_TYPE: _schema("Problem")}}
@@ -51,7 +58,7 @@ def complete_document(app: FastAPI) -> None:
 
 
 def _bodies() -> _Json:
-    models = (JobRequest, JobOptions, RetryRequest, PoolChange, Problem)
+    models = (JobRequest, JobOptions, RetryRequest, PoolChange, CorrectionsRequest, Problem)
     _, top = models_json_schema([(m, "validation") for m in models], ref_template=_REFERENCE)
     schemas: _Json = top["$defs"]
     upload = schemas.pop("JobOptions")

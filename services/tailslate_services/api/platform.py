@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from tailslate_services.api.frames import Decoders
 from tailslate_services.api.limits import QueueLimit, RateLimit
 from tailslate_services.platform_settings import ApiSettings
 from tailslate_services.served import ServedModels
@@ -17,6 +18,7 @@ class Platform:
         self.db = db
         self.storage = Storage(settings)
         self.models = ServedModels(settings)
+        self.decoders = Decoders(settings)
         self.rate_limit = RateLimit(settings.max_requests_per_s)
         self.queue_limit = QueueLimit(db, settings.max_unfinished_jobs)
         self.stopping = False

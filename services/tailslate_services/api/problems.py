@@ -10,12 +10,12 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from tailslate.errors import PipelineError
+from tailslate.errors import PipelineError, SourceError, VideoError
 from tailslate.media.http import SourceRefusedError
 from tailslate_services.jobs import Document
 from tailslate_services.storage import StorageError, StorageFullError
 from tailslate_services.store.database import OUTAGES, cause
-from tailslate_services.store.errors import ConflictError, NoSuchJobError
+from tailslate_services.store.errors import ConflictError, GoneError, NoSuchJobError, StaleError
 
 log = structlog.get_logger()
 
@@ -24,8 +24,12 @@ MEDIA_TYPE = "application/problem+json"
 _STATUSES = {
     NoSuchJobError: 404,
     ConflictError: 409,
+    GoneError: 410,
+    StaleError: 412,
     PipelineError: 422,
+    VideoError: 422,
     SourceRefusedError: 422,
+    SourceError: 502,
     StorageFullError: 507,
 }
 _TRY_SOON = {"Retry-After": "2"}

@@ -61,6 +61,16 @@ class CompletedSegment(Document):
     work: Work
 
 
+class CorrectedVideo(Document):
+    job_id: str
+    """The job through which the corrections were saved. They hold for all jobs of the video."""
+    fingerprint: str
+    revision: int
+    """Of the video's corrections. It orders their events, whichever jobs those belong to."""
+    tags: dict[str, str]
+    result_url: str
+
+
 class ScaledPool(Document):
     pool: str
     previous_size: int
@@ -84,6 +94,11 @@ class JobSucceeded(_Envelope):
     data: SucceededJob
 
 
+class JobCorrected(_Envelope):
+    type: Literal["tailslate.job.corrected"]
+    data: CorrectedVideo
+
+
 class SegmentCompleted(_Envelope):
     type: Literal["tailslate.segment.completed"]
     data: CompletedSegment
@@ -100,7 +115,7 @@ class PoolProvisioned(_Envelope):
 
 
 KnownEvent = Annotated[
-    JobChanged | JobSucceeded | SegmentCompleted | PoolScaled | PoolProvisioned,
+    JobChanged | JobSucceeded | JobCorrected | SegmentCompleted | PoolScaled | PoolProvisioned,
     Field(discriminator="type"),
 ]
 

@@ -12,3 +12,11 @@ class NoSuchJobError(StoreError):
 
 class ConflictError(StoreError):
     """The request does not fit the job's state."""
+
+
+class StaleError(StoreError):
+    """A change is based on a state that someone else has since replaced."""
+
+
+class GoneError(StoreError):
+    """It was kept for a time, and that time is over."""

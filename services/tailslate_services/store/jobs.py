@@ -7,12 +7,12 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from tailslate.result import Result
+from tailslate.result import Result, VideoSummary
 from tailslate_services.jobs import UNFINISHED, Job, JobOptions, JobPage, Status
 from tailslate_services.store import uploads
 from tailslate_services.store.database import Database
-from tailslate_services.store.errors import ConflictError, NoSuchJobError
-from tailslate_services.store.lifecycle import LockedJob, describe, locked
+from tailslate_services.store.errors import ConflictError, GoneError, NoSuchJobError
+from tailslate_services.store.lifecycle import LockedJob, corrected, describe, locked
 from tailslate_services.store.tables import (
     EventRow,
     JobRow,
@@ -51,6 +51,14 @@ class Submission:
     idempotency_key: str | None
     digest: str
     """Of all that the caller sent, to tell a repeat from another request under the same key."""
+
+
+@dataclass(frozen=True)
+class Footage:
+    """What it takes to open a job's video again."""
+
+    source: str
+    video: VideoSummary
 
 
 def submit(db: Database, submission: Submission) -> Job:
@@ -98,14 +106,25 @@ def page(
     return JobPage(jobs=jobs[:limit], next=jobs[limit - 1].id if len(jobs) > limit else None)
 
 
-def result(db: Database, job_id: str) -> tuple[Job, Result]:
+def result(db: Database, job_id: str, with_corrections: bool = True) -> tuple[Job, Result]:
     with db.read() as session:
-        job = describe(_row(session, job_id))
-        stored = session.get(ResultRow, job_id)
-    if stored is None:
-        why = f": {job.error.message}" if job.error else ""
-        raise ConflictError(f"the job has no result, as its status is {job.status}{why}")
-    return job, Result.model_validate_json(stored.body)
+        job = describe(row := _row(session, job_id))
+        if (stored := session.get(ResultRow, job_id)) is None:
+            why = f": {job.error.message}" if job.error else ""
+            raise ConflictError(f"the job has no result, as its status is {job.status}{why}")
+        found = Result.model_validate_json(stored.body)
+        return job, corrected(session, row, found) if with_corrections else found
+
+
+def footage(db: Database, job_id: str) -> Footage:
+    """Only once a worker has probed the video, and found it within the limits."""
+    with db.read() as session:
+        row = _row(session, job_id)
+        if row.video is None:
+            raise ConflictError("the job's video has not been probed")
+        if row.shown_source is None and not uploads.is_kept(session, job_id):
+            raise GoneError("the job's upload has expired; submit the video again to see it")
+        return Footage(row.source, VideoSummary.model_validate(row.video))
 
 
 def events(db: Database, job_id: str, after: int) -> tuple[Sequence[EventRow], bool]:

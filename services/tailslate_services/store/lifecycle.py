@@ -11,6 +11,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result, VideoSummary
+from tailslate_services.corrections import Corrections, apply
 from tailslate_services.events.schema import JobEventType, SucceededJob
 from tailslate_services.jobs import Document, Failure, Job, Status, Waiting
 from tailslate_services.store import outbox
@@ -19,6 +20,7 @@ from tailslate_services.store.errors import NoSuchJobError
 from tailslate_services.store.queue import place
 from tailslate_services.store.tables import (
     OPEN,
+    CorrectionsRow,
     DeliveryRow,
     EventRow,
     JobRow,
@@ -84,13 +86,14 @@ class LockedJob:
             self.dispatch(task)
 
     def succeed(self, result: Result) -> None:
-        body = result.model_dump_json()
-        self.session.add(ResultRow(job_id=self.row.id, body=body))
+        self.session.add(ResultRow(job_id=self.row.id, body=result.model_dump_json()))
+        result = corrected(self.session, self.row, result)
+        fits = len(result.model_dump_json().encode()) <= MAX_INLINE_RESULT_BYTES
         self.row.progress = 1.0
         self._end("succeeded")
         data = SucceededJob(
             **dict(describe(self.row)),
-            result=result if len(body.encode()) <= MAX_INLINE_RESULT_BYTES else None,
+            result=result if fits else None,
             result_url=f"/v1/jobs/{self.row.id}/result",
         )
         self._call_back(self.emit("tailslate.job.succeeded", data))
@@ -151,6 +154,17 @@ def locked(db: Database, job_id: str) -> Iterator[LockedJob]:
     # Only tidying: a worker that draws a void ticket drops it.
     with suppress(*OUTAGES):
         db.queue.forget(job.withdrawn)
+
+
+def corrections_of(session: Session, fingerprint: str) -> Corrections:
+    if row := session.get(CorrectionsRow, fingerprint):
+        return Corrections.model_validate_json(row.body)
+    return Corrections(fingerprint=fingerprint, revision=0, updated_at=None, corrections=[])
+
+
+def corrected(session: Session, row: JobRow, result: Result) -> Result:
+    corrections = corrections_of(session, result.video.fingerprint).corrections
+    return apply(result, corrections, row.pipelines)
 
 
 def describe(row: JobRow) -> Job:

@@ -162,6 +162,15 @@ class ResultRow(Row):
     body: Mapped[str]
 
 
+class CorrectionsRow(Row):
+    """What people have changed in a video's results, as JSON. It outlives the video's jobs."""
+
+    __tablename__ = "corrections"
+
+    fingerprint: Mapped[str] = mapped_column(primary_key=True)
+    body: Mapped[str]
+
+
 class EventRow(Row):
     """The journal, which lasts as long as the job."""
 

@@ -1,0 +1,31 @@
+"""The process that decodes frames for the API. It keeps the last video open."""
+
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
+
+from tailslate.errors import TailslateError
+from tailslate.exports.stills import still
+from tailslate.media.probe import probe
+from tailslate.media.reader import Reader
+from tailslate_services.api.footage import open_footage
+from tailslate_services.source_settings import SourceSettings
+
+
+def main(channel: Connection) -> None:
+    """Is sent the settings, and then answers each request with a JPEG or with an error."""
+    with suppress(EOFError, ConnectionError), ExitStack() as opened:
+        settings: SourceSettings = channel.recv()
+        readers: dict[tuple[str, str], Reader] = {}
+        while True:
+            address, fingerprint, at_s, size = channel.recv()
+            try:
+                if (reader := readers.get((address, fingerprint))) is None:
+                    readers.clear()
+                    opened.close()
+                    source = opened.enter_context(open_footage(address, fingerprint, settings))
+                    reader = opened.enter_context(Reader(source, probe(source)[0]))
+                    readers[address, fingerprint] = reader
+                channel.send(still(reader, at_s, size))
+            except TailslateError as error:
+                readers.clear()
+                channel.send(error)

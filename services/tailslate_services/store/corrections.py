@@ -1,0 +1,59 @@
+"""Reading and replacing the corrections of a job's video. They outlive the job."""
+
+from sqlalchemy.exc import IntegrityError
+
+from tailslate_services.corrections import Correction, Corrections
+from tailslate_services.events.schema import CorrectedVideo
+from tailslate_services.store.database import Database
+from tailslate_services.store.errors import ConflictError, NoSuchJobError, StaleError
+from tailslate_services.store.lifecycle import corrections_of, locked
+from tailslate_services.store.tables import CorrectionsRow, JobRow, now
+
+_STALE = "someone else has changed the corrections since they were read; read them again"
+
+
+def get(db: Database, job_id: str) -> Corrections:
+    with db.read() as session:
+        if (row := session.get(JobRow, job_id)) is None:
+            raise NoSuchJobError(job_id)
+        if row.fingerprint is None:
+            raise ConflictError("the job's video has not been probed")
+        return corrections_of(session, row.fingerprint)
+
+
+def put(db: Database, job_id: str, wanted: list[Correction], revision: int) -> Corrections:
+    """Replace the corrections, if they are still at this revision."""
+    try:
+        return _replace(db, job_id, wanted, revision)
+    except IntegrityError:  # There was no row to lock, and another job of the video added it first.
+        raise StaleError(_STALE) from None
+
+
+def _replace(db: Database, job_id: str, wanted: list[Correction], revision: int) -> Corrections:
+    with locked(db, job_id) as job:
+        session, fingerprint, duration_s = job.session, job.row.fingerprint, job.row.duration_s
+        if job.row.status != "succeeded" or fingerprint is None or duration_s is None:
+            raise ConflictError(f"the job has no result, as its status is {job.row.status}")
+        if any(each.corrected and each.corrected.start_s >= duration_s for each in wanted):
+            raise ConflictError(f"a marker starts after the video's end, at {duration_s} s")
+        row = session.get(CorrectionsRow, fingerprint, with_for_update=True)
+        current = corrections_of(session, fingerprint)
+        if current.corrections == wanted:  # So that a request whose answer was lost can come again.
+            return current
+        if current.revision != revision or (row is None and revision):
+            raise StaleError(_STALE)
+        new = Corrections(
+            fingerprint=fingerprint, revision=revision + 1, updated_at=now(), corrections=wanted
+        )
+        row = row or CorrectionsRow(fingerprint=fingerprint)
+        row.body = new.model_dump_json()
+        session.add(row)
+        data = CorrectedVideo(
+            job_id=job_id,
+            fingerprint=fingerprint,
+            revision=new.revision,
+            tags=job.row.tags,
+            result_url=f"/v1/jobs/{job_id}/result",
+        )
+        job.emit("tailslate.job.corrected", data)
+        return new

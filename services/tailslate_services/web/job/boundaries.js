@@ -1,0 +1,56 @@
+// Every boundary of the credits at a glance, each between its two frames.
+
+import { fill, h } from "../dom.js";
+import { title } from "../format.js";
+import { cardHead, empty } from "../widgets.js";
+import { isCredits } from "./markers.js";
+import { framePair } from "./still.js";
+
+export function boundaries({ draft, player, watch }) {
+  const grid = h("div.inset.boundary-grid");
+  const cards = [];
+  const nothing = draft.job.pipelines.includes("credits")
+    ? empty(
+        "film",
+        "No credits were found",
+        "If the video has some, move the playhead there and add a marker.",
+      )
+    : empty(
+        "film",
+        "Credits were not looked for",
+        "Submit the video with the credits pipeline to find them.",
+      );
+
+  function card() {
+    const [pair, caption] = [framePair(draft), h("span.row")];
+    const element = h("button.boundary", { "data-key": cards.length }, pair.element, caption);
+    const show = ([marker, edge]) => {
+      pair.show(marker[edge]);
+      element.onclick = () => {
+        draft.select(marker);
+        player.seek(marker[edge]);
+        player.element.scrollIntoView({ block: "nearest" });
+      };
+      const name = h("span.grow", `${title(marker.type)}: ${edge === "start_s" ? "start" : "end"}`);
+      fill(
+        caption,
+        h("i.swatch", { "data-type": marker.type }),
+        name,
+        h("span.mono.soft", draft.time.timecode(marker[edge])),
+      );
+    };
+    return { element, show };
+  }
+
+  watch(() => {
+    const edges = draft.shown.filter(isCredits).flatMap((marker) => [
+      [marker, "start_s"],
+      [marker, "end_s"],
+    ]);
+    // The cards are kept, and their frames with them, so that an edit makes nothing flicker.
+    edges.forEach((edge, index) => (cards[index] ??= card()).show(edge));
+    fill(grid, edges.length ? cards.slice(0, edges.length).map((each) => each.element) : nothing);
+  });
+  const hint = h("small", "The last frame before, and the first after");
+  return h("section.card.boundaries", cardHead("Credits boundaries", hint), grid);
+}

@@ -1,0 +1,50 @@
+// The menu that downloads a result in each format.
+
+import { send } from "../api.js";
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { action, toast } from "../widgets.js";
+
+const FORMATS = {
+  json: ["JSON", "The whole result"],
+  csv: ["CSV", "A row for each marker"],
+  vtt: ["WebVTT", "Chapters for web players"],
+  ffmetadata: ["FFmetadata", "Chapters for FFmpeg"],
+  edl: ["EDL", "What Kodi should skip"],
+  otio: ["OpenTimelineIO", "A timeline for editors"],
+  rekognition: ["Rekognition", "As Amazon's segments"],
+  html: ["HTML", "One page to share"],
+};
+
+export function exportMenu(job, formats, draft) {
+  const item = (format) => {
+    const [name, use] = FORMATS[format] ?? [format, ""];
+    const onclick = action(async () => {
+      await download(job, format);
+      menu.hidePopover();
+      if (draft.unsaved) toast("The export leaves out your unsaved changes.", "warn");
+    });
+    return h("button.quiet", { onclick }, name, " ", h("small", use));
+  };
+  const onbeforetoggle = () => {
+    const { bottom, right } = button.getBoundingClientRect();
+    menu.style.top = `${bottom + scrollY + 6}px`;
+    menu.style.setProperty("--right", `${right}px`);
+  };
+  const menu = h("div.menu", { id: "exports", popover: true, onbeforetoggle }, formats.map(item));
+  const button = h("button", { popovertarget: "exports" }, icon("download"), "Export");
+  return [button, menu];
+}
+
+// A plain link could not send the key.
+async function download(job, format) {
+  const response = await send("GET", `jobs/${job.id}/result?format=${format}`);
+  const named = response.headers.get("Content-Disposition")?.split("''")[1];
+  const name = named ? decodeURIComponent(named) : `${job.name.replace(/\.[^.]*$/, "")}.${format}`;
+  // With no type of its own, the file can be saved but not opened as a page of ours.
+  const href = URL.createObjectURL(
+    new Blob([await response.blob()], { type: "application/octet-stream" }),
+  );
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

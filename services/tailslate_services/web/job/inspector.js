@@ -1,0 +1,145 @@
+// The selected marker: its boundaries with their frames, and the controls that correct them.
+
+import { fill, h } from "../dom.js";
+import { decimal, percent, title } from "../format.js";
+import { badge, empty, iconButton, toast } from "../widgets.js";
+import { framePair } from "./still.js";
+
+export function inspector(view) {
+  const { draft, watch } = view;
+  const edges = [edgeEditor(view, "start_s", "Start"), edgeEditor(view, "end_s", "End")];
+  const [head, extras] = [h("header.card-head"), h("div.stack")];
+  const body = h(
+    "fieldset.stack.inset",
+    edges.map((edge) => edge.element),
+    extras,
+  );
+  const nothing = empty(
+    "pin",
+    "No marker is selected",
+    "Choose one on the timeline to check or correct it, or add one at the playhead.",
+  );
+
+  watch(() => {
+    const marker = draft.selected;
+    head.hidden = body.hidden = !marker;
+    nothing.hidden = Boolean(marker);
+    if (!marker) return;
+    const { state, detected } = marker;
+    body.disabled = state === "removed";
+    fill(
+      head,
+      h("h2", h("i.swatch", { "data-type": marker.type }), title(marker.type), stateBadge(marker)),
+      h(
+        "div.row.tight",
+        detected &&
+          state !== "detected" &&
+          iconButton("undo", "Restore what was detected", () => draft.revert(), {
+            "data-key": "fate",
+          }),
+        state !== "removed" &&
+          iconButton("trash", "Remove marker", () => draft.remove(), { "data-key": "fate" }),
+      ),
+    );
+    for (const edge of edges) edge.show(marker);
+    fill(extras, attributes(draft, marker));
+  });
+  return h("section.card.inspector", { "aria-label": "Selected marker" }, head, body, nothing);
+}
+
+export function stateBadge({ state, detected, confidence }) {
+  if (state === "removed") return badge("Removed", "bad");
+  if (state === "corrected") return badge(detected ? "Corrected" : "Added", "busy");
+  return confidence == null
+    ? null
+    : h("span.soft.confidence", { title: "Confidence" }, percent(confidence));
+}
+
+function edgeEditor({ draft, player }, edge, name) {
+  const { time } = draft;
+  const [pair, shift] = [framePair(draft), h("small.grow")];
+  const move = (at_s) => {
+    draft.move(edge, at_s);
+    player.seek(draft.selected[edge]);
+  };
+  const step = (frames) => move(time.step(draft.selected[edge], frames));
+  const onchange = () => {
+    const at_s = time.parse(input.value);
+    const fault = faultOf(at_s, edge, draft);
+    if (!fault) return move(at_s);
+    toast(fault, "bad");
+    input.value = time.timecode(draft.selected[edge]);
+  };
+  const onkeydown = (event) => {
+    const way = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!way) return;
+    event.preventDefault();
+    step(way);
+  };
+  const input = h("input.mono", {
+    "aria-label": `${name} time`,
+    spellcheck: "false",
+    onchange,
+    onkeydown,
+  });
+  const controls = h(
+    "div.row.tight",
+    h("span.edge-name", name),
+    shift,
+    iconButton("back", `${name} one frame earlier`, () => step(-1)),
+    input,
+    iconButton("forward", `${name} one frame later`, () => step(1)),
+    iconButton("pin", `${name} at the playhead`, () => move(player.at_s)),
+  );
+  return {
+    element: h("div.edge", controls, pair.element),
+    show(marker) {
+      const moved_s = marker[edge] - (marker.detected ?? marker)[edge];
+      input.value = time.timecode(marker[edge]);
+      shift.textContent = moved_s
+        ? `${moved_s > 0 ? "+" : "−"}${decimal(Math.abs(moved_s), 2)} s`
+        : "";
+      pair.show(marker[edge]);
+    },
+  };
+}
+
+function faultOf(at_s, edge, { selected, time }) {
+  if (at_s === null)
+    return "Type a timecode such as 00:08:10:12, a time such as 8:10.5, or seconds.";
+  if (at_s > time.duration_s + time.frame_s)
+    return `The video ends at ${time.timecode(time.duration_s)}.`;
+  const inOrder = edge === "start_s" ? at_s < selected.end_s : at_s > selected.start_s;
+  return inOrder ? null : "A marker must start before it ends.";
+}
+
+function attributes(draft, marker) {
+  if (marker.type === "end_credits") {
+    const followed = draft.shown.some(
+      (m) => ["end_credits", "extra_scene"].includes(m.type) && m.end_s > marker.end_s,
+    );
+    const onchange = (event) => draft.setAttribute("final", event.target.checked);
+    const checked = marker.attributes.final === true && !followed;
+    const box = h("input", {
+      type: "checkbox",
+      checked,
+      disabled: followed,
+      onchange,
+      "data-key": "final",
+    });
+    const hint = followed
+      ? "More follows these credits, so a skip stops there."
+      : "Players may skip to the very end.";
+    return h("label.check", box, h("span", "No story follows", h("small", hint)));
+  }
+  return ["text", "label"]
+    .filter((name) => typeof marker.attributes[name] === "string")
+    .map((name) => {
+      const onchange = (event) => draft.setAttribute(name, event.target.value);
+      return h(
+        "label.field",
+        h("span", title(name)),
+        h("input", { value: marker.attributes[name], onchange, "data-key": name }),
+      );
+    });
+}

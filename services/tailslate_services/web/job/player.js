@@ -1,0 +1,147 @@
+// The picture and its controls. Where the browser cannot play the video, it shows single frames.
+
+import { send } from "../api.js";
+import { fill, h } from "../dom.js";
+import { icon } from "../icons.js";
+import { iconButton } from "../widgets.js";
+import { skipTarget } from "./markers.js";
+import { Still } from "./still.js";
+
+/** Fires `time` when `at_s`, the start of the frame on show, changes. */
+export class Player extends EventTarget {
+  at_s = 0;
+  #still = null;
+
+  constructor(draft, signal) {
+    super();
+    this.draft = draft;
+    this.time = draft.time;
+    this.video = h("video", {
+      src: `v1/jobs/${draft.job.id}/video`,
+      playsinline: true,
+      onclick: () => this.toggle(),
+      onerror: () => this.#fallBack(),
+      // With sound that it knows and a picture that it does not, a browser reports no error.
+      onloadedmetadata: () => this.video.videoWidth || this.#fallBack(),
+      onplay: () => this.#follow(),
+      onpause: () => this.#showControls(),
+      onvolumechange: () => this.#showControls(),
+    });
+    this.skipButton = h("button.skip", { hidden: true, onclick: () => this.skip() });
+    this.screen = h("div.screen", this.video, this.skipButton);
+    this.clock = h("output.mono", { "aria-label": "Position", "aria-live": "off" });
+    this.controls = h("div.row.transport");
+    this.element = h("section.card.player", { "aria-label": "Player" }, this.screen, this.controls);
+    this.#showControls();
+    draft.addEventListener("change", () => this.#showSkip(), { signal });
+    signal.addEventListener("abort", () => this.#unload());
+  }
+
+  seek(at_s) {
+    const to = Math.min(this.time.snap(at_s), this.time.step(this.time.duration_s, -1));
+    if (this.#still) this.#still.show(to);
+    // The middle of the frame, since at its very start rounding may give the one before.
+    else this.video.currentTime = to + this.time.frame_s / 2;
+    this.#arrive(to);
+  }
+
+  step(frames) {
+    this.video.pause();
+    this.seek(this.time.step(this.at_s, frames));
+  }
+
+  toggle() {
+    if (this.#still) return;
+    // `play` is refused when a pause overtakes it, and a failure also fires `error`.
+    if (this.video.paused) this.video.play().catch(() => {});
+    else this.video.pause();
+  }
+
+  skip() {
+    const target = this.#target();
+    if (target) this.seek(target.at_s);
+  }
+
+  #target() {
+    const { duration_s, frame_s } = this.time;
+    const target = skipTarget(this.draft.shown, this.at_s + frame_s / 2, duration_s);
+    return this.at_s + 1.5 * frame_s < duration_s ? target : null;
+  }
+
+  #follow() {
+    const tick = () => {
+      if (this.video.paused) return;
+      this.#arrive(
+        this.time.clamp(Math.floor(this.video.currentTime * this.time.rate) / this.time.rate),
+      );
+      requestAnimationFrame(tick);
+    };
+    this.#showControls();
+    tick();
+  }
+
+  #arrive(at_s) {
+    this.at_s = at_s;
+    this.clock.value = this.time.timecode(at_s);
+    this.#showSkip();
+    this.dispatchEvent(new Event("time"));
+  }
+
+  #showSkip() {
+    const target = this.#target();
+    const hint = target?.scene ? "to the extra scene" : "";
+    this.skipButton.hidden = !target;
+    if (this.skipButton.dataset.hint === hint) return;
+    this.skipButton.dataset.hint = hint;
+    fill(this.skipButton, icon("skip"), "Skip credits", hint && h("small", ` ${hint}`));
+  }
+
+  #showControls() {
+    const { video } = this;
+    const needsVideo = (key) => ({ disabled: Boolean(this.#still), "data-key": key });
+    const fullScreen = () => this.screen.requestFullscreen?.().catch(() => {});
+    fill(
+      this.controls,
+      iconButton(
+        video.paused ? "play" : "pause",
+        video.paused ? "Play" : "Pause",
+        () => this.toggle(),
+        needsVideo("play"),
+      ),
+      iconButton("back", "Previous frame", () => this.step(-1)),
+      iconButton("forward", "Next frame", () => this.step(1)),
+      h(
+        "span.grow",
+        this.clock,
+        h("span.mono.soft.total", ` / ${this.time.timecode(this.time.duration_s)}`),
+      ),
+      iconButton(
+        video.muted ? "mute" : "sound",
+        video.muted ? "Unmute" : "Mute",
+        () => (video.muted = !video.muted),
+        needsVideo("sound"),
+      ),
+      iconButton("fit", "Full screen", fullScreen),
+    );
+  }
+
+  async #fallBack() {
+    if (this.#still) return;
+    const { job } = this.draft;
+    this.#still = new Still(this.draft, "The frame at the playhead", 1280);
+    this.#unload();
+    this.video.replaceWith(this.#still.element);
+    this.#showControls();
+    this.seek(this.at_s);
+    const why = await send("GET", `jobs/${job.id}/video`, { headers: { Range: "bytes=0-0" } }).then(
+      () => `This browser cannot play this video (${job.video.codec}), so it shows single frames.`,
+      (error) => `The video cannot be shown. ${error.message}`,
+    );
+    this.screen.append(h("p.caption", { role: "status" }, why));
+  }
+
+  #unload() {
+    this.video.removeAttribute("src");
+    this.video.load();
+  }
+}

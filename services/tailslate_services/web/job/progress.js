@@ -1,0 +1,89 @@
+// A job that has no result: how far it has come, or why it stopped.
+
+import { send } from "../api.js";
+import { h } from "../dom.js";
+import { count, sentence, timeOfDay } from "../format.js";
+import { icon } from "../icons.js";
+import { isOpen, progressBar } from "../jobs/status.js";
+import { action, empty, notice } from "../widgets.js";
+
+export function progressCard(job, segments) {
+  if (job.error) return stopped(job, "alert", "The job failed", sentence(job.error.message));
+  if (job.status === "cancelled") {
+    return stopped(
+      job,
+      "close",
+      "The job was cancelled",
+      "A retry carries on from the segments that were finished.",
+    );
+  }
+  const queued = job.status === "queued";
+  const doing = isOpen(job)
+    ? queued
+      ? "Waiting for a worker"
+      : "Analysing"
+    : "Loading the result";
+  const note = queued
+    ? h(
+        "p.soft",
+        "If this lasts, see whether the ",
+        h("a", { href: "#/pools" }, "pools"),
+        " have a worker.",
+      )
+    : h(
+        "p.soft",
+        `${count(segments.length, "segment")} scanned. Darker stretches have had a closer look.`,
+      );
+  return h(
+    "section.card.inset.stack.running",
+    h("h2", doing),
+    progressBar(job.progress, "Analysis"),
+    job.waiting && waiting(job.waiting),
+    job.video &&
+      h(
+        "div.coverage",
+        job.pipelines.map((name) => coverage(name, segments, job.video)),
+      ),
+    note,
+  );
+}
+
+function waiting({ reason, deadline }) {
+  const text = `${sentence(reason)}. The job waits until ${timeOfDay(deadline)}.`;
+  return notice("warn", "Waiting for its models", h("p", text));
+}
+
+function coverage(pipeline, segments, { duration_s }) {
+  const place = (from, to) => ({
+    left: `${(100 * from) / duration_s}%`,
+    width: `${(100 * (to - from)) / duration_s}%`,
+  });
+  const mine = segments.filter((segment) => segment.pipelines.includes(pipeline));
+  return [
+    h("span", pipeline),
+    h(
+      "div",
+      mine.map((each) => h("i", { style: place(each.start_s, each.end_s) })),
+    ),
+  ];
+}
+
+function stopped(job, picture, title, text) {
+  const source = h("input", {
+    placeholder: "A fresh URL (optional)",
+    "aria-label": "A fresh URL for the video",
+  });
+  const onsubmit = action(async () => {
+    await send("POST", `jobs/${job.id}/retry`, { json: { source: source.value.trim() || null } });
+    dispatchEvent(new Event("hashchange"));
+  });
+  return h(
+    "section.card",
+    empty(
+      picture,
+      title,
+      text,
+      h("form.row", { onsubmit }, source, h("button.primary", icon("retry"), "Retry")),
+    ),
+  );
+}

@@ -1,0 +1,86 @@
+// A result to watch and correct: the parts of the page, and the keys that drive them.
+
+import { send } from "../api.js";
+import { h } from "../dom.js";
+import { bytes, count, sentence } from "../format.js";
+import { notice } from "../widgets.js";
+import { boundaries } from "./boundaries.js";
+import { Draft } from "./draft.js";
+import { finder } from "./finder.js";
+import { inspector } from "./inspector.js";
+import { isCredits } from "./markers.js";
+import { Player } from "./player.js";
+import { saveBar } from "./saving.js";
+import { timeline } from "./timeline.js";
+
+// A pass lasts an hour.
+const RENEW_PASS_MS = 10 * 60_000;
+
+/** Drafts with unsaved changes, by job, so that a look at another page loses nothing. */
+const unsaved = new Map();
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+
+export async function review(job, signal) {
+  const draft = unsaved.get(job.id) ?? new Draft(job);
+  const renewPass = () => send("POST", `jobs/${job.id}/pass`, { signal });
+  await Promise.all([renewPass(), draft.result ?? draft.load(signal)]);
+  const renewal = setInterval(() => renewPass().catch(() => {}), RENEW_PASS_MS);
+  signal.addEventListener("abort", () => clearInterval(renewal));
+
+  const player = new Player(draft, signal);
+  const watch = (render) => draft.addEventListener("change", render, { signal });
+  const view = { draft, player, watch, signal };
+  const { warnings, stats } = draft.result;
+  const parts = [
+    warnings.map((warning) =>
+      notice("warn", "The markers may be incomplete", h("p", sentence(warning))),
+    ),
+    h(
+      "div.review",
+      player.element,
+      timeline(view),
+      inspector(view),
+      boundaries(view),
+      finder(view),
+    ),
+    h(
+      "p.soft.colophon",
+      `Decoded ${count(stats.frames_decoded, "frame")} and read ${bytes(stats.bytes_read)} · ${stats.backend} · job ${job.id}`,
+    ),
+    saveBar(view),
+  ];
+  watch(() => (draft.unsaved ? unsaved.set(job.id, draft) : unsaved.delete(job.id)));
+  addEventListener("keydown", (event) => onKey(event, view), { signal });
+
+  const credits = draft.shown.find(({ type }) => type === "end_credits");
+  draft.select(draft.selected ?? credits ?? draft.shown.find(isCredits));
+  player.seek(draft.selected?.start_s ?? 0);
+  return { parts, draft };
+}
+
+function onKey(event, { draft, player }) {
+  const { key, target } = event;
+  if (
+    draft.busy ||
+    event.defaultPrevented ||
+    event.altKey ||
+    target.closest("input, textarea, select, dialog")
+  )
+    return;
+  const frames = event.shiftKey ? Math.round(draft.time.rate) : 1;
+  const editable = draft.selected && draft.selected.state !== "removed";
+  const plain = {
+    " ": () => player.toggle(),
+    k: () => player.toggle(),
+    s: () => player.skip(),
+    ArrowLeft: () => player.step(-frames),
+    ArrowRight: () => player.step(frames),
+    i: () => editable && draft.move("start_s", player.at_s),
+    o: () => editable && draft.move("end_s", player.at_s),
+    Delete: () => editable && draft.remove(),
+  };
+  const act = event.ctrlKey || event.metaKey ? key === "z" && (() => draft.undo()) : plain[key];
+  if (!act || (key === " " && target.closest("button, summary"))) return;
+  event.preventDefault();
+  act();
+}

@@ -1,0 +1,56 @@
+// The bar that saves a draft, and that shows a conflict with someone else's corrections.
+
+import { fill, h } from "../dom.js";
+import { count, title } from "../format.js";
+import { action, iconButton, notice, toast } from "../widgets.js";
+
+const LISTED = 4;
+
+export function saveBar({ draft, watch }) {
+  const bar = h("section.save-bar", { "aria-label": "Unsaved changes", hidden: true });
+  // An edit made while the result is read again would be lost with the old markers.
+  const alone = (work) =>
+    action(async () => {
+      const parts = bar.parentElement.querySelector(".review");
+      parts.inert = draft.busy = true;
+      await work().finally(() => (parts.inert = draft.busy = false));
+    });
+  const save = alone(async () => (await draft.save()) && toast("Corrections saved"));
+  const discard = alone(() => draft.load());
+  const buttons = [
+    iconButton("undo", "Undo", () => draft.undo()),
+    h("button", { onclick: discard }),
+    h("button.primary", { onclick: save }),
+  ];
+  const [trouble, summary] = [h("div"), h("span.grow")];
+  // The buttons stay in place, since pressing one may end an edit, which must not lose the click.
+  fill(bar, trouble, h("div.row", summary, buttons));
+
+  watch(() => {
+    const { unsaved, theirs } = draft;
+    bar.hidden = !unsaved && !theirs;
+    fill(trouble, theirs && conflict(draft));
+    summary.textContent = count(unsaved, "unsaved change");
+    buttons[1].textContent = theirs ? "Keep only theirs" : "Discard";
+    buttons[2].textContent = theirs ? "Add mine" : "Save";
+  });
+  return bar;
+}
+
+function conflict({ theirChanges, time }) {
+  const line = ({ type, corrected }) => {
+    const span =
+      corrected && `${time.timecode(corrected.start_s)} to ${time.timecode(corrected.end_s)}`;
+    return h("li", `${title(type)}: ${span || "removed"}`);
+  };
+  return notice(
+    "warn",
+    "Someone else has saved corrections meanwhile",
+    h(
+      "ul",
+      theirChanges.slice(0, LISTED).map(line),
+      theirChanges.length > LISTED && h("li", `and ${theirChanges.length - LISTED} more`),
+    ),
+    h("p", "Yours are not saved yet. If you add them, they win where you both changed a marker."),
+  );
+}

@@ -1,0 +1,99 @@
+// The small pieces that several pages share.
+
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+
+const TOAST_MS = 6000;
+
+export function iconButton(name, label, onclick, attributes = {}) {
+  const named = { type: "button", title: label, "aria-label": label, "data-key": label };
+  return h("button.quiet.square", { ...named, onclick, ...attributes }, icon(name));
+}
+
+/** `tone` is good, busy, warn, bad or none. */
+export function badge(text, tone) {
+  return h("span.badge", { "data-tone": tone }, text);
+}
+
+export function notice(tone, title, ...rest) {
+  const words = h("div", h("strong", title), rest);
+  return h("div.notice", { "data-tone": tone, role: "alert" }, icon("alert"), words);
+}
+
+export function empty(name, title, text, ...actions) {
+  return h("div.empty", icon(name), h("h2", title), h("p", text), actions);
+}
+
+export function heading(title, text) {
+  document.title = `${title} · Tailslate`;
+  return h("header.heading", h("div", h("h1", title), h("p", text)));
+}
+
+export function cardHead(title, ...tools) {
+  return h("header.card-head", h("h2", title), tools);
+}
+
+export function table(columns, rows) {
+  const head = h(
+    "tr",
+    columns.map((name) => h("th", { scope: "col" }, name)),
+  );
+  return h("table", h("thead", head), h("tbody", rows));
+}
+
+export function toast(text, tone = "good") {
+  const element = h(
+    "div.toast",
+    { "data-tone": tone },
+    icon(tone === "good" ? "check" : "alert"),
+    text,
+  );
+  document.getElementById("toasts").replaceChildren(element);
+  setTimeout(() => element.remove(), TOAST_MS);
+}
+
+/** A handler that disables its button while it works, and shows what goes wrong. */
+export function action(work) {
+  return async (event) => {
+    event.preventDefault();
+    const button = event.submitter ?? event.currentTarget;
+    if (button.ariaDisabled === "true") return;
+    button.ariaDisabled = "true"; // `disabled` would take the focus from it.
+    try {
+      await work(event);
+    } catch (error) {
+      toast(error.message, "bad");
+    } finally {
+      button.ariaDisabled = null;
+    }
+  };
+}
+
+/** Shows a modal form. `other` is one more button, set apart from the two that end it. */
+export function dialog(title, body, onsubmit, submit, other) {
+  const cancel = h("button", { type: "button", onclick: () => modal.close() }, "Cancel");
+  const form = h(
+    "form.stack",
+    { onsubmit },
+    h("h2", title),
+    body,
+    h("footer.row", other, cancel, submit),
+  );
+  const modal = h("dialog", { "aria-label": title, onclose: () => modal.remove() }, form);
+  document.body.append(modal);
+  modal.showModal();
+  return modal;
+}
+
+/** Resolves to whether a dialog was submitted. */
+export function ask(title, body, submit) {
+  const modal = dialog(
+    title,
+    body,
+    action(() => modal.close("yes")),
+    submit,
+  );
+  return new Promise((resolve) =>
+    modal.addEventListener("close", () => resolve(modal.returnValue === "yes")),
+  );
+}

@@ -1,0 +1,244 @@
+"""The web app, in real Chromium."""
+
+import json
+from fractions import Fraction
+
+import pytest
+from playwright.sync_api import expect
+
+from tailslate.timecode import timecode
+from tailslate_services.corrections import Correction, Mark
+from tests.films import film
+from tests.servers import eventually
+from tests.services.pipelines import Rig
+from tests.services.processes import service
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def type_time(page, edge, text):
+    page.get_by_label(f"{edge} time").fill(text)
+    page.keyboard.press("Enter")
+
+
+def save(page, name="Save"):
+    button(page, name).click()
+    expect(page.get_by_label("Unsaved changes")).to_be_hidden()
+
+
+def download(page, format):
+    button(page, "Export").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name=format).click()
+    return started.value.suggested_filename, started.value.path().read_text()
+
+
+def choose_shot(page, index):
+    page.locator('.block[data-type="shot"]').nth(index).click()
+
+
+def cuts(up, job):
+    markers = up.client.result(job.id).markers
+    assert [m.end_s for m in markers[:-1]] == [m.start_s for m in markers[1:]]
+    return [marker.start_s for marker in markers[1:]]
+
+
+def is_shown(image):
+    return eventually(lambda: image.evaluate("image => image.complete && image.naturalWidth"))
+
+
+def test_a_film_is_uploaded_skipped_and_corrected_and_a_pool_is_changed(up, models, sample, visit):
+    def analyse():
+        page.get_by_role("link", name="Jobs", exact=True).click()
+        page.locator("[type=file]").set_input_files(sample)
+        button(page, "Analyse").click()
+        expect(page.locator("progress[aria-label=Analysis][value^='0.']")).to_be_visible()
+        expect(page.get_by_text("Succeeded")).to_be_visible()
+
+    page = visit(up.url)
+    analyse()
+    expect(page.get_by_label("Start time")).to_have_value("00:00:43:00")
+    expect(page.get_by_role("img", name="Score")).to_be_visible()
+    assert is_shown(page.locator(".boundary img").first)
+
+    button(page, "Play").click()
+    eventually(lambda: page.locator("video").evaluate("video => video.currentTime") > 43.2)
+    button(page, "Pause").click()
+    page.get_by_role("button", name="Skip credits").click()
+    assert 67 <= page.locator("video").evaluate("video => video.currentTime") <= 68.1
+    expect(page.get_by_role("button", name="Skip credits")).to_be_hidden()
+
+    type_time(page, "Start", "00:00:45:11")
+    button(page, "Start one frame later").click()
+    save(page)
+    assert download(page, "EDL") == ("sample.edl", "45.500 67.000 3\n")
+
+    first = page.url
+    analyse()
+    assert page.url != first
+    expect(page.get_by_label("Start time")).to_have_value("00:00:45:12")
+    assert download(page, "EDL")[1] == "45.500 67.000 3\n"
+    assert download(page, "HTML")[1].count("data:image/jpeg") == 7
+
+    page.get_by_role("link", name="Pools").click()
+    button(page, "Edit workers").click()
+    page.get_by_label("Maximum").fill("1")
+    button(page, "Save").click()
+    expect(page.get_by_role("region", name="Workers")).to_contain_text("1 to 1")
+    assert up.client.pools().pools[0].overrides == {"maximum": 1}
+
+
+def test_shots_are_dragged_cut_and_joined_and_leave_no_gap(up, job, visit):
+    page = visit(f"{up.url}/#/jobs/{job.id}")
+    choose_shot(page, 1)
+    grip, sheet = page.get_by_label("Start boundary").bounding_box(), page.locator(".sheet")
+    x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - sheet.bounding_box()["width"] / 6, y, steps=4)
+    page.mouse.up()
+    save(page)
+    assert cuts(up, job) == [1, 4]
+
+    choose_shot(page, 2)
+    button(page, "Add marker").click()
+    choose_shot(page, 1)
+    page.keyboard.press("Delete")
+    save(page)
+    assert cuts(up, job) == [4, 5]
+
+    page.get_by_role("button", name="Shot Removed").click()
+    button(page, "Restore what was detected").click()
+    page.get_by_label("End boundary").press("ArrowLeft")
+    page.keyboard.press("Control+z")
+    save(page)
+    assert cuts(up, job) == [2, 4, 5]
+
+
+def test_the_second_of_two_editors_is_told_and_neither_edit_is_lost(up, job, visit):
+    first, second = (visit(f"{up.url}/#/jobs/{job.id}", expected="412") for _ in range(2))
+    choose_shot(first, 0)
+    choose_shot(second, 2)
+    type_time(first, "Start", "0.5")
+    type_time(second, "Start", "0:04.5")
+    save(first)
+    button(second, "Save").click()
+    expect(second.get_by_role("alert")).to_contain_text("Shot: 00:00:00:12 to 00:00:02:00")
+    assert cuts(up, job) == [2, 4]
+    save(second, "Add mine")
+    assert [marker.start_s for marker in up.client.result(job.id).markers] == [0.5, 2, 4.5]
+
+
+def test_names_and_words_are_shown_as_text_and_can_be_searched(up, clip, visit):
+    job = up.client.wait(up.client.upload(clip, pipelines=["shots"], name=MARKUP).id)
+    line = Mark(start_s=1, end_s=5, attributes={"text": f"Zoë {MARKUP}"})
+    up.client.correct(
+        job.id, [Correction(pipeline="shots", type="text", corrected=line)], revision=0
+    )
+    page = visit(up.url)
+    page.get_by_role("link", name=MARKUP).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    page.get_by_label("Search markers").fill("zoe")
+    expect(page.locator(".found .grow")).to_have_text([f"Zoë {MARKUP}"])
+
+
+def test_a_video_that_the_browser_cannot_play_is_shown_frame_by_frame(up, videos, visit):
+    job = up.client.wait(up.client.upload(film(videos / "old.avi", 4), pipelines=["shots"]).id)
+    page = visit(f"{up.url}/#/jobs/{job.id}")
+    expect(page.get_by_text("This browser cannot play this video")).to_be_visible()
+    button(page, "Next frame").click()
+    frame = page.get_by_alt_text("The frame at the playhead")
+    expect(frame).to_have_attribute("src", f"v1/jobs/{job.id}/frame?at_s=0.042&size=1280")
+    assert is_shown(frame)
+
+
+def test_a_job_is_cancelled_in_the_list_and_retried_on_its_page(up, clip, tmp_path, visit):
+    rig = Rig(tmp_path / "rig")
+    up.client.upload(clip, name="Held", tags={"batch": "7"}, **rig.job("pause"))
+    page = visit(up.url)
+    page.get_by_label("Filter by tag").fill("batch=7")
+    button(page, "Cancel Held").click()
+    expect(page.locator(".job-list .badge")).to_have_text(["Cancelled"])
+    page.get_by_label("Failed").check()
+    expect(page.get_by_text("No job matches")).to_be_visible()
+    page.get_by_label("Cancelled").check()
+    page.get_by_role("link", name="Held").click()
+    rig.go()
+    button(page, "Retry").click()
+    expect(page.get_by_text("Succeeded")).to_be_visible()
+
+
+def test_what_the_api_refuses_is_said_in_the_form(up, visit):
+    page = visit(up.url, expected="422")
+    page.get_by_label("Video URL").fill("film.mp4")
+    button(page, "Analyse").click()
+    expect(page.get_by_role("alert")).to_contain_text("must be a URL")
+    page.get_by_role("link", name="Pools").click()
+    button(page, "Edit workers").click()
+    page.get_by_label("Maximum").fill("99")
+    button(page, "Save").click()
+    expect(page.get_by_role("dialog")).to_contain_text("99 is above the limit of 2")
+
+
+def test_no_page_is_wider_than_a_phone(up, job, visit):
+    page = visit(up.url, width=360)
+    parts = {
+        "jobs": ".job-list",
+        f"jobs/{job.id}": ".sheet",
+        "pools": ".halves",
+        "models": ".models",
+    }
+    for address, part in parts.items():
+        page.goto(f"{up.url}/#/{address}")
+        expect(page.locator(part)).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, address
+
+
+def test_with_keys_the_app_asks_for_one_and_keeps_it_out_of_urls(up, job, tmp_path, visit):
+    key, urls = "k" * 20, []
+    with service("api", tmp_path, data_dir=up.settings["data_dir"], api_keys=f"read:{key}") as api:
+        page = visit(f"{api.url}/#/jobs/{job.id}", expected="401")
+        page.on("request", lambda request: urls.append(request.url))
+        for typed, prompt in [("wrong", "needs a key"), (key, "not valid")]:
+            expect(page.get_by_role("dialog")).to_contain_text(prompt)
+            page.get_by_role("dialog").get_by_label("API key").fill(typed)
+            page.keyboard.press("Enter")
+        choose_shot(page, 1)
+        assert is_shown(page.locator(".edge img").first)
+        assert (
+            eventually(lambda: page.locator("video").evaluate("video => video.videoWidth")) == 160
+        )
+        assert json.loads(download(page, "JSON")[1])["markers"]
+        assert key not in " ".join([*urls, json.dumps(page.context.cookies())])
+        page.goto("about:blank")
+
+
+def test_another_site_cannot_use_a_keyless_api(up, job, browser):
+    attempts = """async (job) => {
+        await fetch(`${job}/cancel`, {method: "POST", mode: "no-cors"}).catch(() => {});
+        await Object.assign(new Image(), {src: `${job}/frame?at_s=0`}).decode().catch(() => {});
+    }"""
+    with browser.new_page() as page:
+        page.goto(f"http://localhost:{up.settings['port']}/healthz")  # By this name, another site.
+        page.evaluate(attempts, f"{up.url}/v1/jobs/{job.id}")
+    for operation in ("cancel_job", "get_frame"):
+        assert up.metric(
+            f'tailslate_http_request_seconds_count{{operation="{operation}",status="403"}}'
+        )
+
+
+@pytest.mark.parametrize("rate", ["24/1", "24000/1001", "30000/1001", "60000/1001"])
+def test_the_app_writes_and_reads_the_timecodes_of_the_exports(up, visit, rate):
+    frames = [*range(0, 700_000, 899), 1798, 1799, 1800, 17981, 17982]
+    both_ways = """async ([frame_rate, frames]) => {
+        const time = new (await import("/web/job/timebase.js")).Timebase({frame_rate});
+        const labels = frames.map((frame) => time.timecode(frame / time.rate));
+        return [labels, labels.map((label) => Math.round(time.parse(label) * time.rate))];
+    }"""
+    labels, read = visit(up.url).evaluate(both_ways, [rate, frames])
+    assert labels == [timecode(frame, Fraction(rate)) for frame in frames]
+    assert read == frames

@@ -1,0 +1,110 @@
+"""A job's video and frames, and who may see them."""
+
+import asyncio
+from contextlib import suppress
+
+import cv2
+import numpy as np
+import psutil
+import pytest
+
+from tailslate import VideoError
+from tailslate.media.probe import probe
+from tailslate.media.source import FileSource
+from tailslate.result import VideoSummary
+from tailslate_services.api import passes
+from tailslate_services.api.frames import Decoders
+from tailslate_services.source_settings import SourceSettings
+from tailslate_services.store.jobs import Footage
+from tests.servers import eventually
+from tests.services.processes import service
+
+
+def test_the_video_is_served_whole_or_by_range(up, job, clip):
+    whole, route = clip.read_bytes(), f"/v1/jobs/{job.id}/video"
+    for wanted, status, content in [
+        ("", 200, whole),
+        ("bytes=0-1,5-6", 200, whole),
+        ("bytes=10-19", 206, whole[10:20]),
+        ("bytes=10-", 206, whole[10:]),
+        ("bytes=-5", 206, whole[-5:]),
+        ("bytes=10-99999999", 206, whole[10:]),
+    ]:
+        answer = up.http.get(route, headers={"Range": wanted})
+        assert (answer.status_code, answer.content) == (status, content)
+    assert answer.headers["Content-Range"] == f"bytes 10-{len(whole) - 1}/{len(whole)}"
+    assert answer.headers["Content-Type"] == "video/mp4"
+    assert up.http.get(route, headers={"Range": f"bytes={len(whole)}-"}).status_code == 416
+
+
+def test_the_frames_on_either_side_of_a_cut_are_of_its_two_shots(up, job):
+    def frame(at_s):
+        answer = up.http.get(f"/v1/jobs/{job.id}/frame", params={"at_s": at_s, "size": 80})
+        return cv2.imdecode(np.frombuffer(answer.content, np.uint8), cv2.IMREAD_COLOR).astype(int)
+
+    earlier, before, after, later = map(frame, (1.917, 1.958, 2, 2.042))
+    within = max(np.abs(earlier - before).mean(), np.abs(after - later).mean())
+    assert np.abs(before - after).mean() > 2 * within
+    assert frame(6).shape == (48, 80, 3)
+    assert up.http.get(f"/v1/jobs/{job.id}/frame?at_s=7").status_code == 422
+
+
+def test_nothing_is_served_from_a_source_that_has_become_another_file(up, clip):
+    job = up.client.wait(up.client.submit(str(clip), pipelines=["shots"]).id)
+    clip.write_text("private")
+    for route in ("video", "frame?at_s=0"):
+        answer = up.http.get(f"/v1/jobs/{job.id}/{route}")
+        assert (answer.status_code, "no longer the video" in answer.text) == (422, True)
+
+
+def test_a_file_that_is_no_video_is_never_served(up):
+    page = {"file": ("page.html", b"<script></script>")}
+    job = up.client.wait(
+        up.http.post("/v1/jobs", files=page, data={"pipelines": "shots"}).json()["id"]
+    )
+    assert up.http.get(f"/v1/jobs/{job.id}/video").status_code == 409
+
+
+def test_a_pass_opens_one_jobs_video_and_nothing_else(up, job, tmp_path):
+    key, mine = "k" * 20, f"/v1/jobs/{job.id}"
+    with service("api", tmp_path, data_dir=up.settings["data_dir"], api_keys=f"admin:{key}") as api:
+        routes = [f"{mine}/video", f"{mine}/frame?at_s=0", f"{mine}/result", "/v1/jobs/0/video"]
+        assert [api.http.get(route).status_code for route in routes] == [401] * 4
+        answer = api.http.post(f"{mine}/pass", headers={"Authorization": f"Bearer {key}"})
+        cookie = {"Cookie": answer.headers["Set-Cookie"].partition(";")[0]}
+        statuses = [api.http.get(route, headers=cookie).status_code for route in routes]
+        assert statuses == [200, 200, 401, 401]
+        assert api.http.post(f"{mine}/pass", headers=cookie).status_code == 401
+
+
+def test_a_pass_ends_with_its_hour_or_its_key():
+    cookie = passes.issue("key", "job", now_s=0)
+    assert passes.signer(cookie, ["other", "key"], "job", now_s=3600) == "key"
+    assert not passes.signer(cookie, ["key"], "job", now_s=3601)
+    assert not passes.signer(cookie, ["other"], "job", now_s=0)
+    assert not passes.signer(cookie.replace("3600.", "9600."), ["key"], "job", now_s=3601)
+
+
+def decoder_of(parent):
+    for child in parent.children():
+        with suppress(psutil.Error):
+            if any(word.endswith("frame_decoder") for word in child.cmdline()):
+                return child
+    return None
+
+
+@pytest.mark.parametrize(("trouble", "cause"), [("kill", "crashed"), ("suspend", "gave no frame")])
+async def test_a_decoder_that_dies_or_hangs_costs_one_frame(clip, videos, trouble, cause):
+    with FileSource(clip) as source:
+        footage = Footage(str(clip), VideoSummary.of(probe(source)[0]))
+    async with Decoders(SourceSettings.load({"allow_folders": str(videos)})).borrow() as decoder:
+        decoder.patience_s, usual_s = 3, decoder.patience_s
+        asked = asyncio.create_task(decoder.still(footage, 1, 64))
+        getattr(
+            await asyncio.to_thread(eventually, lambda: decoder_of(psutil.Process())), trouble
+        )()
+        with pytest.raises(VideoError, match=cause):
+            await asked
+        decoder.patience_s = usual_s
+        assert (await decoder.still(footage, 1, 64)).startswith(b"\xff\xd8")
+        decoder.stop()
