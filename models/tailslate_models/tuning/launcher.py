@@ -1,20 +1,26 @@
-"""Runs Model Analyzer, in its own environment, with one correction.
-
-It counts the memory of the tritonserver process alone. Models in the Python backend live in that
-process's children, and we start it under a supervisor, so here the whole tree counts.
-"""
+"""Runs Model Analyzer, in its own environment, with two corrections to the version that we pin."""
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
 import contextlib
+import re
 import sys
 
 import psutil
 from model_analyzer.entrypoint import main
+from model_analyzer.perf_analyzer.perf_config import PerfAnalyzerConfig
 from model_analyzer.triton.server.server_local import TritonServerLocal
+
+_their_key = PerfAnalyzerConfig.representation
+
+
+def _checkpoint_key(config: PerfAnalyzerConfig) -> str:
+    """Without the metrics port, which is new in each run and would void every measurement."""
+    return re.sub(r" --metrics-url=\S+", "", _their_key(config))
 
 
 def _memory_mb(server: TritonServerLocal) -> tuple[float, float]:
+    """Of the whole tree: Python-backend models live in Triton's children, not in Triton."""
     used = 0
     if process := server._tritonserver_process:
         with contextlib.suppress(psutil.Error):
@@ -24,5 +30,6 @@ def _memory_mb(server: TritonServerLocal) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
+    PerfAnalyzerConfig.representation = _checkpoint_key
     TritonServerLocal.cpu_stats = _memory_mb
     sys.exit(main())

@@ -151,7 +151,7 @@ def _config(folder: Path, cache_dir: Path) -> dict[str, object]:
 def _run(python: Path, folder: Path) -> None:
     launcher = Path(__file__).with_name("launcher.py")
     with (
-        (folder / "analyzer.log").open("w") as log,
+        (folder / "analyzer.log").open("w", buffering=1) as log,
         subprocess.Popen(
             [python, "-P", "-u", launcher, "profile", "-f", "config.yaml"],
             cwd=folder,
