@@ -7,8 +7,9 @@ from tailslate.result import Marker
 
 
 def words(marker: Marker) -> str:
-    """The line that a `text` marker read, or the phrase of a `label`."""
-    return str(marker.attributes.get("text") or marker.attributes.get("label") or "")
+    """The line that a `text` marker read, the phrase of a `label`, or a `credit`'s pair."""
+    said = map(marker.attributes.get, ("text", "label", "role", "name"))
+    return ": ".join(str(part) for part in said if part)
 
 
 def frames(marker: Marker, rate: Fraction) -> range:
