@@ -23,6 +23,7 @@ def videos(tmp_path_factory):
 @pytest.fixture(scope="package")
 def up(tmp_path_factory, videos):
     settings = {"replicas": 0, "max_workers": 2, "segment_s": 10, "allow_folders": videos}
+    settings["allow_networks"] = "127.0.0.1"
     with service("up", tmp_path_factory.mktemp("up"), **settings) as platform:
         yield platform
 

@@ -72,6 +72,9 @@ def test_a_film_is_uploaded_skipped_and_corrected_and_a_pool_is_changed(up, mode
     assert 67 <= page.locator("video").evaluate("video => video.currentTime") <= 68.1
     expect(page.get_by_role("button", name="Skip credits")).to_be_hidden()
 
+    page.get_by_role("button", name="End credits: start").click()
+    button(page, "Add marker").click()
+    expect(page.get_by_text("on such a marker already")).to_be_visible()
     type_time(page, "Start", "00:00:45:11")
     button(page, "Start one frame later").click()
     save(page)
@@ -88,7 +91,7 @@ def test_a_film_is_uploaded_skipped_and_corrected_and_a_pool_is_changed(up, mode
     button(page, "Edit workers").click()
     page.get_by_label("Maximum").fill("1")
     button(page, "Save").click()
-    expect(page.get_by_role("region", name="Workers")).to_contain_text("1 to 1")
+    expect(page.get_by_role("region", name="Workers")).to_contain_text("Fixed at 1")
     assert up.client.pools().pools[0].overrides == {"maximum": 1}
 
 
@@ -144,6 +147,11 @@ def test_names_and_words_are_shown_as_text_and_can_be_searched(up, clip, visit):
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     page.get_by_label("Search markers").fill("zoe")
     expect(page.locator(".found .grow")).to_have_text([f"Zoë {MARKUP}"])
+
+    page.locator(".found button").click()
+    page.get_by_role("textbox", name="Text").fill("Zoë")
+    save(page)
+    assert up.client.corrections(job.id).corrections[0].corrected.attributes == {"text": "Zoë"}
 
 
 def test_a_video_that_the_browser_cannot_play_is_shown_frame_by_frame(up, videos, visit):

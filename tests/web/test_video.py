@@ -14,9 +14,14 @@ from tailslate.media.source import FileSource
 from tailslate.result import VideoSummary
 from tailslate_services.api import passes
 from tailslate_services.api.frames import Decoders
+from tailslate_services.corrections import Correction, Mark
 from tailslate_services.source_settings import SourceSettings
+from tailslate_services.store import retention
+from tailslate_services.store.database import Database
 from tailslate_services.store.jobs import Footage
+from tailslate_services.store.tables import now
 from tests.servers import eventually
+from tests.servers.files import files
 from tests.services.processes import service
 
 
@@ -49,12 +54,32 @@ def test_the_frames_on_either_side_of_a_cut_are_of_its_two_shots(up, job):
     assert up.http.get(f"/v1/jobs/{job.id}/frame?at_s=7").status_code == 422
 
 
+def test_a_video_at_a_url_is_passed_on_until_the_url_is_gone(up, clip):
+    with files(clip.parent) as server:
+        job = up.client.wait(up.client.submit(server.url(clip.name), pipelines=["shots"]).id)
+        route = f"/v1/jobs/{job.id}"
+        assert up.http.get(f"{route}/video").content == clip.read_bytes()
+        assert up.http.get(f"{route}/frame?at_s=3").headers["Content-Type"] == "image/jpeg"
+        clip.unlink()
+        assert "404" in up.http.get(f"{route}/video").json()["detail"]
+
+
 def test_nothing_is_served_from_a_source_that_has_become_another_file(up, clip):
     job = up.client.wait(up.client.submit(str(clip), pipelines=["shots"]).id)
     clip.write_text("private")
     for route in ("video", "frame?at_s=0"):
         answer = up.http.get(f"/v1/jobs/{job.id}/{route}")
         assert (answer.status_code, "no longer the video" in answer.text) == (422, True)
+
+
+def test_once_the_upload_has_expired_the_html_export_does_without_frames(up, job):
+    credits = Correction(pipeline="shots", type="end_credits", corrected=Mark(start_s=2, end_s=4))
+    up.client.correct(job.id, [credits], revision=0)
+    with Database(f"sqlite:///{up.settings['data_dir']}/tailslate.db") as db:
+        retention.release_uploads(db, finished_before=now())
+    for route in ("video", "frame?at_s=0"):
+        assert up.http.get(f"/v1/jobs/{job.id}/{route}").status_code == 410
+    assert up.client.export(job.id, "html").count("No frame") == 4
 
 
 def test_a_file_that_is_no_video_is_never_served(up):

@@ -10,6 +10,7 @@ const PATHS = {
   film: "M4 5h16v14H4zM8 5v14m8-14v14M4 9.7h4m-4 4.6h4m8-4.6h4m-4 4.6h4",
   fit: "M4 9V5h4m8 0h4v4m0 6v4h-4m-8 0H4v-4",
   forward: "m9.5 6 6 6-6 6",
+  info: "M12 3.5a8.5 8.5 0 1 0 .01 0M12 11v5.5M12 8v.01",
   key: "M8 11.5a4 4 0 1 0 .01 0M11 12.5 19.5 4M16 7.5l3 3",
   minus: "M5 12h14",
   mute: "M4 9.5v5h3.5L12 18V6L7.5 9.5zM16 9.5l5 5m0-5-5 5",

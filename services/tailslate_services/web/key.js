@@ -22,7 +22,12 @@ export function askForKey(why) {
 }
 
 async function prompt(why) {
-  const input = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*" });
+  const input = h("input", {
+    type: "password",
+    autocomplete: "off",
+    required: true,
+    pattern: "\\s*[!-~]+\\s*",
+  });
   const body = [h("p.soft", why), h("label.field", h("span", "API key"), input)];
   if (!(await ask("Enter your key", body, h("button.primary", "Continue")))) return false;
   sessionStorage.setItem(NAME, input.value.trim());

@@ -17,7 +17,12 @@ export function badge(text, tone) {
 
 export function notice(tone, title, ...rest) {
   const words = h("div", h("strong", title), rest);
-  return h("div.notice", { "data-tone": tone, role: "alert" }, icon("alert"), words);
+  return h(
+    "div.notice",
+    { "data-tone": tone, role: "alert" },
+    icon(tone === "busy" ? "info" : "alert"),
+    words,
+  );
 }
 
 export function empty(name, title, text, ...actions) {

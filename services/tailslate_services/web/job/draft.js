@@ -10,10 +10,11 @@ import {
   removed,
   without,
 } from "./corrections.js";
-import { inOrder } from "./markers.js";
+import { inOrder, words } from "./markers.js";
 import { Timebase } from "./timebase.js";
 
 const NEW_MARKER_S = 5;
+const NEW_ATTRIBUTES = { end_credits: { final: false }, text: { text: "" }, label: { label: "" } };
 
 export class Draft extends EventTarget {
   markers = [];
@@ -115,22 +116,26 @@ export class Draft extends EventTarget {
     this.#edit(changed(this.markers, id, { attributes: { ...attributes, [name]: value } }));
   }
 
-  /** Adds a marker at a time. A new shot is a cut in the one that is there. */
+  /** Adds a marker at a time, unless it has one of that type. A new shot is a cut in the old. */
   add(pipeline, type, at_s) {
     const start_s = Math.min(this.time.snap(at_s), this.time.step(this.time.duration_s, -1));
-    const holds = (m) =>
-      m.pipeline === pipeline && m.type === "shot" && m.start_s <= start_s && start_s < m.end_s;
-    const cut = type === "shot" ? this.shown.find(holds) : null;
-    if (cut && start_s - cut.start_s < this.time.frame_s / 2) return this.select(cut);
-    const end_s = cut?.end_s ?? this.time.snap(start_s + NEW_MARKER_S);
-    const attributes =
-      { end_credits: { final: false }, text: { text: "" }, label: { label: "" } }[type] ?? {};
+    const attributes = NEW_ATTRIBUTES[type] ?? {};
+    // The API lets a correction overrule a detection that it overlaps, unless their words differ.
+    const kin = this.shown.filter((m) => m.pipeline === pipeline && m.type === type && !words(m));
+    const there = kin.find((m) => m.start_s <= start_s && start_s < m.end_s);
+    if (there && (type !== "shot" || start_s - there.start_s < this.time.frame_s / 2)) {
+      this.select(there);
+      return false;
+    }
+    const next_s = kin.find((m) => m.start_s > start_s)?.start_s ?? Infinity;
+    const end_s = there?.end_s ?? Math.min(next_s, this.time.snap(start_s + NEW_MARKER_S));
     const id = (this.#selectedId = Symbol());
-    const markers = cut ? changed(this.markers, cut.id, { end_s: start_s }) : this.markers;
+    const markers = there ? changed(this.markers, there.id, { end_s: start_s }) : this.markers;
     this.#edit([
       ...markers,
       { id, pipeline, type, start_s, end_s, attributes, state: "corrected", detected: null },
     ]);
+    return true;
   }
 
   /** The shot before a removed one takes its time. */

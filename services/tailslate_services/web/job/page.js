@@ -8,7 +8,7 @@ import { cancel, isOpen, statusBadge } from "../jobs/status.js";
 import { action, ask, iconButton, toast } from "../widgets.js";
 import { exportMenu } from "./exports.js";
 import { progressCard } from "./progress.js";
-import { review } from "./review.js";
+import { review, unsaved } from "./review.js";
 import { Timebase } from "./timebase.js";
 
 export async function showJob(root, signal, id) {
@@ -79,6 +79,7 @@ function deleteButton(job) {
     );
     if (!(await ask("Delete this job?", warning, h("button.danger", "Delete")))) return;
     await send("DELETE", `jobs/${job.id}`);
+    unsaved.delete(job.id);
     location.hash = "#/jobs";
     toast("Job deleted");
   };

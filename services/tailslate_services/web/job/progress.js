@@ -32,7 +32,7 @@ export function progressCard(job, segments) {
       )
     : h(
         "p.soft",
-        `${count(segments.length, "segment")} scanned. Darker stretches have had a closer look.`,
+        `${count(segments.length, "segment")} scanned. A stronger colour shows where it looked again.`,
       );
   return h(
     "section.card.inset.stack.running",

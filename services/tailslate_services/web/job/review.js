@@ -17,7 +17,7 @@ import { timeline } from "./timeline.js";
 const RENEW_PASS_MS = 10 * 60_000;
 
 /** Drafts with unsaved changes, by job, so that a look at another page loses nothing. */
-const unsaved = new Map();
+export const unsaved = new Map();
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 
 export async function review(job, signal) {

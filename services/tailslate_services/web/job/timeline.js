@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { title } from "../format.js";
-import { cardHead, iconButton } from "../widgets.js";
+import { cardHead, iconButton, toast } from "../widgets.js";
 import { blocks, curve, packed, ticks } from "./lanes.js";
 import { addableTypes } from "./markers.js";
 
@@ -199,7 +199,13 @@ function adder({ draft, player }) {
       ),
     ),
   );
-  const onclick = () => draft.add(...choices[select.selectedIndex], player.at_s);
+  const onclick = () => {
+    if (draft.add(...choices[select.selectedIndex], player.at_s)) return;
+    toast(
+      "The playhead is on such a marker already. Change that one, or move the playhead.",
+      "warn",
+    );
+  };
   return h(
     "div.row.joined",
     select,

@@ -106,7 +106,7 @@ function row(job, refresh) {
     h(
       "div.about",
       h("a", { href: `#/jobs/${job.id}`, "data-key": job.id }, job.name),
-      h("p.soft", facts.filter(Boolean).join(" · "), tags),
+      h("p.soft.facts", facts.filter(Boolean).join(" · "), tags),
       why && h("p.why", { "data-tone": job.error ? "bad" : "warn" }, why),
     ),
     job.status === "running" && !job.waiting

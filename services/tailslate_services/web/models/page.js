@@ -99,7 +99,7 @@ function card(name, { backend, models, replicas }) {
 
   return h(
     "section.card",
-    { "aria-label": name },
+    { "aria-label": name, style: { gridRow: `span ${replicas.length ? 4 : 3}` } },
     cardHead(name, readiness),
     part("Versions", numbers.map(version)),
     part(

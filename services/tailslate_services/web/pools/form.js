@@ -110,7 +110,7 @@ function resourceFields({ resources, deployed, limits }) {
     },
     nodes: {
       anyOf: [{ enum: ["dedicated", "shared"] }, { type: "null" }],
-      description: "Dedicated nodes run only this pool.",
+      description: "Dedicated: the pool's own only.",
       placeholder: blank("nodes"),
     },
   };

@@ -87,7 +87,9 @@ function poolCard(name, refresh) {
       );
       const { cpu, memory, nodes } = { ...deployed, ...resources };
       const terms = [
-        `${policy.minimum} to ${policy.maximum}`,
+        policy.minimum < policy.maximum
+          ? `From ${policy.minimum} to ${policy.maximum}`
+          : `Fixed at ${policy.maximum}`,
         cpu && `${cpu} CPU`,
         memory,
         nodes && `${nodes} nodes`,
