@@ -6,11 +6,12 @@ from examples.sample_film import sample_film
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_settings_from_outside():
-    """The developer's own `TAILSLATE_*` variables must not steer the commands under test."""
+def _no_settings_from_outside(tmp_path_factory):
+    """The developer's own variables and added models must not steer the commands under test."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("TAILSLATE_")]:
             patch.delenv(name)
+        patch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path_factory.mktemp("model_store")))
         yield
 
 

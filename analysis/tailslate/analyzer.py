@@ -10,7 +10,7 @@ from typing import Literal, Self
 
 from tailslate.conclusion import conclude
 from tailslate.errors import TailslateError
-from tailslate.inference import pin_served
+from tailslate.inference import onnx_files, pin_served
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import FileSource, Source
@@ -87,7 +87,7 @@ class Analyzer:
                 )
                 for name in names
             ]
-            self._connector = InProcess({model.id.served_name: model.path for model in models})
+            self._connector = InProcess(onnx_files(models))
             self._pins = {model.id.name: model.id for model in models}
         if self._pins is None:
             self._pins = await pin_served(self._connector, names)

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BeforeValidator, FilePath, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
@@ -68,8 +68,9 @@ class Settings(BaseSettings):
             for key, value in layer.items()
             if (field := cls.model_fields.get(key))
         }
+        values: dict[str, Any] = {key: value for key, (_, value) in chosen.items()}
         try:
-            return cls(**{key: value for key, (_, value) in chosen.items()})
+            return cls(**values)
         except ValidationError as invalid:
             error = invalid.errors()[0]
             problem = error["msg"].removeprefix("Value error, ")

@@ -16,7 +16,7 @@ from google.protobuf import text_format
 from tritonclient import grpc
 from tritonclient.grpc import model_config_pb2 as pb
 
-from tailslate.inference import pin_served
+from tailslate.inference import onnx_files, pin_served
 from tailslate_connector import TritonPool
 from tailslate_models import CATALOG, ModelError, TritonUnavailableError, fetch
 from tailslate_models.triton.server import TritonServer
@@ -76,6 +76,12 @@ def test_a_python_step_and_xgboost_as_one_ensemble_match_xgboost(tmp_path):
         (tmp_path / "rows.csv").write_text("raw.0,raw.1,raw.2,plan\n1,2,3,pro\n4,5,6,free")
         quick = ("--concurrency", 1, "--requests", 5, "--stability", 999)
         models("bench", "churn", "--csv", tmp_path / "rows.csv", "--on", triton.address, *quick)
+
+
+def test_an_ensemble_asks_for_triton_when_it_would_run_in_process(tmp_path):
+    churn(tmp_path)
+    with pytest.raises(ModelError, match="churn is no single ONNX graph, so it needs --triton"):
+        onnx_files([fetch("churn")])
 
 
 def test_a_model_with_several_inputs_serves_and_benches_from_a_csv_file(tmp_path):

@@ -26,7 +26,7 @@ served = tests.services.pipelines:Served
 
 def environment(settings):
     ours = {f"TAILSLATE_{key.upper()}": str(value) for key, value in settings.items()}
-    return {k: v for k, v in os.environ.items() if not k.startswith("TAILSLATE_")} | ours
+    return os.environ | ours
 
 
 def run(*arguments, **settings):

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     Run = Callable[[dict[str, Array]], list[Array]]
 
 _FATAL_ONLY = 4
+# Small rows gain from running together. On a CPU, frames lose a quarter, as they leave its cache.
+_SLICE_BYTES = 256 * 1024
 
 
 def _onnx(path: Path, outputs: list[str], threads: int) -> Run:
@@ -35,7 +37,17 @@ def _onnx(path: Path, outputs: list[str], threads: int) -> Run:
     # A bad request is told so in its response, and should not also fill the log.
     options.log_severity_level = _FATAL_ONLY
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    return lambda batch: session.run(outputs, batch)
+
+    def run(batch: dict[str, Array]) -> list[Array]:
+        rows = len(next(iter(batch.values())))
+        step = max(1, _SLICE_BYTES * rows // (sum(array.nbytes for array in batch.values()) or 1))
+        slices = [
+            session.run(outputs, {name: array[at : at + step] for name, array in batch.items()})
+            for at in range(0, rows, step)
+        ]
+        return [np.concatenate(arrays) for arrays in zip(*slices, strict=True)]
+
+    return run
 
 
 def _step(path: Path, outputs: dict[str, str]) -> Run:

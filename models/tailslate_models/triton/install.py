@@ -62,7 +62,9 @@ class Installation:
         for name, first in {"PATH": self.programs, "LD_LIBRARY_PATH": self.libraries}.items():
             paths = [*map(str, first), variables.get(name)]
             variables[name] = os.pathsep.join(filter(None, paths))
-        return variables
+        # glibc would give each batch's buffers back to the kernel, and fault them in again.
+        reuse = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+        return reuse | variables
 
 
 def find_triton(cache_dir: Path) -> Installation:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextvars import Context
 from pathlib import Path
 
-from tailslate.inference import pin_served
+from tailslate.inference import onnx_files, pin_served
 from tailslate_connector import Connector, InProcess, NoReplicaError, TritonPool
 from tailslate_models import fetch
 from tailslate_services.settings import InferenceSettings
@@ -45,7 +45,7 @@ class Backend:
                 fetch(name, cache_dir=folders.cache_dir, models_dir=folders.models_dir)
                 for name in names
             ]
-        if new := {m.id.served_name: m.path for m in models if m.id.served_name not in self._paths}:
-            self._paths |= new
+        if (paths := self._paths | onnx_files(models)) != self._paths:
+            self._paths = paths
             await self.connector.aclose()
             self.connector = PulsingConnector(InProcess(self._paths), self._pulse)
