@@ -20,6 +20,8 @@ _HORIZON_S = 300
 _HORIZON_WITHOUT_CREDITS_S = 1200
 # Credits that come before a scene are looked for more closely within this of the later ones.
 _NEAR_S = 120
+# The shortest credits come last, so this much of the end is looked at as closely as credits are.
+_ENDING_S = 30
 
 # The widest gaps, in seconds. Each is shorter than what must not be missed there.
 _FAR_S = 24  # a block of credits
@@ -94,6 +96,9 @@ def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: 
     if gap.start > earliest and any(frame.shows != Shows.PICTURE for frame in beside):
         return closer
     near = earliest - gap.end < video.ticks(_NEAR_S)
+    between_cards = near and any(frame.shows == Shows.NOTHING for frame in beside)
+    if between_cards or video.span.end - gap.end < video.ticks(_ENDING_S):
+        return _CREDITS_S
     return _STORY_S if near else _FAR_S
 
 
