@@ -60,4 +60,4 @@ result=$(run "$services" timeout 900 \
   tailslate submit /data/film.mp4 --wait --format json --api-url "$api")
 grep '"end_credits"' <<<"$result"
 grep '"backend": *"triton"' <<<"$result"
-buildah images 'localhost/tailslate-*'
+buildah images | grep localhost/tailslate-
