@@ -150,6 +150,7 @@ def test_names_and_words_are_shown_as_text_and_can_be_searched(up, clip, visit):
 
     page.locator(".found button").click()
     page.get_by_role("textbox", name="Text").fill("Zoë")
+    page.keyboard.press("Enter")
     save(page)
     assert up.client.corrections(job.id).corrections[0].corrected.attributes == {"text": "Zoë"}
 
