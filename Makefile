@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run up test test-slow test-gpu lint constraints
+.PHONY: run up test test-slow test-gpu chaos lint bench images constraints
 
 # The recipe reads VIDEO from the environment, so that any file name is safe.
 export VIDEO
@@ -18,16 +18,30 @@ test: .venv/.dev  ## Run the tests, with the real servers that they start
 	$(BIN)/pytest $(ARGS)
 
 test-slow: .venv/.dev  ## Run the tests that need large downloads or many minutes
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dali,torch]'
 	$(BIN)/pytest -m slow $(ARGS)
 
 test-gpu: .venv/.dev  ## Run the tests that need an NVIDIA GPU
 	$(BIN)/pytest -m gpu $(ARGS)
+
+chaos: .venv/.dev  ## Run 200 jobs while every part of the platform is killed in turn
+	$(BIN)/pytest -m slow tests/chaos $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# FOOTAGE names real video for the titles' story, and COST passes flags to that benchmark.
+bench: .venv/.dev  ## Measure accuracy and cost; docs/benchmarks.md has what it needs
+	$(BIN)/python -m benchmarks.credits.generate build/titles --seeds 1000-1047 \
+		$(if $(FOOTAGE),--footage $(FOOTAGE))
+	$(BIN)/tailslate score build/titles/truth.json
+	$(BIN)/python -m benchmarks.cost --titles build/titles/truth.json $(COST)
+
+images:  ## Build the CPU images with buildah, and run them
+	docker/check-images.sh $(ARGS)
 
 constraints: .venv/.dev  ## Pin the versions that are installed
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
