@@ -86,6 +86,7 @@ class Cluster:
     def helm(self, *arguments):
         """Run helm as the administrator, and return what it prints."""
         homes = {f"HELM_{kind}_HOME": str(self.folder) for kind in ("CACHE", "CONFIG", "DATA")}
+        homes["HOME"] = str(self.folder)  # Or it leaves a .kube folder where the tests run.
         command = [program("helm"), f"--kubeconfig={self.kubeconfig()}", *arguments]
         done = subprocess.run(command, env=homes, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr

@@ -11,7 +11,7 @@ from math import ceil
 from tailslate import Look, Span, Video
 from tailslate.pipelines.credits.evidence import Evidence, Shows
 from tailslate.pipelines.credits.sighting import Depth
-from tailslate.pipelines.credits.timeline import Stretch, Timeline
+from tailslate.pipelines.credits.timeline import FADE_S, Stretch, Timeline
 from tailslate.pipelines.lettering import detection_size
 
 # How far to look before the earliest credits, for more of them: longer than any scene between two
@@ -87,6 +87,8 @@ def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: 
         if block.first < place <= block.last:
             paused = any(frame.shows == Shows.PICTURE for frame in beside)
             return _FINE_S if paused else _CREDITS_S
+        if place == block.last + 2 and beside[0].shows == Shows.PICTURE:
+            return FADE_S  # This may be the end of the last card's fade.
         lead_s = video.seconds(timeline.frames[block.first].time - gap.end)
         if 0 <= lead_s < _LEAD_IN_S:
             return closer

@@ -34,6 +34,7 @@ _SEVERAL_CARDS = 3
 # Films seldom open with a roll, so a short one may have this much more after it than before.
 _AFTER_A_ROLL = 2
 
+FADE_S = 0.8
 _SHORTEST_SCENE_S = 1
 
 
@@ -217,12 +218,18 @@ class Timeline:
     def _story(self, place: int) -> bool:
         return self.frames[place].shows in (Shows.PICTURE, Shows.LETTERING)
 
+    def _after_fade(self, start: int, end: int) -> int:
+        """The last card's backdrop may outlast its lettering on the way to black."""
+        fading = takewhile(lambda p: self._at[p] - self._at[start] <= FADE_S, range(start, end))
+        return next((p for p in fading if self.frames[p].shows == Shows.NOTHING), start)
+
     def _scenes(self) -> Iterator[Stretch]:
         """Whatever shows between and after the blocks, but for logos."""
         ends = [*(block.first for block in self.blocks[1:]), len(self.frames)]
         for block, end in zip(self.blocks, ends, strict=False):
-            places = [place for place in range(block.last + 1, end) if self._story(place)]
-            if (story_s := self._story_s(block.last + 1, end)) >= _SHORTEST_SCENE_S:
+            start = self._after_fade(block.last + 1, end)
+            places = [place for place in range(start, end) if self._story(place)]
+            if (story_s := self._story_s(start, end)) >= _SHORTEST_SCENE_S:
                 pictures_s = sum(self._lasts[p] for p in places if not self.frames[p].card)
                 sureness = probability(story_s / 2) * (1 + pictures_s / story_s) / 2
                 yield Stretch(places[0], places[-1], block.confidence * sureness)

@@ -39,7 +39,7 @@ class Text(Pipeline[list[Line]]):
             lines = [
                 Line(box, _MISREAD_I.sub("I", text), confidence)
                 for box, (text, confidence) in zip(boxes, readings, strict=True)
-                if confidence >= _LEGIBLE
+                if confidence >= _LEGIBLE and len(text) > 1  # Many a shape reads as one character.
             ]
             frames.append(lines or None)
         return frames
