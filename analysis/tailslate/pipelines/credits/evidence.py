@@ -32,6 +32,8 @@ class Evidence:
     unread: bool
     """Whether its lettering was taken on trust, for lying between credits."""
     boxes: Sequence[Box] = ()
+    all_lines: int = 0
+    """How many it has with those that `boxes` leaves out as furniture."""
     texts: Sequence[str] = ()
     said: frozenset[Wording] = frozenset()
 
@@ -137,6 +139,7 @@ def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
         card=card,
         unread=bool(seen.boxes) and not seen.lines,
         boxes=boxes,
+        all_lines=len(seen.boxes),
         texts=[line.text for line in lines if line.text],
         said=frozenset(said),
     )

@@ -203,7 +203,7 @@ class Timeline:
     def _passing(self, place: int, credit: int) -> bool:
         """Whether a frame may hold the first or last of a credit's lines, too little to judge."""
         frame, known = self.frames[place], self.frames[credit]
-        some = 0 < len(frame.boxes) <= len(known.boxes) + 1
+        some = bool(frame.boxes) and frame.all_lines <= known.all_lines + 1
         # Over a picture, one box that cannot be read is more likely a fence.
         lettered = frame.bare or any(len(text) > 3 for text in frame.texts) or len(frame.boxes) > 1
         fits = frame.bare == known.bare and not frame.wordy
