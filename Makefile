@@ -14,8 +14,9 @@ run: .venv/.run $(if $(VIDEO),,build/sample.mp4)  ## Analyse VIDEO=..., or a fil
 up: .venv/.server  ## Run the whole platform on this machine
 	$(BIN)/tailslate up
 
+# More processes than two cores, since many tests wait for a server or a timeout.
 test: .venv/.dev  ## Run the tests, with the real servers that they start
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadfile $(ARGS)
 
 test-slow: .venv/.dev  ## Run the tests that need large downloads or many minutes
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dali,torch]'
