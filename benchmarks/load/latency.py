@@ -17,7 +17,7 @@ ROUNDS, WARM_UP = 1000, 50
 # Each table that a job has rows in: which rows those are, and the columns that must be unique.
 _TICKETS = "workflow_uuid IN (SELECT ticket FROM tasks WHERE job_id = %(job)s)"
 _ROWS = {
-    "jobs": ("id = %(job)s", ["id"]),
+    "jobs": ("id = %(job)s", ["id", "idempotency_key"]),
     "tasks": ("job_id = %(job)s", ["job_id", "ticket"]),
     "events": ("job_id = %(job)s", ["job_id"]),
     "results": ("job_id = %(job)s", ["job_id"]),
