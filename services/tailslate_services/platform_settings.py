@@ -97,8 +97,8 @@ class ApiSettings(ServiceSettings, KafkaSettings):
     """Let anyone who can reach the address do everything, with no key."""
     webhooks: bool = True
     """Let jobs name a webhook."""
-    max_upload_gb: Annotated[float, Field(gt=0, le=1e6)] = 150
-    """The largest upload, in units of 10^9 bytes."""
+    max_upload_gb: Annotated[float, Field(gt=0, le=167)] = 150
+    """The largest upload, in units of 10^9 bytes. S3's limit on parts allows up to 167."""
     max_unfinished_jobs: PositiveInt = 100_000
     """Refuse new jobs while this many are queued or running."""
     max_requests_per_s: Annotated[float, Field(gt=0)] = 500

@@ -1,5 +1,6 @@
 """Where a stream really ends, and where its keyframes are. All in the stream's own timestamps."""
 
+from array import array
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -103,11 +104,14 @@ def index_of(demuxer: Demuxer, size: int) -> tuple[list[int], int]:
     kind = demuxer.container.format.name
     if not kind.startswith(_INDEXED):
         return [], 0
-    entries = [(e.timestamp, e.is_keyframe) for e in demuxer.stream.index_entries if e.pos < size]
-    stamps = [stamp for stamp, _ in entries]
-    keys = [place for place, (_, key) in enumerate(entries) if key]
+    stamps, keys = array("q"), []  # An MP4 has an entry for each frame, so a list would be large.
+    for entry in demuxer.stream.index_entries:
+        if entry.pos < size:
+            if entry.is_keyframe:
+                keys.append(len(stamps))
+            stamps.append(entry.timestamp)
     if kind.startswith("matroska"):  # It lists keyframes only, by presentation time.
-        return stamps, 0
+        return list(stamps), 0
     if not keys or len(demuxer.stream.index_entries) > demuxer.entries_at_open:
         return [], 0  # It covers only what has been read, as in some fragmented MP4s.
     lag = max(stamps[min(key + _MOST_REORDERED, len(stamps) - 1)] - stamps[key] for key in keys)
