@@ -22,10 +22,6 @@ class DurablePostgres(Postgres):
         super().__init__(folder)
         self._command.remove("-F")
 
-    @property
-    def pid(self) -> int:
-        return self._process.pid
-
 
 @contextmanager
 def running_bench(folder: Path) -> Iterator["Bench"]:

@@ -19,7 +19,7 @@ def tasks(bench: Bench) -> Iterator[str]:
     api = bench.start("api", settings)
     workers = [bench.start("worker", settings) for _ in range(WORKERS)]
     parts = {
-        "PostgreSQL": lambda: _cpu_s(bench.postgres.pid, children=True),
+        "PostgreSQL": lambda: _cpu_s(bench.postgres.process.pid, children=True),
         "the API": lambda: _cpu_s(api.process.pid),
         "the workers, less their decoders": lambda: sum(_cpu_s(w.process.pid) for w in workers),
     }

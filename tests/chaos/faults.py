@@ -1,12 +1,14 @@
 """What can befall a cluster. Each fault is a context: entering strikes, and leaving heals.
 
-`side` is 0 or 1. Of each pair of processes, that one is killed and the other frozen.
+`side` is 0 or 1. Of each pair of processes, that one is killed and the other frozen. Of the
+scalers, it is always the leader.
 """
 
 import os
 import signal
 from contextlib import contextmanager
 
+import psutil
 import psycopg
 
 from tests.servers import eventually
@@ -50,6 +52,14 @@ def freeze_replica(cluster, side):
     return _frozen(cluster.replicas[1 - side].pid)
 
 
+def kill_scaler(cluster, side):
+    return _dead(_leader(cluster))
+
+
+def freeze_scaler(cluster, side):
+    return _frozen(_leader(cluster).process.pid)
+
+
 def kill_broker(cluster, side):
     return _dead(cluster.broker)
 
@@ -64,7 +74,7 @@ def kill_database(cluster, side):
 
 FAULTS = [
     *(freeze_worker, kill_worker, kill_broker, kill_replica, freeze_replica),
-    *(kill_api, freeze_api, kill_store, kill_database),
+    *(freeze_scaler, kill_scaler, kill_api, freeze_api, kill_store, kill_database),
 ]
 """They strike in this order and heal in its reverse, as a service needs its database to start."""
 
@@ -83,6 +93,16 @@ def _frozen(pid):
         yield
     finally:
         os.kill(pid, signal.SIGCONT)
+
+
+def _leader(cluster):
+    """The scaler that leads, once one does that is awake."""
+
+    def leads(scaler):
+        is_awake = psutil.Process(scaler.process.pid).status() != psutil.STATUS_STOPPED
+        return is_awake and "tailslate_scaler_leader 1" in scaler.get("/metrics").text
+
+    return eventually(lambda: next(filter(leads, cluster.scalers), None))
 
 
 def _catch_at_work(cluster, worker):

@@ -35,9 +35,11 @@ def test_every_job_ends_once_and_undisturbed(jobs, count, longest_fault_s, tmp_p
     with running_cluster(tmp_path_factory.mktemp, apis=2) as cluster, ThreadPoolExecutor() as pool:
         for clip in clips:
             cluster.bucket.put(clip.name, clip.read_bytes())
+        cluster.start_scalers()
         accepted = []
         for number, faults in enumerate(rounds(random, count)):
             print(time.strftime("%X"), *(fault.__name__ for fault in faults), flush=True)
+            resize(cluster, 2 + number)
             batch = {str(n): random.choice(clips) for n in range(number, jobs, count)}
             submitting = pool.submit(submit_all, cluster, batch, Random(random.random()))
             with ExitStack() as healing:
@@ -49,6 +51,8 @@ def test_every_job_ends_once_and_undisturbed(jobs, count, longest_fault_s, tmp_p
             accepted += submitting.result()
 
         cluster.assert_undisturbed(accepted)
+        resize(cluster, 2 + count)
+        cluster.assert_scaled(2 + count)
         assert {job.id for job in cluster.api.client.jobs()} == {job.id for job, _ in accepted}
         assert len({job.id for job, _ in accepted}) == jobs
         eventually(lambda: cluster.api.metric("tailslate_outbox_events") == 0)
@@ -56,6 +60,7 @@ def test_every_job_ends_once_and_undisturbed(jobs, count, longest_fault_s, tmp_p
         records = [r for each in (*cluster.apis, *cluster.workers) for r in each.records()]
         assert any("dead workers" in record["event"] for record in records)
         assert [record for record in records if record["level"] == "error"] == []
+        assert not any('"level": "error"' in each.log.read_text() for each in cluster.scalers)
 
 
 def rounds(random, count):
@@ -64,6 +69,11 @@ def rounds(random, count):
         some = random.sample(FAULTS, len(FAULTS) // 2)
         yield [fault for fault in FAULTS if fault in some]
         yield [fault for fault in FAULTS if fault not in some]
+
+
+def resize(cluster, workers):
+    body = {"policy": {"minimum": workers, "maximum": workers}}
+    eventually(lambda: cluster.api.http.put("/v1/pools/workers", json=body).is_success)
 
 
 def submit_all(cluster, batch, random):

@@ -1,11 +1,9 @@
 """Against a real API server. It has no nodes, so these tests write the pods' status themselves."""
 
 import logging
-import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 
 from tailslate_services.client import ApiError
@@ -13,83 +11,9 @@ from tailslate_services.scaler.driver import DriverError, DryRun
 from tailslate_services.scaler.kubernetes import Api, KubernetesDriver, Lease
 from tailslate_services.scaler.observation import PoolState
 from tailslate_services.scaler.resources import ResourceBounds, Resources
+from tests.scaler.namespace import GPU_TOLERATION, POOLS, READY, Namespace, ScalerProcess, limits
 from tests.servers import eventually, free_port, kubernetes
-from tests.servers.programs import Server
-from tests.services.processes import TAILSLATE, environment, service
-
-POOLS = {"workers": "workers", "triton": "triton"}
-RULES = [
-    ("apps", "deployments", ["get", "patch"], list(POOLS)),
-    ("apps", "deployments/scale", ["patch"], list(POOLS)),
-    ("", "pods", ["list"], []),
-    ("metrics.k8s.io", "pods", ["list"], []),
-    ("", "events", ["create"], []),
-    ("coordination.k8s.io", "leases", ["create"], []),
-    ("coordination.k8s.io", "leases", ["get", "update"], ["scaler"]),
-]
-READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
-GPU_TOLERATION = {"key": "nvidia.com/gpu", "operator": "Exists"}
-
-
-class Namespace:
-    """Two Deployments of one pod each, and an account with no more than RULES."""
-
-    def __init__(self, cluster):
-        self.cluster, self.name = cluster, f"test-{secrets.token_hex(4)}"
-        cluster.request("POST", "/api/v1/namespaces", {"metadata": {"name": self.name}})
-        named, rbac = {"metadata": {"name": "scaler"}}, "apis/rbac.authorization.k8s.io/v1"
-        rules = [
-            {"apiGroups": [group], "resources": [kind], "verbs": verbs, "resourceNames": names}
-            for group, kind, verbs, names in RULES
-        ]
-        binding = {
-            "roleRef": {"kind": "Role", "name": "scaler"},
-            "subjects": [{"kind": "ServiceAccount", "name": "scaler"}],
-        }
-        self.do("POST", "serviceaccounts", named)
-        self.do("POST", "roles", named | {"rules": rules}, rbac)
-        self.do("POST", "rolebindings", named | binding, rbac)
-        self.kubeconfig = cluster.kubeconfig(cluster.token(self.name, "scaler"))
-        for pool in POOLS:
-            self.do("POST", "deployments", deployment(pool), "apis/apps/v1")
-
-    def do(self, method, resource, body=None, root="api/v1"):
-        return self.cluster.request(method, f"/{root}/namespaces/{self.name}/{resource}", body)
-
-    def spec(self, pool):
-        return self.do("GET", f"deployments/{pool}", root="apis/apps/v1")["spec"]["template"][
-            "spec"
-        ]
-
-    def pods(self, pool, memory=None):
-        pods = self.do("GET", f"pods?labelSelector=pool={pool}")["items"]
-        return [pod for pod in pods if memory in (None, limits(pod["spec"])["memory"])]
-
-    def set_status(self, pod, status):
-        self.do("PATCH", f"pods/{pod['metadata']['name']}/status", {"status": status})
-
-    def kill_for_memory(self, pool, memory):
-        killed = {"terminated": {"reason": "OOMKilled", "exitCode": 137}}
-        status = {"name": pool, "image": "none", "lastState": killed}
-        pod = eventually(lambda: self.pods(pool, memory))[0]
-        self.set_status(pod, READY | {"containerStatuses": [status]})
-
-
-def deployment(pool):
-    container = {
-        "name": pool,
-        "image": "none",
-        "ports": [{"name": "metrics", "containerPort": 8002}],
-        "resources": {"requests": {"cpu": "1"}, "limits": {"memory": "1Gi", "nvidia.com/gpu": "1"}},
-    }
-    pod = {"containers": [container], "tolerations": [GPU_TOLERATION], "nodeSelector": {"a": "b"}}
-    template = {"metadata": {"labels": {"pool": pool}}, "spec": pod}
-    spec = {"selector": {"matchLabels": {"pool": pool}}, "template": template}
-    return {"metadata": {"name": pool}, "spec": spec}
-
-
-def limits(spec):
-    return spec["containers"][0]["resources"]["limits"]
+from tests.services.processes import service
 
 
 @pytest.fixture(scope="module")
@@ -253,30 +177,10 @@ def test_a_bad_kubeconfig_is_named(tmp_path):
         Api("default", tmp_path / "absent")
 
 
-class ScalerProcess(Server):
-    def __init__(self, folder, **settings):
-        folder.mkdir()
-        self.port = free_port()
-        environ = environment(settings | {"scaler_metrics_port": self.port})
-        super().__init__(folder, [TAILSLATE, "scaler", "run"], env=environ)
-
-    def get(self, path):
-        return httpx.get(f"http://127.0.0.1:{self.port}{path}", trust_env=False, timeout=60)
-
-    def is_ready(self):
-        return "scaler started" in self.log.read_text() and self.get("/healthz").is_success
-
-
 def test_scaler_run_does_what_the_api_is_asked(namespace, api, tmp_path):
-    settings = {"namespace": namespace.name, "kubeconfig": namespace.kubeconfig, "lease": "scaler"}
-    settings |= {"workers_deployment": "workers", "triton_deployment": "triton"}
-    settings |= {"data_dir": tmp_path / "data", "scale_interval_s": 2, "max_memory": "4Gi"}
-    real = ScalerProcess(tmp_path / "real", **settings)
-    dry = ScalerProcess(tmp_path / "dry", **settings, dry_run=True)
-
-    def holder():
-        leases = namespace.do("GET", "leases", root="apis/coordination.k8s.io/v1")["items"]
-        return [lease["spec"].get("holderIdentity", "") for lease in leases]
+    settings = {"data_dir": tmp_path / "data", "scale_interval_s": 2, "max_memory": "4Gi"}
+    real = ScalerProcess(tmp_path / "real", namespace, **settings)
+    dry = ScalerProcess(tmp_path / "dry", namespace, **settings, dry_run=True)
 
     with service("api", tmp_path) as platform:
         client = platform.client
@@ -284,11 +188,8 @@ def test_scaler_run_does_what_the_api_is_asked(namespace, api, tmp_path):
         try:
             dry.start()
             eventually(lambda: "would resize workers to 3" in dry.log.read_text())
-            assert (holder(), client.pools().scaler, len(namespace.pods("workers"))) == (
-                [],
-                None,
-                1,
-            )
+            assert namespace.leaders() == []
+            assert (client.pools().scaler, len(namespace.pods("workers"))) == (None, 1)
             dry.kill()
 
             real.start()
@@ -300,7 +201,7 @@ def test_scaler_run_does_what_the_api_is_asked(namespace, api, tmp_path):
             with pytest.raises(ApiError, match="above the limit of 4Gi"):
                 client.set_pool("workers", resources={"memory": "5Gi"})
             real.stop()
-            assert holder() == [""]
+            assert namespace.leaders() == [""]
         finally:
             dry.kill()
             real.kill()

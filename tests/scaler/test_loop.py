@@ -127,6 +127,16 @@ def test_each_change_is_an_event_and_the_history_is_bounded(db, driver, monkeypa
     assert running.report.last_error is None
 
 
+def test_a_change_that_went_unrecorded_is_announced_once(db, driver):
+    scaler(db, driver).turn()
+    driver.resize("workers", 3)
+    successor = scaler(db, driver)
+    successor.turn()
+    successor.turn()
+    changes = [e["data"] for e in pool_events(db) if e["subject"] == "workers"]
+    assert [(each["previous_size"], each["size"]) for each in changes] == [(0, 1), (1, 3)]
+
+
 def test_a_new_policy_does_not_wait_for_the_interval(db, driver):
     stop = threading.Event()
     (thread := threading.Thread(target=scaler(db, driver).run, args=[stop])).start()

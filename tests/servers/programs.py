@@ -57,6 +57,10 @@ class Server:
         self._command = command
         self._options = {"cwd": folder, **options}
 
+    @property
+    def process(self):
+        return self._process
+
     def is_ready(self):
         raise NotImplementedError
 

@@ -66,10 +66,6 @@ class Service(Server):
         self._is_worker = command == "worker"
         self._starts = 0
 
-    @property
-    def process(self):
-        return self._process
-
     def is_ready(self):
         if self._is_worker:
             starts = self.log.read_text().count("worker started")

@@ -35,6 +35,7 @@ _POLICY_POLL_S = 1.0
 _SETTLING = timedelta(seconds=2)
 # Changes wait in memory for a store that is away. Sizes hold meanwhile, so there are few.
 _UNRECORDED = 100
+_FOUND = "found at this size, which no scaler has recorded"
 
 
 class Scaler:
@@ -109,7 +110,7 @@ class Scaler:
         # The defaults are no stand-in for a policy that was never read: they may be far smaller.
         if self._asked:
             with self._noting_errors():
-                report = self._scale(self._asked, report)
+                report = self._scale(self._asked, report, before)
         if self._errors:
             error = ScalerError(time=report.time, message=self._errors[0])
             report = report.model_copy(update={"last_error": error})
@@ -118,7 +119,7 @@ class Scaler:
             pools.record(self._db, report, self._unrecorded)
         self._unrecorded.clear()
 
-    def _scale(self, asked: pools.Asked, report: Report) -> Report:
+    def _scale(self, asked: pools.Asked, report: Report, before: Report | None) -> Report:
         found = {name: self._driver.observe(name) for name in POOLS}
         workers, triton = found["workers"], found["triton"]
         queue = self._observe_queue(triton)
@@ -128,6 +129,11 @@ class Scaler:
         self._history, self._estimate = decision.history, decision.history.estimate
 
         sizings: dict[PoolName, Sizing] = {"workers": decision.workers, "triton": decision.triton}
+        if before and not isinstance(self._driver, DryRun):
+            for name in POOLS:
+                # A scaler may die between a change and its record, and the events must not skip it.
+                if (recorded := before.pools[name].size) != found[name].state.desired:
+                    self._note(name, recorded, found[name].state.desired, _FOUND)
         statuses = {
             name: self._act(name, found[name], sizing, asked.resources[name])
             for name, sizing in sizings.items()
