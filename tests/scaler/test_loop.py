@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 
@@ -73,6 +74,15 @@ def observe(db, since, has_triton=True, triton_is_down=True):
     return demand.observe(db, since, now(), has_triton=has_triton, triton_is_down=triton_is_down)
 
 
+@contextmanager
+def pools_away(db):
+    with db.write() as session:
+        session.execute(text("ALTER TABLE pools RENAME TO away"))
+    yield
+    with db.write() as session:
+        session.execute(text("ALTER TABLE away RENAME TO pools"))
+
+
 def pool_events(db):
     events = [json.loads(row.body) for row in outbox.oldest(db, 1000)]
     return [event for event in events if event["type"].startswith("tailslate.pool.")]
@@ -131,6 +141,8 @@ def test_a_change_that_went_unrecorded_is_announced_once(db, driver):
     scaler(db, driver).turn()
     driver.resize("workers", 3)
     successor = scaler(db, driver)
+    with pools_away(db):
+        successor.turn()
     successor.turn()
     successor.turn()
     changes = [e["data"] for e in pool_events(db) if e["subject"] == "workers"]
@@ -153,12 +165,9 @@ def test_a_restart_shrinks_nothing_even_if_the_policy_cannot_be_read(db, driver)
     pools.ask(db, "workers", {"maximum": 30}, None)
     driver.resize("workers", 20)
     restarted = scaler(db, driver)
-    with db.write() as session:
-        session.execute(text("ALTER TABLE pools RENAME TO away"))
-    restarted.turn()
+    with pools_away(db):
+        restarted.turn()
     assert sizes(driver) == [20, 0]
-    with db.write() as session:
-        session.execute(text("ALTER TABLE away RENAME TO pools"))
     restarted.turn()
     assert sizes(driver) == [20, 1]
     assert "cannot use the database" in pools.report(db).last_error.message

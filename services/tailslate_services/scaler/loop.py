@@ -65,6 +65,7 @@ class Scaler:
         self._history: History | None = None
         self._asked: pools.Asked | None = None
         self._observed_until: datetime | None = None
+        self._announced: dict[PoolName, int] | None = None
         self._unrecorded = deque[PoolDecision](maxlen=_UNRECORDED)
         self._errors: list[str] = []
 
@@ -94,13 +95,17 @@ class Scaler:
 
     def _follow(self) -> None:
         # With no history, a new leader shrinks nothing for a whole stabilization window.
-        self.report = self._history = self._observed_until = None
+        self.report = self._history = self._observed_until = self._announced = None
+        self._unrecorded.clear()  # The leader announces the sizes that it finds.
 
     def _lead(self) -> None:
         before = self.report
         with self._noting_errors():
             self._asked = pools.asked(self._db)
             before = before or pools.report(self._db)
+            if self._announced is None and not isinstance(self._driver, DryRun):
+                changes = [*reversed(pools.decisions(self._db)), *self._unrecorded]
+                self._announced = {change.pool: change.size for change in changes}
         report = Report(
             time=now(), driver=self._driver.name, interval_s=self._interval_s, terms=self.terms
         )
@@ -110,7 +115,7 @@ class Scaler:
         # The defaults are no stand-in for a policy that was never read: they may be far smaller.
         if self._asked:
             with self._noting_errors():
-                report = self._scale(self._asked, report, before)
+                report = self._scale(self._asked, report)
         if self._errors:
             error = ScalerError(time=report.time, message=self._errors[0])
             report = report.model_copy(update={"last_error": error})
@@ -119,7 +124,7 @@ class Scaler:
             pools.record(self._db, report, self._unrecorded)
         self._unrecorded.clear()
 
-    def _scale(self, asked: pools.Asked, report: Report, before: Report | None) -> Report:
+    def _scale(self, asked: pools.Asked, report: Report) -> Report:
         found = {name: self._driver.observe(name) for name in POOLS}
         workers, triton = found["workers"], found["triton"]
         queue = self._observe_queue(triton)
@@ -129,11 +134,6 @@ class Scaler:
         self._history, self._estimate = decision.history, decision.history.estimate
 
         sizings: dict[PoolName, Sizing] = {"workers": decision.workers, "triton": decision.triton}
-        if before and not isinstance(self._driver, DryRun):
-            for name in POOLS:
-                # A scaler may die between a change and its record, and the events must not skip it.
-                if (recorded := before.pools[name].size) != found[name].state.desired:
-                    self._note(name, recorded, found[name].state.desired, _FOUND)
         statuses = {
             name: self._act(name, found[name], sizing, asked.resources[name])
             for name, sizing in sizings.items()
@@ -153,6 +153,9 @@ class Scaler:
 
     def _act(self, name: PoolName, pool: Pool, sizing: Sizing, resources: Resources) -> PoolStatus:
         size = pool.state.desired
+        # A scaler may die between a change and its record, and the events must not skip it.
+        if self._announced is not None and self._announced.setdefault(name, size) != size:
+            self._note(name, self._announced[name], size, _FOUND)
         with self._noting_errors():
             # Observing may have taken longer than the Lease lasts.
             if sizing.size != size and self._leads():
@@ -173,6 +176,8 @@ class Scaler:
     def _note(self, pool: PoolName, before: int, size: int, reason: str) -> None:
         what = "would change" if isinstance(self._driver, DryRun) else "changed"
         log.info(f"{what} the pool {pool}", previous_size=before, size=size, reason=reason)
+        if self._announced is not None:
+            self._announced[pool] = size
         self._unrecorded.append(
             PoolDecision(time=now(), pool=pool, previous_size=before, size=size, reason=reason)
         )

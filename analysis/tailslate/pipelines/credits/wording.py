@@ -59,7 +59,8 @@ def wording(text: str) -> Wording:
     rest = _WORD.findall(_ROLE.sub(" ", _fold(text)))
     small = sum(word in _SMALL_WORDS for word in rest)
     lower = sum(word.islower() for word in words)
-    stops = text.endswith((".", "?", "!")) and bool(words) and len(words[-1]) > 3
+    # A full stop after a short word is as likely to end "Jr." or "Inc.".
+    stops = text.endswith(("?", "!")) or (text.endswith(".") and words and len(words[-1]) > 3)
 
     if (small >= 3 and len(words) > 3) or (stops and (small or lower) and len(words) > 1):
         return Wording.SENTENCE
