@@ -62,6 +62,7 @@ def test_the_page_shows_the_example_as_it_is():
 
 def test_the_pipeline_finds_its_markers_in_process_and_on_triton(run):
     assert nights(json.loads(run("tailslate analyze", "--format=json"))) == EXPECTED
+    assert "─━" in run("tailslate analyze").splitlines()[-1]
     run("tailslate models convert")
     run("tailslate models use")
     with replica([], follow=True) as triton:

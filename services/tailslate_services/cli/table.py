@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # What the timeline draws, with later kinds over earlier ones: a sign, its ASCII twin, a colour.
 _STORY = ("─", "-", "dim")
+_OTHER = ("━", "+", "green")
 _SIGNS = {
     "black": ("░", ".", "dim"),
     "color_bars": ("▒", "=", "magenta"),
@@ -58,15 +59,21 @@ def _timeline(markers: Sequence["Marker"], duration_s: float, width: int, plain:
     def cell(seconds: float) -> int:
         return round(seconds / duration_s * width)
 
+    def draw(marker: "Marker", sign: tuple[str, str, str]) -> None:
+        first = min(cell(marker.start_s), width - 1)
+        length = max(1, cell(marker.end_s) - first)
+        cells[first : first + length] = [sign] * length
+
+    for marker in markers:
+        if marker.type not in {"shot", "content", *_SIGNS}:
+            draw(marker, _OTHER)
     for marker in markers:
         if marker.type == "shot" and 0 < cell(marker.start_s) < width:
             cells[cell(marker.start_s)] = _CUT
     for kind, sign in _SIGNS.items():
         for marker in markers:
             if marker.type == kind:
-                first = min(cell(marker.start_s), width - 1)
-                length = max(1, cell(marker.end_s) - first)
-                cells[first : first + length] = [sign] * length
+                draw(marker, sign)
     return Text.assemble(*((twin if plain else sign, style) for sign, twin, style in cells))
 
 
