@@ -29,6 +29,7 @@ _STORY_S = 12  # a few cards
 _CREDITS_S = 4.2  # a scene; just over a common GOP, so that keyframes will do
 _FINE_S = 2  # one card, or a last gag in the black after the credits
 _EDGE_S = 0.3  # nothing: from here on, pixels place the boundary
+_BLANK_EDGE_S = 0.7  # the same, beside an empty frame, unless credits start there
 
 # Before the first card found, earlier ones may have fallen between two frames seen.
 _LEAD_IN_S = 8
@@ -51,21 +52,34 @@ def next_looks(video: Video, timeline: Timeline, made: Collection[Look]) -> Iter
         if frame.unread and not any(place in core for core in cores):
             yield _look(video, Span(frame.time, frame.time + 1), Depth.SURVEY)
 
+    for block in timeline.blocks:
+        yield from _past_fade(video, frames[block.last : block.last + 3])
+
     times = [horizon - 1, *(frame.time for frame in frames), video.span.end]
     for place, (before, after) in enumerate(pairwise(times)):
         gap = Span(max(horizon, before + 1), after)
         widest_s = _spacing(video, timeline, place, gap, earliest)
         depth = Depth.INSIDE if any(place in core for core in cores) else Depth.SURVEY
-        if place in edges:
-            yield from _narrow(video, gap, depth, widest_s, made)
-        elif gap.length > video.ticks(widest_s):
+        if gap.length > video.ticks(widest_s):
             yield from _fill(video, gap, depth, widest_s, made)
+        elif place in edges:
+            yield from _narrow(video, timeline, place, gap)
 
 
 def _core(frames: Sequence[Evidence], block: Stretch) -> range:
     """The places after a block's first frame that is beyond doubt, up to its last such."""
     sure = [p for p in range(block.first, block.last + 1) if frames[p].sure]
     return range(sure[0] + 1, sure[-1] + 1) if sure else range(0)
+
+
+def _past_fade(video: Video, frames: Sequence[Evidence]) -> Iterator[Look]:
+    """A picture that comes right after the last card may be only the end of its fade."""
+    if len(frames) == 3 and frames[1].shows == Shows.PICTURE:
+        card, picture, later = (frame.time for frame in frames)
+        faded = picture + video.ticks(FADE_S)
+        if picture - card <= video.ticks(_EDGE_S) + video.frame_ticks and faded < later:
+            span = Span(max(picture + 1, faded - video.frame_ticks), later)
+            yield _look(video, span, Depth.SURVEY, every=video.span.end)
 
 
 def _horizon(video: Video, timeline: Timeline, earliest: int) -> int:
@@ -87,8 +101,6 @@ def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: 
         if block.first < place <= block.last:
             paused = any(frame.shows == Shows.PICTURE for frame in beside)
             return _FINE_S if paused else _CREDITS_S
-        if place == block.last + 2 and beside[0].shows == Shows.PICTURE:
-            return FADE_S  # This may be the end of the last card's fade.
         lead_s = video.seconds(timeline.frames[block.first].time - gap.end)
         if 0 <= lead_s < _LEAD_IN_S:
             return closer
@@ -118,20 +130,21 @@ def _fill(
         if look.span.clip(inner).length
     )
     if widest_s >= _CREDITS_S and not tried:
-        yield _look(video, inner, depth, every=step, keyframes=True)
+        # A part of a cell would give a keyframe right beside the next cell's.
+        whole = Span(-(-inner.start // step) * step, inner.end)
+        sliver = whole.start - inner.start < step // 2 and whole.length > 0
+        yield _look(video, whole if sliver else inner, depth, every=step, keyframes=True)
     else:
         yield from _divide(video, gap, ceil(gap.length / video.ticks(widest_s)), depth)
 
 
-def _narrow(
-    video: Video, gap: Span, depth: Depth, widest_s: float, made: Collection[Look]
-) -> Iterator[Look]:
-    """Close in on a boundary."""
-    if gap.length > video.ticks(widest_s):
-        yield from _fill(video, gap, depth, widest_s, made)
-    elif gap.length > video.ticks(_EDGE_S):
+def _narrow(video: Video, timeline: Timeline, place: int, gap: Span) -> Iterator[Look]:
+    """Close in on the boundary before a frame."""
+    starts = any(place == block.first for block in timeline.blocks)
+    blank = any(f.shows == Shows.NOTHING for f in timeline.frames[max(0, place - 1) : place + 1])
+    if gap.length > video.ticks(_BLANK_EDGE_S if blank and not starts else _EDGE_S):
         yield from _divide(video, gap, 3, Depth.SURVEY)
-    elif gap.length >= video.frame_ticks:
+    elif gap.length >= video.frame_ticks and place < len(timeline.frames):
         yield _look(video, gap, Depth.GLANCE)
 
 
