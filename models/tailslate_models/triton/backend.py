@@ -11,6 +11,8 @@ import json
 import os
 import runpy
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,21 +33,19 @@ def _onnx(path: Path, outputs: list[str], threads: int) -> Run:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Idle threads that spin take the cores from other models and from decoding.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Threads take a slice each. Sharing one between them costs up to a third more CPU time.
+    options.intra_op_num_threads = 1
     # A bad request is told so in its response, and should not also fill the log.
     options.log_severity_level = _FATAL_ONLY
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    pool = ThreadPoolExecutor(threads)
 
     def run(batch: dict[str, Array]) -> list[Array]:
         rows = len(next(iter(batch.values())))
         step = max(1, _SLICE_BYTES * rows // (sum(array.nbytes for array in batch.values()) or 1))
-        slices = [
-            session.run(outputs, {name: array[at : at + step] for name, array in batch.items()})
-            for at in range(0, rows, step)
-        ]
-        return [np.concatenate(arrays) for arrays in zip(*slices, strict=True)]
+        slices = ({k: v[at : at + step] for k, v in batch.items()} for at in range(0, rows, step))
+        answers = pool.map(partial(session.run, outputs), slices)
+        return [np.concatenate(arrays) for arrays in zip(*answers, strict=True)]
 
     return run
 
