@@ -24,6 +24,7 @@ _NEAR_S = 120
 _ENDING_S = 30
 
 # The widest gaps, in seconds. Each is shorter than what must not be missed there.
+_LONG_ROLL_S = 72  # nothing: it is a first pass, and narrower gaps follow
 _FAR_S = 24  # a block of credits
 _STORY_S = 12  # a few cards
 _CREDITS_S = 4.2  # a scene; just over a common GOP, so that keyframes will do
@@ -58,8 +59,12 @@ def next_looks(video: Video, timeline: Timeline, made: Collection[Look]) -> Iter
     times = [horizon - 1, *(frame.time for frame in frames), video.span.end]
     for place, (before, after) in enumerate(pairwise(times)):
         gap = Span(max(horizon, before + 1), after)
-        widest_s = _spacing(video, timeline, place, gap, earliest)
         depth = Depth.INSIDE if any(place in core for core in cores) else Depth.SURVEY
+        widest_s = _spacing(video, timeline, place, gap, earliest)
+        if depth == Depth.SURVEY and gap.length > video.ticks(_FAR_S):
+            # New ground, sparsely. What proves to be credits can then be filled in cheaply.
+            rolling = gap.end == earliest and gap.length > video.ticks(_LONG_ROLL_S)
+            widest_s = _LONG_ROLL_S if rolling and timeline.blocks else _FAR_S
         if gap.length > video.ticks(widest_s):
             yield from _fill(video, gap, depth, widest_s, made)
         elif place in edges:
@@ -95,8 +100,6 @@ def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: 
     """The widest that the gap before a frame may be."""
     beside = timeline.frames[max(0, place - 1) : place + 1]
     closer = _FINE_S if gap.length <= video.ticks(_CREDITS_S) else _CREDITS_S  # Keyframes first.
-    if place == 0 and gap.length > video.ticks(_FAR_S):
-        return _FAR_S  # New ground. What proves to be credits can then be filled in cheaply.
     for block in timeline.blocks:
         if block.first < place <= block.last:
             paused = any(frame.shows == Shows.PICTURE for frame in beside)
