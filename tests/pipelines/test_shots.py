@@ -1,3 +1,5 @@
+import weakref
+from fractions import Fraction
 from itertools import islice, pairwise
 
 import cv2
@@ -7,6 +9,7 @@ import pytest
 from benchmarks.shots.film import edit
 from benchmarks.shots.footage import Rendered
 from tailslate import analyze
+from tailslate.pipelines.shots.changes import Strip
 from tests.analysis.steps import run
 from tests.films import encode, film, shared, shot
 from tests.pipelines.pictures import flat
@@ -127,3 +130,11 @@ def test_a_real_film_is_tiled_by_its_shots():
     assert len(result.markers) > 10
     assert all(a.end_s == b.start_s for a, b in pairwise(result.markers))
     assert result.markers[-1].end_s == result.video.duration_s
+
+
+def test_a_strip_frees_its_pictures_without_the_garbage_collector():
+    strip = Strip(np.zeros((3, 48, 80, 3), np.uint8), Fraction(24))
+    strip.change(2)
+    alive = weakref.ref(strip)
+    del strip
+    assert alive() is None

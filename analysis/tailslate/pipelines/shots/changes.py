@@ -88,7 +88,8 @@ class Strip:
         self._details = [detail(picture) for picture in pictures]
         self._distance = cache(lambda at: distance(pictures[at - 1], pictures[at]))
         self._novelty = cache(lambda at: novelty(pictures[at - 1], pictures[at]))
-        self._jumps = cache(self._judge_jump)
+        # Not a cache of a method: that cycle would keep the pictures until a full collection.
+        self._judged: dict[int, bool] = {}
 
     def change(self, at: int) -> Change | None:
         before = range(max(1, at - BESIDE_FRAMES), at)
@@ -105,7 +106,7 @@ class Strip:
     def _movement(self, at: int) -> float:
         return self._novelty(at) if self._distance(at) >= _STIRS else 0
 
-    def _judge_jump(self, at: int) -> bool:
+    def _jumps(self, at: int) -> bool:
         def stands_out(measure: Callable[[int], float]) -> bool:
             if measure(at) < _JUMP:
                 return False
@@ -113,7 +114,9 @@ class Strip:
             recent = sorted(map(measure, range(max(1, at - _RECENT_FRAMES), at)))
             return len(recent) < 2 or measure(at) > _STANDS_OUT * recent[-2]
 
-        return at > 0 and stands_out(self._distance) and stands_out(self._novelty)
+        if at not in self._judged:
+            self._judged[at] = at > 0 and stands_out(self._distance) and stands_out(self._novelty)
+        return self._judged[at]
 
     def _resumes(self, at: int) -> int:
         if not at or self._distance(at) < _STIRS:
