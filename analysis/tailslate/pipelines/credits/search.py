@@ -60,11 +60,7 @@ def next_looks(video: Video, timeline: Timeline, made: Collection[Look]) -> Iter
     for place, (before, after) in enumerate(pairwise(times)):
         gap = Span(max(horizon, before + 1), after)
         depth = Depth.INSIDE if any(place in core for core in cores) else Depth.SURVEY
-        widest_s = _spacing(video, timeline, place, gap, earliest)
-        if depth == Depth.SURVEY and gap.length > video.ticks(_FAR_S):
-            # New ground, sparsely. What proves to be credits can then be filled in cheaply.
-            rolling = gap.end == earliest and gap.length > video.ticks(_LONG_ROLL_S)
-            widest_s = _LONG_ROLL_S if rolling and timeline.blocks else _FAR_S
+        widest_s = _spacing(video, timeline, place, gap, depth, earliest)
         if gap.length > video.ticks(widest_s):
             yield from _fill(video, gap, depth, widest_s, made)
         elif place in edges:
@@ -96,8 +92,15 @@ def _horizon(video: Video, timeline: Timeline, earliest: int) -> int:
     return max(video.span.start, limit, reached - video.ticks(_NEAR_S))
 
 
-def _spacing(video: Video, timeline: Timeline, place: int, gap: Span, earliest: int) -> float:
+def _spacing(
+    video: Video, timeline: Timeline, place: int, gap: Span, depth: Depth, earliest: int
+) -> float:
     """The widest that the gap before a frame may be."""
+    if depth == Depth.SURVEY and gap.length > video.ticks(_FAR_S):
+        # New ground, sparsely. What proves to be credits can then be filled in cheaply.
+        rolling = gap.end == earliest and gap.length > video.ticks(_LONG_ROLL_S)
+        return _LONG_ROLL_S if rolling and timeline.blocks else _FAR_S
+
     beside = timeline.frames[max(0, place - 1) : place + 1]
     closer = _FINE_S if gap.length <= video.ticks(_CREDITS_S) else _CREDITS_S  # Keyframes first.
     for block in timeline.blocks:
