@@ -1,6 +1,7 @@
 """`tailslate up`, with its real Triton and the real models."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -26,6 +27,8 @@ def models():
 
 @pytest.mark.parametrize("film", ["clip", "big_buck_bunny"])
 def test_an_upload_gives_the_markers_of_analyze_and_sigterm_ends_all(film, clip, models, tmp_path):
+    if not shutil.which("curl"):
+        unavailable("curl is missing; on Debian: apt-get install curl")
     video = clip if film == "clip" else shared(f"films/{film}.mp4")
     with service("up", tmp_path) as up:
         curl = ["curl", "-sSf", "-F", f"file=@{video}", "-F", "pipelines=credits,shots"]
