@@ -8,17 +8,17 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal, Self
 
-from tailslate.conclusion import conclude
+from tailslate.engine.conclusion import conclude
+from tailslate.engine.inference import onnx_files, pin_served
+from tailslate.engine.planner import SEGMENT_S, plan
+from tailslate.engine.registry import PipelineChoice, load_pipelines, models_used
+from tailslate.engine.scanner import scan
+from tailslate.engine.segments import Scan, Segment
 from tailslate.errors import TailslateError
-from tailslate.inference import onnx_files, pin_served
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import FileSource, Source
-from tailslate.planner import SEGMENT_S, plan
-from tailslate.registry import PipelineChoice, load_pipelines, models_used
 from tailslate.result import Result
-from tailslate.scanner import scan
-from tailslate.segment import Scan, Segment
 from tailslate.video import Video
 from tailslate_connector import Connector, InProcess, Tls, TritonPool
 from tailslate_models import ModelId, fetch

@@ -10,9 +10,9 @@ import matplotlib.pyplot as plt
 
 from benchmarks.cost.film import TAIL_S
 from benchmarks.cost.measure import family_cpu_s, run, verdict
+from tailslate.engine.planner import SEGMENT_S
 from tailslate.media.probe import probe
 from tailslate.media.source import FileSource
-from tailslate.planner import SEGMENT_S
 from tailslate_models import CATALOG, LocalTriton, fetch
 
 NAMES = ("A process for each segment", "Long-lived Triton", "Tailslate")

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.cost.measure import TAILSLATE, run, verdict
-from tailslate_services.source_settings import StorageSettings
-from tailslate_services.storage import Storage
+from tailslate_services.settings.sources import StorageSettings
+from tailslate_services.sources.storage import Storage
 from tests.servers.minio import minio
 from tests.services.processes import service
 

@@ -13,15 +13,15 @@ import time
 from pathlib import Path
 
 from tailslate import Look, Pipeline, Span
-from tailslate.inference import pin_served
+from tailslate.engine.inference import pin_served
+from tailslate.engine.planner import SEGMENT_S, plan
+from tailslate.engine.scanner import scan
+from tailslate.lettering.lines import detection_size, find_lines
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import FileSource
 from tailslate.pipelines.credits import Credits
 from tailslate.pipelines.credits.appearance import appearances
-from tailslate.pipelines.lettering import detection_size, find_lines
-from tailslate.planner import SEGMENT_S, plan
-from tailslate.scanner import scan
 from tailslate_connector import InProcess, TritonPool
 from tailslate_models import fetch
 

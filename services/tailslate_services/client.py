@@ -13,11 +13,11 @@ from urllib.parse import quote
 import httpx
 
 from tailslate.result import Result
-from tailslate_services.corrections import Correction, Corrections, Mark
-from tailslate_services.events.schema import Event
-from tailslate_services.jobs import Job, JobPage, Options, Status, Webhook
-from tailslate_services.pools import Fields, Pool, PoolHistory, Pools, PoolSample
-from tailslate_services.scaler.policy import PoolName
+from tailslate_services.schemas.corrections import Correction, Corrections, Mark
+from tailslate_services.schemas.events import Event
+from tailslate_services.schemas.jobs import Job, JobPage, Options, Status, Webhook
+from tailslate_services.schemas.policy import PoolName
+from tailslate_services.schemas.pools import Fields, Pool, PoolHistory, Pools, PoolSample
 
 __all__ = [
     "ApiError",

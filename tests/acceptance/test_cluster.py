@@ -10,7 +10,7 @@ import obstore
 import psutil
 import pytest
 
-from tailslate_services.store.tables import now
+from tailslate_services.db.tables import now
 from tests.chaos.cluster import running_cluster
 from tests.servers import eventually
 from tests.servers.triton import metric

@@ -8,9 +8,9 @@ import sys
 import pytest
 
 import tailslate
-from tailslate.registry import load_pipelines, models_used
+from tailslate.engine.registry import load_pipelines, models_used
 from tailslate_models import ModelError, fetch
-from tailslate_services.jobs import Job
+from tailslate_services.schemas.jobs import Job
 from tests.films import shared
 from tests.servers import eventually, unavailable
 from tests.services.pipelines import Rigged

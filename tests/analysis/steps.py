@@ -2,14 +2,14 @@
 
 import asyncio
 
-from tailslate.conclusion import conclude
+from tailslate.engine.conclusion import conclude
+from tailslate.engine.planner import plan
+from tailslate.engine.registry import load_pipelines, models_used
+from tailslate.engine.scanner import scan
+from tailslate.engine.segments import Scan
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import FileSource
-from tailslate.planner import plan
-from tailslate.registry import load_pipelines, models_used
-from tailslate.scanner import scan
-from tailslate.segment import Scan
 from tailslate_connector import InProcess
 from tailslate_models import fetch
 

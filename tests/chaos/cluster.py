@@ -10,7 +10,6 @@ from aiokafka import AIOKafkaConsumer
 from obstore.store import S3Store
 
 import tailslate
-from tests.scaler.namespace import Namespace, ScalerProcess
 from tests.servers import eventually, free_port, kubernetes
 from tests.servers.kafka import kafka
 from tests.servers.minio import minio
@@ -18,6 +17,7 @@ from tests.servers.postgres import postgres
 from tests.servers.triton import replica, toy_model
 from tests.services.pipelines import Served
 from tests.services.processes import service
+from tests.services.scaler.namespace import Namespace, ScalerProcess
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from random import Random
 import httpx
 import pytest
 
-from tailslate_services.jobs import Job
+from tailslate_services.schemas.jobs import Job
 from tests.chaos.cluster import running_cluster
 from tests.chaos.faults import FAULTS
 from tests.films import film

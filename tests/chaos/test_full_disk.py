@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tailslate_services.jobs import Job
+from tailslate_services.schemas.jobs import Job
 from tests.servers import eventually
 from tests.services.processes import Service
 

@@ -7,13 +7,14 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import text, update
 
-from tailslate_services import housekeeping
-from tailslate_services.store import jobs, tasks, waits, workers
-from tailslate_services.store.database import Database
-from tailslate_services.store.migrate import migrate
-from tailslate_services.store.outcomes import Failed
-from tailslate_services.store.tables import WorkerRow, now
-from tests.services.test_store import SUBMISSION, tickets
+from tailslate_services.db import jobs, workers
+from tailslate_services.db.engine import Database
+from tailslate_services.db.migrate import migrate
+from tailslate_services.db.tables import WorkerRow, now
+from tailslate_services.db.tasks import waits
+from tailslate_services.housekeeping import service as housekeeping
+from tailslate_services.schemas.tasks import Failed
+from tests.services.db.test_jobs import SUBMISSION, tickets
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def db(tmp_path):
 def test_the_storage_is_waited_for_as_long_as_triton_is(db, origin, attempts):
     job = jobs.submit(db, replace(SUBMISSION, origin=origin, max_wait_s=100))
     for _ in range(attempts):
-        tasks.finish(db, *tickets(db, job), Failed("source_unavailable", "away"), max_attempts=2)
+        attempts.finish(db, *tickets(db, job), Failed("source_unavailable", "away"), max_attempts=2)
     assert jobs.get(db, job.id).error.message == f"away (attempt {attempts} of {attempts})"
 
 

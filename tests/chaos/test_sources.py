@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 import httpx
 import pytest
 
-from tailslate_services.addresses import guarded_client
-from tailslate_services.source_settings import AddressSettings
+from tailslate_services.settings.sources import AddressSettings
+from tailslate_services.sources.addresses import guarded_client
 from tests.films import film
 from tests.servers import eventually
 from tests.servers.files import files

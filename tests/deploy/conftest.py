@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tailslate_services.cli import app
-from tailslate_services.settings import Settings
+from tailslate_services.settings.loading import Settings
 from tests.servers import kubernetes
 
 

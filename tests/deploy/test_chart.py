@@ -9,7 +9,7 @@ import yaml
 
 from tailslate_services.scaler.kubernetes import Api, KubernetesDriver
 from tailslate_services.scaler.kubernetes.api import RefusedError
-from tailslate_services.scaler.resources import Resources
+from tailslate_services.schemas.resources import Resources
 from tests.deploy.release import CHART, REQUIRED, Release
 from tests.servers import eventually
 

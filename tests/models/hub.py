@@ -10,7 +10,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from tailslate_models import CATALOG
-from tailslate_models.sources import HubFile
+from tailslate_models.download.sources import HubFile
 
 
 def _export():

@@ -7,7 +7,8 @@ import numpy as np
 import onnx
 import pytest
 
-from tailslate_models import fetch, runtime
+from tailslate_models import fetch
+from tailslate_models.checking import runtime
 from tests.models.users import (
     MANIFEST,
     boosted,

@@ -14,8 +14,8 @@ from tailslate_models.tensorrt.gpu import Gpu, find_gpu
 from tailslate_models.triton.config import Placement, layout
 from tailslate_models.triton.install import Installation, install
 from tailslate_models.triton.placer import Placer, check_served
-from tailslate_services.cli.models.shelf import StorageShelf
-from tailslate_services.source_settings import S3Settings
+from tailslate_services.settings.sources import S3Settings
+from tailslate_services.sources.remote_store import StorageShelf
 from tests.servers import unavailable
 from tests.servers.triton import toy_model
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tailslate_models.pip import pip
+from tailslate_models.download.pip import pip
 from tests.servers import eventually, free_port
 from tests.servers.triton import replica
 

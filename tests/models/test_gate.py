@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from tailslate_models import ModelError, TensorSpec, gate
+from tailslate_models import ModelError, TensorSpec
+from tailslate_models.checking import gate
+from tailslate_models.checking.samples import Samples, read_csv
 from tailslate_models.model import Criterion
-from tailslate_models.samples import Samples, read_csv
 
 
 def finding(measure, original, converted, dtype=np.float32):

@@ -15,7 +15,7 @@ from tritonclient import grpc
 from tritonclient.utils import InferenceServerException, np_to_triton_dtype
 
 from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError, fetch
-from tailslate_models.samples import made_up
+from tailslate_models.checking.samples import made_up
 from tests.servers import eventually, free_port
 from tests.servers.triton import POISON, metric, replica, toy_model
 

@@ -16,12 +16,12 @@ from google.protobuf import text_format
 from tritonclient import grpc
 from tritonclient.grpc import model_config_pb2 as pb
 
-from tailslate.inference import onnx_files, pin_served
+from tailslate.engine.inference import onnx_files, pin_served
 from tailslate_connector import TritonPool
 from tailslate_models import CATALOG, ModelError, TritonUnavailableError, fetch
 from tailslate_models.triton.server import TritonServer
-from tailslate_services.source_settings import StorageSettings
-from tailslate_services.storage import Storage
+from tailslate_services.settings.sources import StorageSettings
+from tailslate_services.sources.storage import Storage
 from tests.models.users import STEP, churn, models, multiplier, ratings_csv, recommender, refusal
 from tests.servers import eventually, unavailable
 from tests.servers.minio import minio

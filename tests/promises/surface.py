@@ -12,8 +12,8 @@ from pathlib import Path
 import typer
 from pydantic import BaseModel
 
+from tailslate.engine.registry import installed, pipeline_class
 from tailslate.exports import EXPORTS
-from tailslate.registry import installed, pipeline_class
 from tailslate_services.api.app import create_app
 from tailslate_services.cli import app
 

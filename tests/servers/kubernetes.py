@@ -17,7 +17,7 @@ from pathlib import Path
 import httpx
 from filelock import FileLock
 
-from tailslate_models.cache import default_cache_dir
+from tailslate_models.builtin.cache import default_cache_dir
 from tests.servers import eventually, free_port, unavailable
 
 _PACKAGES = ("kubernetes-server=1.34.3", "etcd=3.4.16", "kubernetes-helm=4.2.0")

@@ -7,7 +7,7 @@ import httpx
 import numpy as np
 
 from tailslate_models import LocalTriton, Model, ModelId, TensorSpec, TritonUnavailableError
-from tailslate_models.graph import Graph
+from tailslate_models.onnx.graph import Graph
 from tests.servers import unavailable
 
 POISON = -np.inf

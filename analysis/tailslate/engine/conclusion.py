@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from tailslate.registry import Pipelines
+from tailslate.engine.registry import Pipelines
+from tailslate.engine.segments import Scan, seen_by
 from tailslate.result import ModelUsed, Result, Stats, VideoSummary, Work
-from tailslate.segment import Scan, seen_by
 from tailslate.video import Video
 from tailslate_models import ModelId
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from tailslate.contract import Look
-from tailslate.registry import Pipelines
-from tailslate.segment import Scan, Segment, seen_by
+from tailslate.engine.registry import Pipelines
+from tailslate.engine.segments import Scan, Segment, seen_by
 from tailslate.video import Span, Video
 
 # Long enough that seeking and queueing cost little; short enough to retry and to share out.

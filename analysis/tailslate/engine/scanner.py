@@ -8,13 +8,13 @@ from contextlib import aclosing
 from pydantic import JsonValue
 
 from tailslate.contract import Batch, Look
+from tailslate.engine.inference import SharedModels
+from tailslate.engine.registry import Pipelines
+from tailslate.engine.segments import Scan, Segment, observation_adapter
 from tailslate.errors import PipelineError
-from tailslate.inference import SharedModels
 from tailslate.media.batches import batches
 from tailslate.media.reader import Reader
-from tailslate.registry import Pipelines
 from tailslate.result import Work
-from tailslate.segment import Scan, Segment, observation_adapter
 from tailslate_connector import Connector
 from tailslate_models import ModelId
 

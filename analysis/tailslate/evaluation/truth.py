@@ -14,8 +14,8 @@ from typing import get_args
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from tailslate.analyzer import is_url
+from tailslate.evaluation.scoring import Label, LabelType
 from tailslate.media.http import redact
-from tailslate.scoring import Label, LabelType
 
 _COLUMNS = ("video", "type", "start", "end")
 _NO_CREDITS = "none"

@@ -13,13 +13,13 @@ from typing import Literal
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from tailslate import Result
+from tailslate.engine.registry import Pipelines
 from tailslate.exports import Export
+from tailslate.library.atomic import OutputError, check_writable, replace, writing
+from tailslate.library.document import document
+from tailslate.library.folders import is_video
 from tailslate.media.probe import fingerprint_of
 from tailslate.media.source import FileSource
-from tailslate.registry import Pipelines
-from tailslate_services.cli.atomic import OutputError, check_writable, replace, writing
-from tailslate_services.cli.document import document
-from tailslate_services.cli.folders import is_video
 
 
 class NotOursError(Exception):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tailslate_models.adding.wrapping import Preprocessing, wrap
-from tailslate_models.catalog import CATALOG
+from tailslate_models.builtin.catalog import CATALOG
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
 from tailslate_models.store.folder import Store

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from tailslate_models.adding.wrapping import ROW_BATCH
-from tailslate_models.cache import fetch
+from tailslate_models.builtin.cache import fetch
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model, ModelId, Step, TensorSpec
 from tailslate_models.store.folder import Store

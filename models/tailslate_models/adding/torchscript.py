@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from tailslate_models import gate, runtime
 from tailslate_models.adding.wrapping import Preprocessing
+from tailslate_models.checking import gate, runtime
+from tailslate_models.checking.samples import Samples
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Criterion, TensorSpec
-from tailslate_models.samples import Samples
 
 _OPSET = 17
 _SAME_ANSWERS = Criterion("error", 1e-3)

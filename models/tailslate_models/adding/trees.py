@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from tailslate_models import gate, runtime
 from tailslate_models.adding.wrapping import Preprocessing, wrap
+from tailslate_models.checking import gate, runtime
+from tailslate_models.checking.samples import Array, Samples
 from tailslate_models.errors import ModelError
-from tailslate_models.graph import Graph
 from tailslate_models.model import Criterion, Model, TensorSpec, Trees
-from tailslate_models.samples import Array, Samples
+from tailslate_models.onnx.graph import Graph
 from tailslate_models.store.folder import Store
 
 # FIL allows no other names, and a client should not have to know which backend answers it.

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import onnx
 
-from tailslate_models import gate, runtime
+from tailslate_models.checking import gate, runtime
+from tailslate_models.checking.samples import Array, Samples, made_up
 from tailslate_models.errors import ModelError
-from tailslate_models.graph import Graph
 from tailslate_models.model import Criterion, Model, ModelId, TensorSpec
-from tailslate_models.samples import Array, Samples, made_up
+from tailslate_models.onnx.graph import Graph
 from tailslate_models.store.folder import Store
 
 # Frames are large and slow, and rows small and quick.

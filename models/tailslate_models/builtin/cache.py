@@ -12,10 +12,10 @@ from pathlib import Path
 
 import platformdirs
 
-from tailslate_models.catalog import CATALOG, CatalogEntry
+from tailslate_models.builtin.catalog import CATALOG, CatalogEntry
+from tailslate_models.download.sources import Source, WheelFile
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model, ModelId
-from tailslate_models.sources import Source, WheelFile
 from tailslate_models.store.folder import Store
 
 OnProgress = Callable[[str, int, int], None]
@@ -97,8 +97,8 @@ def _build(
     on_progress: OnProgress | None,
 ) -> Path:
     """Build from the first source that does not refuse us."""
-    from tailslate_models.download import copy, download, unpack
-    from tailslate_models.hub import RefusedError
+    from tailslate_models.download.files import copy, download, unpack
+    from tailslate_models.download.hub import RefusedError
 
     def report(done: int) -> None:
         if on_progress:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tailslate_models.download.sources import HubFile, Source, WheelFile
 from tailslate_models.model import Criterion, TensorSpec
-from tailslate_models.sources import HubFile, Source, WheelFile
 
 if TYPE_CHECKING:
-    from tailslate_models.graph import Graph
+    from tailslate_models.onnx.graph import Graph
 
 
 @dataclass(frozen=True)
@@ -42,19 +42,19 @@ SIGLIP_VISION = HubFile(
 
 
 def _text_detector(export: Path) -> "Graph":
-    from tailslate_models import ppocr
+    from tailslate_models.builtin import ppocr
 
     return ppocr.detector(export)
 
 
 def _text_recognizer(export: Path) -> "Graph":
-    from tailslate_models import ppocr
+    from tailslate_models.builtin import ppocr
 
     return ppocr.recognizer(export)
 
 
 def _vision_tower(weights: Path) -> "Graph":
-    from tailslate_models import siglip
+    from tailslate_models.builtin import siglip
 
     return siglip.vision_tower(weights)
 

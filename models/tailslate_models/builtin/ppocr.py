@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 
 from tailslate_models.errors import ModelError
-from tailslate_models.graph import Graph
+from tailslate_models.onnx.graph import Graph
 
 # PaddleOCR trains its detectors on BGR images, with ImageNet's statistics in this order.
 _MEAN = np.reshape([0.485, 0.456, 0.406], (3, 1, 1))

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 
-from tailslate_models import hub
-from tailslate_models.cache import default_cache_dir, fetch_entry
-from tailslate_models.catalog import SIGLIP_VISION, CatalogEntry
-from tailslate_models.download import download
+from tailslate_models.builtin.cache import default_cache_dir, fetch_entry
+from tailslate_models.builtin.catalog import SIGLIP_VISION, CatalogEntry
+from tailslate_models.builtin.transformer import WIDTH, Transformer
+from tailslate_models.download import hub
+from tailslate_models.download.files import download
 from tailslate_models.errors import ModelError
-from tailslate_models.graph import Graph
 from tailslate_models.model import TensorSpec
-from tailslate_models.safetensors import Safetensors
-from tailslate_models.transformer import WIDTH, Transformer
+from tailslate_models.onnx.graph import Graph
+from tailslate_models.onnx.safetensors import Safetensors
 
 _PATCH_PIXELS = 16
 _TEXT_TOKENS = 64

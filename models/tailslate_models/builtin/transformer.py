@@ -4,8 +4,8 @@ Standard operators only, so that TensorRT reads the same graph. Weights are move
 computed with, so a build has the same bytes on every processor.
 """
 
-from tailslate_models.graph import Array, Graph
-from tailslate_models.safetensors import Safetensors
+from tailslate_models.onnx.graph import Array, Graph
+from tailslate_models.onnx.safetensors import Safetensors
 
 WIDTH = 768
 _LAYERS = 12

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tailslate_models.checking.samples import Array, Tensors
 from tailslate_models.model import Criterion, Measure, TensorSpec
-from tailslate_models.samples import Array, Tensors
 
 _WORST_CASES = 3
 # Classes whose scores differ by this share of the scores' range are tied: either may be first.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import onnxruntime
 
+from tailslate_models.checking.samples import Array, Samples, Tensors, join
 from tailslate_models.errors import ModelError
-from tailslate_models.samples import Array, Samples, Tensors, join
 
 _FATAL_ONLY = 4
 

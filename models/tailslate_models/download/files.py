@@ -6,10 +6,10 @@ import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tailslate_models import hub
+from tailslate_models.download import hub
+from tailslate_models.download.pip import pip
+from tailslate_models.download.sources import HubFile, Source, WheelFile
 from tailslate_models.errors import ModelError
-from tailslate_models.pip import pip
-from tailslate_models.sources import HubFile, Source, WheelFile
 
 _CHUNK_BYTES = 1 << 20
 

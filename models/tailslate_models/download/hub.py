@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import httpx
 
+from tailslate_models.download.sources import HubFile
 from tailslate_models.errors import ModelError
-from tailslate_models.sources import HubFile
 
 # A mirror may stay silent for minutes while it fills its own cache.
 _TIMEOUT = httpx.Timeout(300, connect=15)

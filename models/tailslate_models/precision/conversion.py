@@ -7,12 +7,12 @@ from pathlib import Path
 
 import onnx
 
-from tailslate_models import gate, runtime
+from tailslate_models.checking import gate, runtime
+from tailslate_models.checking.samples import Samples
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Criterion, Model, Precision
 from tailslate_models.precision import int8
 from tailslate_models.precision.fp16 import to_fp16
-from tailslate_models.samples import Samples
 from tailslate_models.store.folder import Store
 from tailslate_models.store.record import Conversion, Record
 

@@ -5,7 +5,7 @@ import warnings
 import onnx
 from onnxruntime.transformers import float16
 
-from tailslate_models.graph import sort_nodes
+from tailslate_models.onnx.graph import sort_nodes
 
 # These sum squares, which soon pass FP16's largest number, 65,504.
 _KEPT_IN_FP32 = ["ReduceL2", "ReduceSumSquare", "LpNormalization"]

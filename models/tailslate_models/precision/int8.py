@@ -7,10 +7,10 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from tailslate_models import runtime
+from tailslate_models.checking import runtime
+from tailslate_models.checking.samples import Array, Samples
 from tailslate_models.errors import ModelError
-from tailslate_models.graph import Graph
-from tailslate_models.samples import Array, Samples
+from tailslate_models.onnx.graph import Graph
 
 # The first with a scale for each channel.
 _OPSET = 13

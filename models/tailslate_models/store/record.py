@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from tailslate_models.catalog import CATALOG
+from tailslate_models.builtin.catalog import CATALOG
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model, Precision
 

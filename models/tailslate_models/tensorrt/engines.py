@@ -19,7 +19,7 @@ from filelock import FileLock
 
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.store.shelf import Shelf
+from tailslate_models.store.remote import Shelf
 from tailslate_models.tensorrt.gpu import Gpu
 from tailslate_models.triton.config import Engine
 

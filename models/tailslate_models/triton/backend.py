@@ -20,7 +20,7 @@ import numpy as np
 import triton_python_backend_utils as triton  # type: ignore[import-not-found]
 
 if TYPE_CHECKING:
-    from tailslate_models.samples import Array
+    from tailslate_models.checking.samples import Array
 
     Run = Callable[[dict[str, Array]], list[Array]]
 

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tailslate_models.download.pip import pip
 from tailslate_models.errors import ModelError, TritonUnavailableError
-from tailslate_models.pip import pip
 
 _PYTRITON = "nvidia-pytriton==0.7.0"
 _MACHINES = ("x86_64", "aarch64")

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from tailslate_models import gate, runtime
+from tailslate_models.checking import gate, runtime
+from tailslate_models.checking.samples import Array, Samples, Tensors, join, made_up
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.samples import Array, Samples, Tensors, join, made_up
-from tailslate_models.store.shelf import Shelf
+from tailslate_models.store.remote import Shelf
 from tailslate_models.tensorrt.engines import Engines
 from tailslate_models.tensorrt.gpu import Gpu
 from tailslate_models.triton.config import Placement

@@ -14,7 +14,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
-from tailslate_models.cache import default_cache_dir
+from tailslate_models.builtin.cache import default_cache_dir
 from tailslate_models.errors import ModelError
 from tailslate_models.triton.config import BACKEND
 

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tailslate_models.checking.samples import Array, Samples
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.samples import Array, Samples
 from tailslate_models.tuning.tools import perf_analyzer
 
 

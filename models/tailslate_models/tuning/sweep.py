@@ -18,9 +18,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tailslate_models.checking.samples import Samples
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.samples import Samples
 from tailslate_models.triton.config import Placement
 from tailslate_models.triton.repository import write_model
 from tailslate_models.triton.server import LOOPBACK

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tailslate_models.download.pip import pip
 from tailslate_models.errors import ModelError
-from tailslate_models.pip import pip
 from tailslate_models.triton.install import install
 
 # Its own package needs glibc 2.38. This wheel has a build that runs wherever our Triton does.

@@ -10,21 +10,19 @@ from types import FrameType
 import uvicorn
 from fastapi import FastAPI
 
-from tailslate_services.api import (
-    catalog_routes,
-    correction_routes,
-    job_routes,
-    monitoring,
-    pool_routes,
-    video_routes,
-    web_routes,
-)
 from tailslate_services.api.openapi import PROBLEMS, complete_document
 from tailslate_services.api.platform import Platform
 from tailslate_services.api.problems import answer_with_problems
-from tailslate_services.housekeeping import housekeeping
-from tailslate_services.platform_settings import ApiSettings
-from tailslate_services.settings import SettingsError
+from tailslate_services.api.routes import catalog as catalog_routes
+from tailslate_services.api.routes import corrections as correction_routes
+from tailslate_services.api.routes import jobs as job_routes
+from tailslate_services.api.routes import monitoring
+from tailslate_services.api.routes import pools as pool_routes
+from tailslate_services.api.routes import videos as video_routes
+from tailslate_services.api.routes import web as web_routes
+from tailslate_services.housekeeping.service import housekeeping
+from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.services import ApiSettings
 
 # After SIGTERM, how long requests in flight may take: less than an orchestrator's usual 30 s.
 _GRACE_S = 20

@@ -8,9 +8,9 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request, params
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from tailslate_services.api import passes
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.platform_settings import SCOPES, ApiSettings, Scope, is_loopback
+from tailslate_services.api.previews import passes
+from tailslate_services.settings.services import SCOPES, ApiSettings, Scope, is_loopback
 
 _bearer = HTTPBearer(auto_error=False, scheme_name="key", description="Needed where keys are set.")
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]

@@ -5,9 +5,9 @@ from math import ceil, inf
 
 from fastapi import HTTPException
 
-from tailslate_services.jobs import UNFINISHED
-from tailslate_services.store import jobs
-from tailslate_services.store.database import Database
+from tailslate_services.db import jobs
+from tailslate_services.db.engine import Database
+from tailslate_services.schemas.jobs import UNFINISHED
 
 # A caller may send this many seconds' worth of requests at once.
 _BURST_S = 2.0

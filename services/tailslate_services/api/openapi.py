@@ -6,9 +6,9 @@ from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 
 from tailslate_services.api.problems import MEDIA_TYPE, Problem
-from tailslate_services.corrections import CorrectionsRequest
-from tailslate_services.jobs import JobOptions, JobRequest, RetryRequest
-from tailslate_services.pools import PoolChange
+from tailslate_services.schemas.corrections import CorrectionsRequest
+from tailslate_services.schemas.jobs import JobOptions, JobRequest, RetryRequest
+from tailslate_services.schemas.pools import PoolChange
 
 _Json = dict[str, Any]
 

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from tailslate_services.api.frames import Decoders
 from tailslate_services.api.limits import QueueLimit, RateLimit
-from tailslate_services.platform_settings import ApiSettings
-from tailslate_services.served import ServedModels
-from tailslate_services.storage import Storage
-from tailslate_services.store.database import Database
+from tailslate_services.api.previews.frames import Decoders
+from tailslate_services.db.engine import Database
+from tailslate_services.runtime.replicas import ServedModels
+from tailslate_services.settings.services import ApiSettings
+from tailslate_services.sources.storage import Storage
 
 
 class Platform:

@@ -12,10 +12,10 @@ from starlette.requests import ClientDisconnect
 
 from tailslate.errors import PipelineError, SourceError, VideoError
 from tailslate.media.http import SourceRefusedError
-from tailslate_services.jobs import Document
-from tailslate_services.storage import StorageError, StorageFullError
-from tailslate_services.store.database import OUTAGES, cause
-from tailslate_services.store.errors import ConflictError, GoneError, NoSuchJobError, StaleError
+from tailslate_services.db.engine import OUTAGES, cause
+from tailslate_services.db.errors import ConflictError, GoneError, NoSuchJobError, StaleError
+from tailslate_services.schemas.jobs import Document
+from tailslate_services.sources.storage import StorageError, StorageFullError
 
 log = structlog.get_logger()
 

@@ -10,17 +10,17 @@ from urllib.parse import unquote
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
+from tailslate.engine.registry import load_pipelines, models_used, pipeline_class
 from tailslate.media.http import redact
-from tailslate.registry import load_pipelines, models_used, pipeline_class
-from tailslate_services.addresses import UrlRefusedError, check_url
 from tailslate_services.api.bodies import Form, parse_json, read_json, validate
 from tailslate_services.api.platform import Platform
-from tailslate_services.jobs import Job, JobOptions, JobRequest
-from tailslate_services.platform_settings import ApiSettings
-from tailslate_services.sources import UPLOAD, check_source
-from tailslate_services.store import jobs, uploads
-from tailslate_services.store.database import OUTAGES
-from tailslate_services.store.jobs import Origin, Submission
+from tailslate_services.db import jobs, uploads
+from tailslate_services.db.engine import OUTAGES
+from tailslate_services.db.jobs import Origin, Submission
+from tailslate_services.schemas.jobs import Job, JobOptions, JobRequest
+from tailslate_services.settings.services import ApiSettings
+from tailslate_services.sources.addresses import UrlRefusedError, check_url
+from tailslate_services.sources.opening import UPLOAD, check_source
 
 _JSON_FIELDS = {"options", "tags", "webhook"}
 _NAME_CHARACTERS = 256

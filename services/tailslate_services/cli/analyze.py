@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, JsonValue
 from pydantic_settings import NoDecode
 
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.preprocess_settings import PreprocessSettings
-from tailslate_services.settings import Commas, Flag, InferenceSettings
+from tailslate_services.settings.analysis import PreprocessSettings
+from tailslate_services.settings.loading import Commas, Flag, InferenceSettings
 
 app = typer.Typer()
 

@@ -10,10 +10,10 @@ from pydantic import AfterValidator, Field, PositiveInt, SecretStr, field_valida
 from pydantic_settings import NoDecode
 
 from tailslate_services.cli.analyze import _check_format, _Options
-from tailslate_services.cli.console import complain, printable, say
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.settings import Commas, Flag, Settings
-from tailslate_services.source_settings import S3Settings
+from tailslate_services.cli.output.console import complain, printable, say
+from tailslate_services.settings.loading import Commas, Flag, Settings
+from tailslate_services.settings.sources import S3Settings
 
 if TYPE_CHECKING:
     from tailslate_services.client import Client, Job
@@ -97,7 +97,7 @@ def jobs(
     """List jobs, newest first."""
     from typing import get_args
 
-    from tailslate_services.jobs import Status
+    from tailslate_services.schemas.jobs import Status
 
     known: tuple[Status, ...] = get_args(Status)
     if set(status or ()) - set(known):

@@ -9,7 +9,7 @@ from typing import Annotated, get_origin
 import typer
 from pydantic.fields import FieldInfo
 
-from tailslate_services.settings import Flag, Settings
+from tailslate_services.settings.loading import Flag, Settings
 
 _Config = Annotated[
     Path | None,

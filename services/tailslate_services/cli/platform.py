@@ -6,9 +6,10 @@ from contextlib import contextmanager
 
 import typer
 
-from tailslate_services.cli.console import complain
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.platform_settings import (
+from tailslate_services.cli.output.console import complain
+from tailslate_services.settings.loading import InferenceSettings, SettingsError
+from tailslate_services.settings.services import (
     ApiSettings,
     DatabaseSettings,
     LogSettings,
@@ -16,7 +17,6 @@ from tailslate_services.platform_settings import (
     UpSettings,
     WorkerSettings,
 )
-from tailslate_services.settings import InferenceSettings, SettingsError
 
 app = typer.Typer()
 
@@ -27,7 +27,7 @@ def up(settings: UpSettings) -> None:
     """Run the whole platform on this machine: the API, workers and Triton."""
     with service(settings):
         from tailslate_services.api.app import listen, serve
-        from tailslate_services.store.migrate import open_database
+        from tailslate_services.db.migrate import open_database
         from tailslate_services.up.supervisor import Supervisor
 
         _check_worker(settings)
@@ -46,7 +46,7 @@ def api(settings: ApiSettings) -> None:
     with service(settings):
         from tailslate_services.api.app import listen, serve
         from tailslate_services.api.platform import Platform
-        from tailslate_services.store.migrate import open_database
+        from tailslate_services.db.migrate import open_database
 
         _check_triton(settings)
         with listen(settings) as listener, open_database(settings) as db:
@@ -73,8 +73,8 @@ def worker(settings: WorkerSettings) -> None:
 def migrate(settings: DatabaseSettings) -> None:
     """Bring the database's schema up to date."""
     with service(settings):
-        from tailslate_services.store.database import Database
-        from tailslate_services.store.migrate import migrate
+        from tailslate_services.db.engine import Database
+        from tailslate_services.db.migrate import migrate
 
         with Database(settings.database) as db:
             migrate(db)
@@ -87,9 +87,9 @@ def service(settings: LogSettings) -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         from tailslate.errors import TailslateError
-        from tailslate_services.logs import set_up_logs
-        from tailslate_services.store.database import OUTAGES, cause
-        from tailslate_services.store.errors import StoreError
+        from tailslate_services.db.engine import OUTAGES, cause
+        from tailslate_services.db.errors import StoreError
+        from tailslate_services.runtime.logs import set_up_logs
     except ModuleNotFoundError as error:
         complain(f"{error.name} is missing; install Tailslate with its extra: tailslate[server]")
         raise typer.Exit(1) from None

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING
 
 from tailslate import Analyzer, Result, SourceError, TailslateError
 from tailslate.analyzer import is_url
+from tailslate.engine.registry import Pipelines, load_pipelines
 from tailslate.exports import EXPORTS
+from tailslate.library.atomic import OutputError
+from tailslate.library.folders import is_folder, videos_in
+from tailslate.library.sidecars import NotOursError, Sidecars
 from tailslate.media.http import redact
-from tailslate.registry import Pipelines, load_pipelines
 from tailslate_connector import ConnectorError
 from tailslate_models import ModelError
-from tailslate_services.cli.atomic import OutputError
-from tailslate_services.cli.console import complain, progress_bar, say
-from tailslate_services.cli.folders import is_folder, videos_in
-from tailslate_services.cli.report import Report
-from tailslate_services.cli.sidecars import NotOursError, Sidecars
+from tailslate_services.cli.output.console import complain, progress_bar, say
+from tailslate_services.cli.output.report import Report
 
 if TYPE_CHECKING:
     from tailslate_services.cli.analyze import AnalyzeSettings

@@ -7,15 +7,15 @@ from typing import Annotated, Literal
 import typer
 
 from tailslate_services.cli.client import ClientSettings, _connect
-from tailslate_services.cli.console import complain
 from tailslate_services.cli.flags import with_settings
+from tailslate_services.cli.output.console import complain
 from tailslate_services.cli.platform import service
-from tailslate_services.platform_settings import ScalerSettings
 from tailslate_services.scaler.cost import SECONDS_AN_HOUR, plan_for_volume, plan_for_workers
 from tailslate_services.scaler.estimate import Usage
-from tailslate_services.scaler.policy import Policy
-from tailslate_services.scaler_settings import PriceSettings
-from tailslate_services.settings import SettingsError
+from tailslate_services.schemas.policy import Policy
+from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.scaling import PriceSettings
+from tailslate_services.settings.services import ScalerSettings
 
 app = typer.Typer()
 scaler = typer.Typer(no_args_is_help=True, help="Size the pools of workers and Triton replicas.")

@@ -7,8 +7,8 @@ import typer
 from pydantic import Field
 
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.preprocess_settings import PreprocessSettings
-from tailslate_services.settings import InferenceSettings
+from tailslate_services.settings.analysis import PreprocessSettings
+from tailslate_services.settings.loading import InferenceSettings
 
 app = typer.Typer()
 

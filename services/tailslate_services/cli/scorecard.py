@@ -12,11 +12,11 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 
 from tailslate import Analyzer, Result, TailslateError
-from tailslate.scoring import Score, Totals, score, total
+from tailslate.evaluation.scoring import Score, Totals, score, total
+from tailslate.evaluation.truth import LabelsError, Title, read_titles
 from tailslate_connector import ConnectorError
 from tailslate_models import ModelError
-from tailslate_services.cli.console import complain, printable, progress_bar, say
-from tailslate_services.cli.labels import LabelsError, Title, read_titles
+from tailslate_services.cli.output.console import complain, printable, progress_bar, say
 
 if TYPE_CHECKING:
     from tailslate_services.cli.score import ScoreSettings

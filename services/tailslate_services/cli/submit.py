@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tailslate.errors import TailslateError
+from tailslate.library.atomic import OutputError
+from tailslate.library.folders import is_folder, is_video, videos_in
 from tailslate.media.http import redact
-from tailslate_services.cli.atomic import OutputError
-from tailslate_services.cli.console import complain, progress_bar, say
-from tailslate_services.cli.folders import is_folder, is_video, videos_in
-from tailslate_services.cli.report import Report
+from tailslate_services.cli.output.console import complain, progress_bar, say
+from tailslate_services.cli.output.report import Report
 from tailslate_services.client import ApiError, Client, Job, JobArguments
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Batch:
             if is_folder(source):
                 videos = list(videos_in(source, unreadable))
             elif source.startswith("s3://") and (source.endswith("/") or source.count("/") == 2):
-                from tailslate_services.storage import list_s3
+                from tailslate_services.sources.storage import list_s3
 
                 keys = list_s3(source, self._settings)
                 videos = sorted(key for key in keys if is_video(key.rpartition("/")[2]))

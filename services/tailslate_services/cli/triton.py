@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 from pydantic import Field, PositiveInt
 
-from tailslate_services.cli.console import complain, progress_bar, say
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.settings import Commas, ModelSettings
+from tailslate_services.cli.output.console import complain, progress_bar, say
+from tailslate_services.settings.loading import Commas, ModelSettings
 
 app = typer.Typer()
 

@@ -2,12 +2,12 @@
 
 from sqlalchemy.exc import IntegrityError
 
-from tailslate_services.corrections import Correction, Corrections
-from tailslate_services.events.schema import CorrectedVideo
-from tailslate_services.store.database import Database
-from tailslate_services.store.errors import ConflictError, NoSuchJobError, StaleError
-from tailslate_services.store.lifecycle import corrections_of, locked
-from tailslate_services.store.tables import CorrectionsRow, JobRow, now
+from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import ConflictError, NoSuchJobError, StaleError
+from tailslate_services.db.lifecycle import corrections_of, locked
+from tailslate_services.db.tables import CorrectionsRow, JobRow, now
+from tailslate_services.schemas.corrections import Correction, Corrections
+from tailslate_services.schemas.events import CorrectedVideo
 
 _STALE = "someone else has changed the corrections since they were read; read them again"
 

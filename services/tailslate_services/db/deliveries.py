@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select, update
 
-from tailslate_services.jobs import WebhookStatus
-from tailslate_services.store.database import Database
-from tailslate_services.store.tables import DeliveryRow, JobRow, now
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import DeliveryRow, JobRow, now
+from tailslate_services.schemas.jobs import WebhookStatus
 
 
 def claim(db: Database, limit: int, seconds: float) -> Sequence[DeliveryRow]:

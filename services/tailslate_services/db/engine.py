@@ -18,9 +18,9 @@ from sqlalchemy.exc import (
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
-from tailslate_services.store.errors import StoreError
-from tailslate_services.store.queue import Queue
-from tailslate_services.store.tables import now
+from tailslate_services.db.errors import StoreError
+from tailslate_services.db.queue import Queue
+from tailslate_services.db.tables import now
 
 OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeoutError)
 """What is raised when the database is down, full or busy, or has ended our session."""

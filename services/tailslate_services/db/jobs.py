@@ -8,12 +8,11 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result, VideoSummary
-from tailslate_services.jobs import UNFINISHED, Job, JobOptions, JobPage, Status
-from tailslate_services.store import uploads
-from tailslate_services.store.database import Database
-from tailslate_services.store.errors import ConflictError, GoneError, NoSuchJobError
-from tailslate_services.store.lifecycle import LockedJob, corrected, describe, locked
-from tailslate_services.store.tables import (
+from tailslate_services.db import uploads
+from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import ConflictError, GoneError, NoSuchJobError
+from tailslate_services.db.lifecycle import LockedJob, corrected, describe, locked
+from tailslate_services.db.tables import (
     EventRow,
     JobRow,
     ResultRow,
@@ -22,6 +21,7 @@ from tailslate_services.store.tables import (
     new_id,
     now,
 )
+from tailslate_services.schemas.jobs import UNFINISHED, Job, JobOptions, JobPage, Status
 
 _EVENTS_PER_READ = 200
 

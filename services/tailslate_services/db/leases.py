@@ -5,8 +5,8 @@ from datetime import timedelta
 from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 
-from tailslate_services.store.database import Database
-from tailslate_services.store.tables import LeaseRow
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import LeaseRow
 
 
 def hold(db: Database, name: str, holder: str, seconds: float) -> bool:

@@ -11,14 +11,11 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result, VideoSummary
-from tailslate_services.corrections import Corrections, apply
-from tailslate_services.events.schema import JobEventType, SucceededJob
-from tailslate_services.jobs import Document, Failure, Job, Status, Waiting
-from tailslate_services.store import outbox
-from tailslate_services.store.database import OUTAGES, Database
-from tailslate_services.store.errors import NoSuchJobError
-from tailslate_services.store.queue import place
-from tailslate_services.store.tables import (
+from tailslate_services.db import outbox
+from tailslate_services.db.engine import OUTAGES, Database
+from tailslate_services.db.errors import NoSuchJobError
+from tailslate_services.db.queue import place
+from tailslate_services.db.tables import (
     OPEN,
     CorrectionsRow,
     DeliveryRow,
@@ -30,6 +27,9 @@ from tailslate_services.store.tables import (
     new_id,
     now,
 )
+from tailslate_services.schemas.corrections import Corrections, apply
+from tailslate_services.schemas.events import JobEventType, SucceededJob
+from tailslate_services.schemas.jobs import Document, Failure, Job, Status, Waiting
 
 # Kafka's default limit on a message is 1 MB, and some hosted brokers allow a quarter of that.
 MAX_INLINE_RESULT_BYTES = 200_000

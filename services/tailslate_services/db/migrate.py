@@ -12,9 +12,9 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 from sqlalchemy import func, select
 
-from tailslate_services.platform_settings import StoreSettings
-from tailslate_services.store.database import Database
-from tailslate_services.store.errors import StoreError
+from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import StoreError
+from tailslate_services.settings.services import StoreSettings
 
 # Any number would do, as long as every release takes the same lock.
 _ADVISORY_LOCK = int.from_bytes(b"tailslat")

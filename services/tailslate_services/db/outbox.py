@@ -6,10 +6,10 @@ from datetime import datetime
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from tailslate_services.events.schema import Event
-from tailslate_services.jobs import Document
-from tailslate_services.store.database import Database
-from tailslate_services.store.tables import OutboxRow, now
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import OutboxRow, now
+from tailslate_services.schemas.events import Event
+from tailslate_services.schemas.jobs import Document
 
 
 def event_id(subject: str, sequence: int) -> str:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from tailslate_services.events.schema import ProvisionedPool, ScaledPool
-from tailslate_services.pools import Fields, PoolDecision, PoolSample
-from tailslate_services.scaler.policy import PoolName
+from tailslate_services.db import outbox
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import PoolDecisionRow, PoolRow, PoolSampleRow, ScalerRow
 from tailslate_services.scaler.report import Report
-from tailslate_services.scaler.resources import Resources
-from tailslate_services.store import outbox
-from tailslate_services.store.database import Database
-from tailslate_services.store.tables import PoolDecisionRow, PoolRow, PoolSampleRow, ScalerRow
+from tailslate_services.schemas.events import ProvisionedPool, ScaledPool
+from tailslate_services.schemas.policy import PoolName
+from tailslate_services.schemas.pools import Fields, PoolDecision, PoolSample
+from tailslate_services.schemas.resources import Resources
 
 # For each pool.
 KEPT_DECISIONS = 50

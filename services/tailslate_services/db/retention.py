@@ -6,11 +6,11 @@ from datetime import datetime
 
 from sqlalchemy import Select, select
 
-from tailslate_services.store import jobs, uploads
-from tailslate_services.store.database import Database
-from tailslate_services.store.errors import NoSuchJobError
-from tailslate_services.store.lifecycle import LockedJob, locked
-from tailslate_services.store.tables import JobRow, UploadRow
+from tailslate_services.db import jobs, uploads
+from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import NoSuchJobError
+from tailslate_services.db.lifecycle import LockedJob, locked
+from tailslate_services.db.tables import JobRow, UploadRow
 
 # At most this many in a pass, so that a pass ends soon when the API is asked to stop.
 _BATCH = 500

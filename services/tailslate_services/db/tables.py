@@ -21,9 +21,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from tailslate_services.jobs import Options, Status, WebhookStatus
-from tailslate_services.scaler.policy import PoolName
-from tailslate_services.store.outcomes import TaskKind
+from tailslate_services.schemas.jobs import Options, Status, WebhookStatus
+from tailslate_services.schemas.policy import PoolName
+from tailslate_services.schemas.tasks import TaskKind
 
 TaskState = Literal["queued", "running", "parked", "done", "stopped"]
 """A parked task waits for its models. A stopped one was unfinished when its job ended."""

@@ -6,9 +6,9 @@ from datetime import timedelta
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from tailslate_services.store.database import Database
-from tailslate_services.store.errors import ConflictError
-from tailslate_services.store.tables import UploadRow, new_id, now
+from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import ConflictError
+from tailslate_services.db.tables import UploadRow, new_id, now
 
 # How long an upload may take. After that it is taken for the remains of a crash.
 UNCLAIMED = timedelta(days=1)

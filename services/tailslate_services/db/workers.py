@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select
 
-from tailslate_services.store.database import Database
-from tailslate_services.store.tables import WorkerRow
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import WorkerRow
 
 HEARTBEAT_S = 3.0
 # Five missed beats. With housekeeping's interval, a dead worker's task moves within 20 s.

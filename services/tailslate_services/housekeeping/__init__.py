@@ -1,1 +1,1 @@
-"""Events: what they hold, and how they reach Kafka and webhooks."""
+"""Background work of the API: relaying events, recovering tasks and deleting what has expired."""

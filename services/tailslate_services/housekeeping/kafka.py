@@ -11,12 +11,12 @@ from itertools import zip_longest
 import structlog
 from aiokafka import AIOKafkaProducer
 
-from tailslate_services.events.schema import CONTENT_TYPE
-from tailslate_services.platform_settings import KafkaSettings
-from tailslate_services.settings import SettingsError
-from tailslate_services.store import leases, outbox
-from tailslate_services.store.database import OUTAGES, Database
-from tailslate_services.store.tables import OutboxRow
+from tailslate_services.db import leases, outbox
+from tailslate_services.db.engine import OUTAGES, Database
+from tailslate_services.db.tables import OutboxRow
+from tailslate_services.schemas.events import CONTENT_TYPE
+from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.services import KafkaSettings
 
 log = structlog.get_logger()
 

@@ -9,14 +9,15 @@ from math import inf
 
 import structlog
 
-from tailslate_services.events.kafka import Relay
-from tailslate_services.events.webhooks import Webhooks
-from tailslate_services.platform_settings import ApiSettings
-from tailslate_services.served import ServedModels
-from tailslate_services.storage import Storage
-from tailslate_services.store import outbox, retention, tasks, uploads, waits, workers
-from tailslate_services.store.database import Database, cause
-from tailslate_services.store.tables import now
+from tailslate_services.db import outbox, retention, uploads, workers
+from tailslate_services.db.engine import Database, cause
+from tailslate_services.db.tables import now
+from tailslate_services.db.tasks import attempts, waits
+from tailslate_services.housekeeping.kafka import Relay
+from tailslate_services.housekeeping.webhooks import Webhooks
+from tailslate_services.runtime.replicas import ServedModels
+from tailslate_services.settings.services import ApiSettings
+from tailslate_services.sources.storage import Storage
 
 log = structlog.get_logger()
 
@@ -93,7 +94,7 @@ class _Recovery:
         if time.monotonic() - self._answered_at > 2 * workers.HEARTBEAT_S:
             await asyncio.to_thread(workers.alive, self._db)
             await asyncio.sleep(2 * workers.HEARTBEAT_S)
-        if count := await asyncio.to_thread(tasks.recover, self._db):
+        if count := await asyncio.to_thread(attempts.recover, self._db):
             log.warning("queued the tasks of dead workers again", tasks=count)
         self._answered_at = time.monotonic()
 

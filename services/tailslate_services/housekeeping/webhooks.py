@@ -8,12 +8,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import httpx
 import structlog
 
-from tailslate_services.addresses import UrlRefusedError, guarded_client
-from tailslate_services.events.schema import CONTENT_TYPE
-from tailslate_services.source_settings import AddressSettings
-from tailslate_services.store import deliveries
-from tailslate_services.store.database import Database
-from tailslate_services.store.tables import DeliveryRow
+from tailslate_services.db import deliveries
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import DeliveryRow
+from tailslate_services.schemas.events import CONTENT_TYPE
+from tailslate_services.settings.sources import AddressSettings
+from tailslate_services.sources.addresses import UrlRefusedError, guarded_client
 
 log = structlog.get_logger()
 

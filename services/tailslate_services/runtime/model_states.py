@@ -8,7 +8,7 @@ from tailslate_connector.address import Address
 from tailslate_connector.discovery import Discovery
 from tailslate_models import CATALOG, ModelId
 from tailslate_models.store.folder import Store
-from tailslate_services.jobs import Document
+from tailslate_services.schemas.jobs import Document
 
 _POLL_S = 0.05
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 
-from tailslate.inference import pin_served
+from tailslate.engine.inference import pin_served
 from tailslate_connector import ConnectorError, NoReplicaError, TritonPool
 from tailslate_models import ModelId
-from tailslate_services.model_states import ReplicaState, ReplicaWatch
-from tailslate_services.settings import InferenceSettings
+from tailslate_services.runtime.model_states import ReplicaState, ReplicaWatch
+from tailslate_services.settings.loading import InferenceSettings
 
 
 class ServedModels:

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tailslate_services.scaler.estimate import Usage
-from tailslate_services.scaler.policy import MAX_SIZE, Frozen, Policy
+from tailslate_services.schemas.policy import MAX_SIZE, Frozen, Policy
 
 Price = Annotated[float, Field(ge=0, le=1e9)]
 PerNode = Annotated[int, Field(ge=1, le=MAX_SIZE)]

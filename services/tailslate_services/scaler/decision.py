@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from tailslate_services.scaler.estimate import Estimate
 from tailslate_services.scaler.observation import Observation, PoolState, Queue
-from tailslate_services.scaler.policy import Policy, PoolName, PoolPolicy
 from tailslate_services.scaler.sizing import (
     NEGLIGIBLE,
     Answer,
@@ -14,6 +13,7 @@ from tailslate_services.scaler.sizing import (
     settle,
     target_answers,
 )
+from tailslate_services.schemas.policy import Policy, PoolName, PoolPolicy
 
 # Long enough for a GPU node to boot and pull its image. After it, no more GPUs seem to be had.
 START_TIMEOUT_S = 600.0

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from tailslate.errors import TailslateError
 from tailslate_services.scaler.observation import PoolState
-from tailslate_services.scaler.policy import PoolName
-from tailslate_services.scaler.resources import Resources
+from tailslate_services.schemas.policy import PoolName
+from tailslate_services.schemas.resources import Resources
 
 _log = logging.getLogger(__name__)
 

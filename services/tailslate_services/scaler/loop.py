@@ -11,21 +11,22 @@ from datetime import datetime, timedelta
 
 import structlog
 
-from tailslate_services.pools import PoolDecision, PoolStatus, ScalerError
+from tailslate_services.db import pools
+from tailslate_services.db.engine import OUTAGES, Database, cause
+from tailslate_services.db.tables import now
+from tailslate_services.db.tasks import demand
 from tailslate_services.scaler.cost import Prices
 from tailslate_services.scaler.decision import History, decide
 from tailslate_services.scaler.driver import Driver, DriverError, DryRun, Pool
 from tailslate_services.scaler.estimate import Estimate
 from tailslate_services.scaler.observation import Observation, Queue
-from tailslate_services.scaler.policy import POOLS, PoolName
 from tailslate_services.scaler.report import Report, figures_of
-from tailslate_services.scaler.resources import Resources
 from tailslate_services.scaler.sizing import Sizing
-from tailslate_services.scaler.terms import Terms
 from tailslate_services.scaler.triton_metrics import TritonMetrics
-from tailslate_services.store import demand, pools
-from tailslate_services.store.database import OUTAGES, Database, cause
-from tailslate_services.store.tables import now
+from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.policy import POOLS, PoolName
+from tailslate_services.schemas.pools import PoolDecision, PoolStatus, ScalerError
+from tailslate_services.schemas.resources import Resources
 
 log = structlog.get_logger()
 

@@ -2,13 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from tailslate_services.jobs import Document
-from tailslate_services.pools import Figures, PoolStatus, ScalerError, VideoHour
 from tailslate_services.scaler.cost import SECONDS_AN_HOUR, Prices
 from tailslate_services.scaler.decision import Decision
 from tailslate_services.scaler.observation import Queue
-from tailslate_services.scaler.policy import POOLS, PoolName
-from tailslate_services.scaler.terms import Terms
+from tailslate_services.schemas.jobs import Document
+from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.policy import POOLS, PoolName
+from tailslate_services.schemas.pools import Figures, PoolStatus, ScalerError, VideoHour
 
 # Long enough for another scaler to take over, which takes up to four intervals.
 _SILENT_INTERVALS = 6

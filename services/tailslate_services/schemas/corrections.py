@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from tailslate.result import Marker, Result, VideoSummary
 from tailslate.timecode import timecode
-from tailslate_services.jobs import Document, Request, Text
+from tailslate_services.schemas.jobs import Document, Request, Text
 
 # About as many as a feature film has shots.
 MAX_CORRECTIONS = 2000

@@ -1,6 +1,6 @@
 """The events, as CloudEvents 1.0 in structured JSON.
 
-`python -m tailslate_services.events.schema` prints the JSON Schema that docs/ publishes.
+`python -m tailslate_services.schemas.events` prints the JSON Schema that docs/ publishes.
 """
 
 import json
@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, TypeAdapter
 
 from tailslate.result import Result, Work
-from tailslate_services.jobs import Document, Job
+from tailslate_services.schemas.jobs import Document, Job
 
 CONTENT_TYPE = "application/cloudevents+json"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from tailslate_services.scaler.policy import MAX_SIZE, POOLS, Frozen, Policy, PoolName, PoolPolicy
-from tailslate_services.scaler.resources import ResourceBounds, Resources
+from tailslate_services.schemas.policy import MAX_SIZE, POOLS, Frozen, Policy, PoolName, PoolPolicy
+from tailslate_services.schemas.resources import ResourceBounds, Resources
 
 
 class Terms(Frozen):

@@ -4,9 +4,9 @@ from datetime import datetime
 
 from pydantic import Field, JsonValue
 
-from tailslate_services.jobs import Document, Request
-from tailslate_services.scaler.policy import PoolName
-from tailslate_services.scaler.resources import Resources
+from tailslate_services.schemas.jobs import Document, Request
+from tailslate_services.schemas.policy import PoolName
+from tailslate_services.schemas.resources import Resources
 
 Fields = dict[str, JsonValue]
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
-from tailslate_services.scaler.policy import Frozen
+from tailslate_services.schemas.policy import Frozen
 
 MIB = 2**20
 # Enough to get past a near miss in one step, without doubling what the pool reserves.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tailslate.result import Result, VideoSummary, Work
-from tailslate_services.jobs import Options
+from tailslate_services.schemas.jobs import Options
 
 TaskKind = Literal["probe", "scan", "plan"]
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from tailslate_services.settings import Flag, Settings
+from tailslate_services.settings.loading import Flag, Settings
 
 
 class PreprocessSettings(Settings):

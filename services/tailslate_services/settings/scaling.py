@@ -5,8 +5,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from tailslate_services.scaler.cost import Prices
-from tailslate_services.scaler.policy import Size
-from tailslate_services.settings import Settings
+from tailslate_services.schemas.policy import Size
+from tailslate_services.settings.loading import Settings
 
 
 class PriceSettings(Settings):

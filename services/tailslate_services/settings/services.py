@@ -14,12 +14,12 @@ from pydantic import (
     model_validator,
 )
 
-from tailslate_services.preprocess_settings import PreprocessSettings
-from tailslate_services.scaler.policy import Size
-from tailslate_services.scaler.resources import Cpu, Memory
-from tailslate_services.scaler_settings import PriceSettings, SizeSettings
-from tailslate_services.settings import Commas, Flag, InferenceSettings, Settings
-from tailslate_services.source_settings import SourceSettings, StorageSettings
+from tailslate_services.schemas.policy import Size
+from tailslate_services.schemas.resources import Cpu, Memory
+from tailslate_services.settings.analysis import PreprocessSettings
+from tailslate_services.settings.loading import Commas, Flag, InferenceSettings, Settings
+from tailslate_services.settings.scaling import PriceSettings, SizeSettings
+from tailslate_services.settings.sources import SourceSettings, StorageSettings
 
 Scope = Literal["read", "submit", "admin"]
 SCOPES: tuple[Scope, ...] = get_args(Scope)

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from platformdirs import user_data_path
 from pydantic import SecretStr, field_validator, model_validator
 
-from tailslate_services.settings import Commas, Flag, Settings
+from tailslate_services.settings.loading import Commas, Flag, Settings
 
 _S3_LOCATION = re.compile(r"s3://[A-Za-z0-9][\w.-]*(/[^/]+)*/?", re.ASCII)
 _HOST_NAME = re.compile(r"(\*\.)?([\w-]+\.)*[\w-]*[A-Za-z][\w-]*\.?", re.ASCII)

@@ -12,7 +12,7 @@ import httpcore
 import httpx
 
 from tailslate.media.http import TIMEOUT, SourceRefusedError
-from tailslate_services.source_settings import AddressSettings
+from tailslate_services.settings.sources import AddressSettings
 
 Address = IPv4Address | IPv6Address
 

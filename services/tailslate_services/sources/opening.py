@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from tailslate.media.http import CHANGED, HttpSource, SourceRefusedError
 from tailslate.media.source import FileSource, Source
-from tailslate_services.addresses import check_url, guarded_client
-from tailslate_services.source_settings import SourceSettings
-from tailslate_services.storage import Storage, open_s3, split_s3
+from tailslate_services.settings.sources import SourceSettings
+from tailslate_services.sources.addresses import check_url, guarded_client
+from tailslate_services.sources.storage import Storage, open_s3, split_s3
 
 UPLOAD = "upload:"
 """Before a key of the platform's storage. Only the platform itself writes such a source."""

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 
 from tailslate_models import ModelError
-from tailslate_services.source_settings import S3Settings, StorageSettings
-from tailslate_services.storage import Storage, StorageError
+from tailslate_services.settings.sources import S3Settings, StorageSettings
+from tailslate_services.sources.storage import Storage, StorageError
 
 
 class StorageShelf:

@@ -17,7 +17,7 @@ from obstore.store import LocalStore, S3Store
 from tailslate.errors import SourceError, TailslateError
 from tailslate.media.http import CHANGED, SourceRefusedError
 from tailslate.media.source import Source
-from tailslate_services.source_settings import S3Settings, StorageSettings
+from tailslate_services.settings.sources import S3Settings, StorageSettings
 
 if TYPE_CHECKING:
     from obstore.store import RetryConfig, S3Config, S3Credential

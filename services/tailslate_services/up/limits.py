@@ -6,9 +6,9 @@ from pathlib import Path
 
 import psutil
 
-from tailslate_services.platform_settings import UpSettings
-from tailslate_services.scaler.policy import Policy, TritonPolicy, WorkerPolicy
-from tailslate_services.scaler.terms import Terms
+from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.policy import Policy, TritonPolicy, WorkerPolicy
+from tailslate_services.settings.services import UpSettings
 
 # A member starts in seconds, and nothing is paid for it, so all is far quicker than on a cluster.
 INTERVAL_S = 2.0

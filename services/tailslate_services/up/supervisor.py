@@ -11,19 +11,19 @@ from typing import Self
 
 import structlog
 
+from tailslate.engine.registry import installed, pipeline_class
 from tailslate.errors import PipelineError
-from tailslate.registry import installed, pipeline_class
 from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError, fetch
 from tailslate_services.api.platform import Platform
-from tailslate_services.child import Child
-from tailslate_services.platform_settings import UpSettings
+from tailslate_services.db.engine import Database
+from tailslate_services.runtime.child import Child
 from tailslate_services.scaler.loop import Scaler
 from tailslate_services.scaler.monitoring import gauges
 from tailslate_services.scaler.tuned import starting_estimate
-from tailslate_services.store.database import Database
+from tailslate_services.settings.services import UpSettings
 from tailslate_services.up.driver import ProcessDriver
+from tailslate_services.up.limits import INTERVAL_S, terms_for, usable_cores, usable_memory_bytes
 from tailslate_services.up.pool import Pool
-from tailslate_services.up.terms import INTERVAL_S, terms_for, usable_cores, usable_memory_bytes
 
 log = structlog.get_logger()
 

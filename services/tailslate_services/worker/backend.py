@@ -6,10 +6,10 @@ from collections.abc import Collection
 from contextvars import Context
 from pathlib import Path
 
-from tailslate.inference import onnx_files, pin_served
+from tailslate.engine.inference import onnx_files, pin_served
 from tailslate_connector import Connector, InProcess, NoReplicaError, TritonPool
 from tailslate_models import fetch
-from tailslate_services.settings import InferenceSettings
+from tailslate_services.settings.loading import InferenceSettings
 from tailslate_services.worker.pulse import Pulse, PulsingConnector
 
 # Learning that Triton is down takes seconds. Remembering it parks a backlog of jobs quickly.

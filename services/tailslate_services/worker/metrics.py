@@ -2,7 +2,7 @@
 
 from prometheus_client import Counter, Histogram
 
-from tailslate_services.store.outcomes import Outcome, Probed, Scanned, TaskKind
+from tailslate_services.schemas.tasks import Outcome, Probed, Scanned, TaskKind
 
 _ATTEMPTS = Histogram(
     "tailslate_attempt_seconds",

@@ -12,10 +12,10 @@ from tailslate.errors import PipelineError, SourceError, VideoError
 from tailslate.media.http import SourceRefusedError
 from tailslate_connector import BadTensorError, ConnectorError, NoReplicaError, NoSuchModelError
 from tailslate_models import ModelError
-from tailslate_services.logs import set_up_logs, without_secrets
-from tailslate_services.platform_settings import TaskSettings
-from tailslate_services.storage import StorageError
-from tailslate_services.store.outcomes import Assignment, Blocked, Failed, Outcome
+from tailslate_services.runtime.logs import set_up_logs, without_secrets
+from tailslate_services.schemas.tasks import Assignment, Blocked, Failed, Outcome
+from tailslate_services.settings.services import TaskSettings
+from tailslate_services.sources.storage import StorageError
 from tailslate_services.worker.pulse import Pulse
 from tailslate_services.worker.steps import Steps
 

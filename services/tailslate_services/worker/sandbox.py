@@ -9,9 +9,9 @@ import signal
 import time
 from collections.abc import Callable
 
-from tailslate_services.child import Child, describe_exit
-from tailslate_services.platform_settings import TaskSettings
-from tailslate_services.store.outcomes import Assignment, Failed, Interrupted, Outcome
+from tailslate_services.runtime.child import Child, describe_exit
+from tailslate_services.schemas.tasks import Assignment, Failed, Interrupted, Outcome
+from tailslate_services.settings.services import TaskSettings
 
 Pin = Callable[[dict[str, str]], dict[str, str]]
 

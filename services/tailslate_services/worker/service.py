@@ -13,12 +13,13 @@ from typing import TypeVar
 
 import structlog
 
-from tailslate_services.logs import set_up_logs
-from tailslate_services.platform_settings import TaskSettings
-from tailslate_services.store import tasks, workers
-from tailslate_services.store.database import OUTAGES, Database, cause
-from tailslate_services.store.migrate import open_database
-from tailslate_services.store.outcomes import Assignment, Blocked, Failed, Interrupted, Outcome
+from tailslate_services.db import workers
+from tailslate_services.db.engine import OUTAGES, Database, cause
+from tailslate_services.db.migrate import open_database
+from tailslate_services.db.tasks import attempts
+from tailslate_services.runtime.logs import set_up_logs
+from tailslate_services.schemas.tasks import Assignment, Blocked, Failed, Interrupted, Outcome
+from tailslate_services.settings.services import TaskSettings
 from tailslate_services.worker import metrics
 from tailslate_services.worker.sandbox import Sandbox
 
@@ -97,25 +98,25 @@ class _Worker:
     def _attempt(self, ticket: str) -> None:
         self._just_finished.clear()
         try:
-            task = self._persist(lambda: tasks.begin(self._db, ticket, self._id))
+            task = self._persist(lambda: attempts.begin(self._db, ticket, self._id))
             with structlog.contextvars.bound_contextvars(job_id=task.job_id, worker=self._id):
                 began = time.monotonic()
                 outcome = self._do(ticket, task)
                 limit = self._settings.max_attempts
-                self._persist(lambda: tasks.finish(self._db, ticket, outcome, limit))
+                self._persist(lambda: attempts.finish(self._db, ticket, outcome, limit))
                 _report(task, outcome, time.monotonic() - began)
-        except tasks.VoidTicketError:
+        except attempts.VoidTicketError:
             log.debug("dropped a task that has ended or moved on", worker=self._id)
         finally:
             self._just_finished.set()
 
     def _do(self, ticket: str, task: Assignment) -> Outcome:
         def pin(pins: dict[str, str]) -> dict[str, str]:
-            return self._persist(lambda: tasks.pin(self._db, ticket, pins))
+            return self._persist(lambda: attempts.pin(self._db, ticket, pins))
 
         def is_wanted() -> bool:
             with suppress(*OUTAGES):
-                return not self._out_of_time() and tasks.is_valid(self._db, ticket)
+                return not self._out_of_time() and attempts.is_valid(self._db, ticket)
             return True
 
         if self._hand_back_at is not None:  # DBOS drew it just before it heard that we stop.

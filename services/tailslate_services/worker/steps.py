@@ -6,21 +6,19 @@ from contextlib import ExitStack
 from pydantic import BaseModel
 
 from tailslate.analyzer import reader_class
-from tailslate.conclusion import conclude
+from tailslate.engine.conclusion import conclude
+from tailslate.engine.planner import plan
+from tailslate.engine.registry import Pipelines, load_pipelines, models_used
+from tailslate.engine.scanner import scan
+from tailslate.engine.segments import Scan, Segment
 from tailslate.media.http import SourceRefusedError
 from tailslate.media.probe import fingerprint_of, probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import Source
-from tailslate.planner import plan
-from tailslate.registry import Pipelines, load_pipelines, models_used
 from tailslate.result import VideoSummary, Work
-from tailslate.scanner import scan
-from tailslate.segment import Scan, Segment
 from tailslate.video import Video
 from tailslate_models import ModelId
-from tailslate_services.platform_settings import TaskSettings
-from tailslate_services.sources import open_source
-from tailslate_services.store.outcomes import (
+from tailslate_services.schemas.tasks import (
     Assignment,
     Concluded,
     Failed,
@@ -30,6 +28,8 @@ from tailslate_services.store.outcomes import (
     Probed,
     Scanned,
 )
+from tailslate_services.settings.services import TaskSettings
+from tailslate_services.sources.opening import open_source
 from tailslate_services.worker.backend import Backend
 from tailslate_services.worker.pulse import Pulse, PulsingSource
 from tailslate_services.worker.sandbox import Pin

@@ -10,7 +10,7 @@ import pytest
 
 import tailslate
 from tailslate import Look, Marker, Pipeline, PipelineError, Span
-from tailslate.planner import MAX_ROUNDS
+from tailslate.engine.planner import MAX_ROUNDS
 from tests.analysis.steps import run
 from tests.films import encode, film, shot
 
@@ -140,7 +140,7 @@ def test_analyze_works_inside_a_running_loop_as_in_a_notebook(video):
 
 
 def test_the_documented_pipeline_finds_a_flash(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "writing-a-pipeline.md").read_text()
+    page = (Path(__file__).parents[3] / "docs" / "writing-a-pipeline.md").read_text()
     (tmp_path / "flashes.py").write_text(page.split("```python\n")[1].split("```")[0])
     monkeypatch.syspath_prepend(tmp_path)
     module = import_module("flashes")

@@ -1,7 +1,7 @@
 import pytest
 
 from tailslate import Marker
-from tailslate.scoring import Label, score, total
+from tailslate.evaluation.scoring import Label, score, total
 
 
 def label(type, start_s, end_s=float("inf")):

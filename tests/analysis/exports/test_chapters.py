@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tailslate.exports import EXPORTS
 from tailslate.exports.chapters import chapters
-from tests.exports.results import broadcast, result_of
+from tests.analysis.exports.results import broadcast, result_of
 from tests.films import film
 from tests.servers import unavailable
 

@@ -11,7 +11,7 @@ from botocore.validate import ParamValidator
 
 from tailslate import Result
 from tailslate.exports import EXPORTS
-from tests.exports.results import AWKWARD_TEXT, FILM, NTSC, broadcast, result_of
+from tests.analysis.exports.results import AWKWARD_TEXT, FILM, NTSC, broadcast, result_of
 
 
 def render(format, result, name="film.mp4"):

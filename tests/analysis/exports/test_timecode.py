@@ -5,7 +5,7 @@ from opentimelineio.opentime import RationalTime
 
 from tailslate.exports.markers import frames
 from tailslate.timecode import timecode
-from tests.exports.results import FILM, NTSC, result_of
+from tests.analysis.exports.results import FILM, NTSC, result_of
 
 FEATURE_S = 3 * 3600
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tailslate.pipelines.credits.wording import Wording, wording
+from tailslate.lettering.wording import Wording, wording
 
 EXAMPLES = {
     Wording.ROLE: [

@@ -9,13 +9,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tailslate import Look, Span
+from tailslate.engine.planner import plan
+from tailslate.engine.registry import load_pipelines
 from tailslate.media.batches import batches
 from tailslate.media.picture import to_pixels
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import FileSource
-from tailslate.planner import plan
-from tailslate.registry import load_pipelines
 from tests.films import encode, film, shot
 
 FRAMES = 120

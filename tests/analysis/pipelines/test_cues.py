@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tailslate import analyze
+from tests.analysis.pipelines.pictures import SIZE, bars, flat, lettered, spans
 from tests.analysis.steps import run
 from tests.films import encode, shot
-from tests.pipelines.pictures import SIZE, bars, flat, lettered, spans
 
 RATE = 10
 SMALL = (160, 96)

@@ -7,9 +7,9 @@ import pytest
 
 from tailslate import PipelineError, analyze
 from tailslate.pipelines.labels import phrases
+from tests.analysis.pipelines.pictures import SIZE, flat, lettered
 from tests.analysis.steps import run
 from tests.films import encode, shared, shot
-from tests.pipelines.pictures import SIZE, flat, lettered
 
 
 def labelled(result):

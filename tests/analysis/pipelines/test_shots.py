@@ -10,9 +10,9 @@ from benchmarks.shots.film import edit
 from benchmarks.shots.footage import Rendered
 from tailslate import analyze
 from tailslate.pipelines.shots.changes import Strip
+from tests.analysis.pipelines.pictures import flat
 from tests.analysis.steps import run
 from tests.films import encode, film, shared, shot
-from tests.pipelines.pictures import flat
 
 SIZE = (160, 96)
 BLACK = flat(0, SIZE)

@@ -2,12 +2,12 @@ import pytest
 
 from benchmarks.text.roll import render, score
 from tailslate import analyze
-from tailslate.pipelines.lettering import Box
+from tailslate.lettering.lines import Box
 from tailslate.pipelines.text.roll import credits
 from tailslate.pipelines.text.tracks import Line, follow
+from tests.analysis.pipelines.pictures import SIZE, flat, lettered
 from tests.analysis.steps import run
 from tests.films import encode, shot
-from tests.pipelines.pictures import SIZE, flat, lettered
 
 
 def line(text, top=0.5, left=0.4, confidence=0.99):

@@ -1,8 +1,8 @@
 import pytest
 
 from tailslate import analyze
+from tests.analysis.pipelines.pictures import SIZE, flat, lettered
 from tests.films import encode, shared, shot
-from tests.pipelines.pictures import SIZE, flat, lettered
 
 DENSE = ["shots", "cues", "text", "labels"]
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tailslate_services.client import Client
-from tailslate_services.platform_settings import ApiSettings
-from tailslate_services.settings import SettingsError
+from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.services import ApiSettings
 from tests.services.processes import run, service
 
 KEYS = {scope: f"{scope}-0123456789abcdef" for scope in ("read", "submit", "admin")}

@@ -9,7 +9,7 @@ import pytest
 import tailslate
 from tailslate.exports import EXPORTS
 from tailslate_services.client import ApiError
-from tailslate_services.events.schema import json_schema
+from tailslate_services.schemas.events import json_schema
 from tests.servers import eventually
 from tests.servers.files import files
 from tests.services.processes import REPOSITORY
@@ -61,7 +61,7 @@ def test_a_result_comes_in_every_format(up, finished):
 
 def test_events_follow_the_published_schema_and_resume_after_any(up, finished):
     published = json.loads((REPOSITORY / "docs" / "events.schema.json").read_text())
-    assert published == json_schema(), "python -m tailslate_services.events.schema remakes it"
+    assert published == json_schema(), "python -m tailslate_services.schemas.events remakes it"
     events = list(up.client.events(finished.id))
     for event in events:
         jsonschema_rs.validate(published, event.model_dump(mode="json"))

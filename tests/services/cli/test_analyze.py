@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 import tailslate
-from tests.cli.command import ANALYZE, analyze, only_error
 from tests.films import encode, shot
 from tests.servers import eventually, free_port
 from tests.servers.files import files
+from tests.services.cli.command import ANALYZE, analyze, only_error
 
 SHOTS = ("-p", "shots")
 JSON = (*SHOTS, "--format", "json")

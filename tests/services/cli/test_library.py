@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.command import analyze, only_error
 from tests.films import film
+from tests.services.cli.command import analyze, only_error
 
 pytestmark = pytest.mark.usefixtures("plugins")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tailslate_services.cli.labels import LabelsError, read_titles
-from tests.cli.command import only_error
+from tailslate.evaluation.truth import LabelsError, read_titles
 from tests.servers import free_port
+from tests.services.cli.command import only_error
 
 HEADER = "video,type,start,end\n"
 SHEET = HEADER + "été.mp4,end_credits,1:02:03.5,3800\nb.mp4,none,,\nété.mp4,extra_scene,3800.25,\n"

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from tailslate_services.cli.analyze import AnalyzeSettings
-from tailslate_services.settings import SettingsError
-from tests.cli.command import analyze, only_error
+from tailslate_services.settings.loading import SettingsError
+from tests.services.cli.command import analyze, only_error
 
 CONFIG = Path("tailslate.toml")
 

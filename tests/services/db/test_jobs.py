@@ -11,13 +11,17 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import func, select, text
 
 from tailslate.result import VideoSummary, Work
-from tailslate_services.jobs import JobOptions
-from tailslate_services.store import jobs, leases, load, outbox, retention, tasks, uploads, waits
-from tailslate_services.store.database import Database
-from tailslate_services.store.errors import ConflictError, NoSuchJobError, StoreError
-from tailslate_services.store.lifecycle import locked
-from tailslate_services.store.migrate import migrate
-from tailslate_services.store.outcomes import (
+from tailslate_services.db import jobs, leases, outbox, retention, uploads
+from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import ConflictError, NoSuchJobError, StoreError
+from tailslate_services.db.lifecycle import locked
+from tailslate_services.db.migrate import migrate
+from tailslate_services.db.queue import place
+from tailslate_services.db.tables import Row, TaskRow, now
+from tailslate_services.db.tasks import attempts, waits
+from tailslate_services.db.tasks import backlog as load
+from tailslate_services.schemas.jobs import JobOptions
+from tailslate_services.schemas.tasks import (
     Blocked,
     Failed,
     Interrupted,
@@ -26,8 +30,6 @@ from tailslate_services.store.outcomes import (
     Probed,
     Scanned,
 )
-from tailslate_services.store.queue import place
-from tailslate_services.store.tables import Row, TaskRow, now
 from tests.servers.postgres import postgres
 
 SUBMISSION = jobs.Submission(
@@ -72,8 +74,8 @@ def tickets(db, job):
 
 
 def do(db, ticket, outcome):
-    tasks.begin(db, ticket, "worker")
-    tasks.finish(db, ticket, outcome, max_attempts=3)
+    attempts.begin(db, ticket, "worker")
+    attempts.finish(db, ticket, outcome, max_attempts=3)
 
 
 def probed(db, segments, submission=SUBMISSION):
@@ -113,7 +115,7 @@ def test_segments_that_end_at_once_lead_to_one_plan_and_ordered_events(db):
         list(threads.map(lambda ticket: do(db, ticket, SCANNED), tickets(db, job)))
 
     (plan,) = tickets(db, job)
-    assert len(tasks.begin(db, plan, "worker").scans) == 8
+    assert len(attempts.begin(db, plan, "worker").scans) == 8
     assert types(db, job) == ["submitted", "started", *["completed", "progress"] * 8]
     journal = [event.body for event in jobs.events(db, job.id, 0)[0]]
     assert [row.body for row in outbox.oldest(db, 100)] == journal
@@ -128,12 +130,12 @@ def test_an_attempt_that_has_been_replaced_or_cancelled_changes_nothing(db):
     (old,) = tickets(db, job)
     do(db, old, Interrupted())
     (new,) = tickets(db, job)
-    tasks.begin(db, new, "other")
+    attempts.begin(db, new, "other")
     jobs.cancel(db, job.id)
 
     for ticket in (old, new):
-        with pytest.raises(tasks.VoidTicketError):
-            tasks.finish(db, ticket, SCANNED, max_attempts=3)
+        with pytest.raises(attempts.VoidTicketError):
+            attempts.finish(db, ticket, SCANNED, max_attempts=3)
     assert types(db, job) == ["submitted", "started", "cancelled"]
 
 
@@ -180,7 +182,7 @@ def test_a_wait_has_a_deadline(db):
 
 
 def test_the_task_of_a_worker_with_no_heartbeat_counts_as_orphaned(db):
-    tasks.begin(db, tickets(db, probed(db, segments=3))[0], "gone")
+    attempts.begin(db, tickets(db, probed(db, segments=3))[0], "gone")
     backlog = {each.state: (each.tasks, each.video_s) for each in load.backlog(db)}
     assert backlog == {"orphaned": (1, 1), "queued": (2, 2)}
 

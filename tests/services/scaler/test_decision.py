@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from tailslate_services.scaler.cost import Prices
 from tailslate_services.scaler.decision import decide
 from tailslate_services.scaler.observation import Observation, PoolState, Queue, TritonLoad, Work
-from tailslate_services.scaler.policy import Policy
+from tailslate_services.schemas.policy import Policy
 
 INTERVAL_S = 15
 IDLE = TritonLoad(0, 0)

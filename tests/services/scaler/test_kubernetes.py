@@ -10,10 +10,17 @@ from tailslate_services.client import ApiError
 from tailslate_services.scaler.driver import DriverError, DryRun
 from tailslate_services.scaler.kubernetes import Api, KubernetesDriver, Lease
 from tailslate_services.scaler.observation import PoolState
-from tailslate_services.scaler.resources import ResourceBounds, Resources
-from tests.scaler.namespace import GPU_TOLERATION, POOLS, READY, Namespace, ScalerProcess, limits
+from tailslate_services.schemas.resources import ResourceBounds, Resources
 from tests.servers import eventually, free_port, kubernetes
 from tests.services.processes import service
+from tests.services.scaler.namespace import (
+    GPU_TOLERATION,
+    POOLS,
+    READY,
+    Namespace,
+    ScalerProcess,
+    limits,
+)
 
 
 @pytest.fixture(scope="module")

@@ -12,23 +12,24 @@ from sqlalchemy import text
 
 from tailslate.result import Work as Cost
 from tailslate_models.store.folder import Store
-from tailslate_services.events.schema import json_schema
+from tailslate_services.db import jobs, outbox, pools, workers
+from tailslate_services.db.engine import Database
+from tailslate_services.db.migrate import migrate
+from tailslate_services.db.tables import TaskRow, now
+from tailslate_services.db.tasks import attempts, demand
 from tailslate_services.scaler.driver import DriverError, DryRun
 from tailslate_services.scaler.loop import Scaler
 from tailslate_services.scaler.observation import Work
-from tailslate_services.scaler.terms import Terms
 from tailslate_services.scaler.tuned import starting_estimate
-from tailslate_services.store import demand, jobs, outbox, pools, tasks, workers
-from tailslate_services.store.database import Database
-from tailslate_services.store.migrate import migrate
-from tailslate_services.store.outcomes import Blocked
-from tailslate_services.store.tables import TaskRow, now
+from tailslate_services.schemas.events import json_schema
+from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.tasks import Blocked
 from tailslate_services.up.driver import ProcessDriver
 from tailslate_services.up.pool import Pool
 from tests.servers import eventually
 from tests.servers.postgres import postgres
 from tests.servers.triton import toy_model
-from tests.services.test_store import SCANNED, SUBMISSION, do, probed, tickets
+from tests.services.db.test_jobs import SCANNED, SUBMISSION, do, probed, tickets
 
 
 @pytest.fixture(scope="module")
@@ -98,8 +99,8 @@ def test_the_store_tells_the_backlog_and_what_tasks_took(db):
         task = session.query(TaskRow).filter_by(kind="scan", state="done").one()
         task.started_at = task.finished_at - timedelta(seconds=100)
     workers.beat(db, "alive")
-    tasks.begin(db, held, "alive")
-    tasks.begin(db, orphaned, "dead")
+    attempts.begin(db, held, "alive")
+    attempts.begin(db, orphaned, "dead")
 
     queue = observe(db, began)
     assert queue.without_model == Work(unplanned_jobs=1)

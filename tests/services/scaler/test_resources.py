@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from tailslate_services.scaler.resources import ResourceBounds, Resources
+from tailslate_services.schemas.resources import ResourceBounds, Resources
 
 
 def test_resources_are_written_as_in_kubernetes():

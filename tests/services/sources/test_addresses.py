@@ -11,15 +11,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tailslate.media.http import HttpSource
-from tailslate_services.addresses import (
+from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.sources import AddressSettings
+from tailslate_services.sources.addresses import (
     UrlRefusedError,
     check_url,
     guarded_client,
     is_allowed,
     is_public,
 )
-from tailslate_services.settings import SettingsError
-from tailslate_services.source_settings import AddressSettings
 from tests.servers.files import files
 
 

@@ -5,10 +5,10 @@ import pytest
 from obstore.store import S3Store
 
 from tailslate.media.http import SourceRefusedError
-from tailslate_services.settings import SettingsError
-from tailslate_services.source_settings import SourceSettings
-from tailslate_services.sources import check_source, open_source
-from tailslate_services.storage import Storage
+from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.sources import SourceSettings
+from tailslate_services.sources.opening import check_source, open_source
+from tailslate_services.sources.storage import Storage
 from tests.servers.files import files
 from tests.servers.minio import minio
 

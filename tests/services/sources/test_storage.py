@@ -10,8 +10,8 @@ import pytest
 
 from tailslate.errors import SourceError
 from tailslate.media.http import SourceRefusedError
-from tailslate_services.source_settings import StorageSettings
-from tailslate_services.storage import NotStoredError, Storage, StorageError, list_s3
+from tailslate_services.settings.sources import StorageSettings
+from tailslate_services.sources.storage import NotStoredError, Storage, StorageError, list_s3
 from tests.servers import eventually
 from tests.servers.files import files
 from tests.servers.minio import minio
@@ -116,7 +116,7 @@ async def test_an_aborted_upload_leaves_nothing(place, error):
 def test_what_a_killed_upload_left_is_dropped_once_it_is_old(tmp_path):
     script = """if True:
         import asyncio, os, sys
-        from tailslate_services.storage import Storage, StorageSettings
+        from tailslate_services.sources.storage import Storage, StorageSettings
         async def chunks():
             for _ in range(40):
                 yield bytes(2**20)
@@ -139,7 +139,7 @@ def test_a_full_disk_is_called_that_and_is_left_empty(tmp_path):
         pytest.skip("a small disk needs a mount namespace, which this system does not give")
     script = """if True:
         import asyncio, os, sys, pytest
-        from tailslate_services.storage import Storage, StorageFullError, StorageSettings
+        from tailslate_services.sources.storage import Storage, StorageFullError, StorageSettings
         storage = Storage(StorageSettings(storage=sys.argv[1]))
         async def chunks(mebibytes):
             for _ in range(mebibytes):

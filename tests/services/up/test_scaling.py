@@ -6,8 +6,8 @@ import pytest
 
 from tailslate_models.store.folder import Store
 from tailslate_services.client import ApiError
-from tailslate_services.platform_settings import UpSettings
-from tailslate_services.up.terms import terms_for
+from tailslate_services.settings.services import UpSettings
+from tailslate_services.up.limits import terms_for
 from tests.films import film
 from tests.servers import eventually, unavailable
 from tests.servers.triton import toy_model

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from tailslate.registry import load_pipelines, models_used
+from tailslate.engine.registry import load_pipelines, models_used
 from tailslate_models import ModelError, fetch
 from tests.films import film
 from tests.servers import unavailable

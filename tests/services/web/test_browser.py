@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tailslate.timecode import timecode
-from tailslate_services.corrections import Correction, Mark
+from tailslate_services.schemas.corrections import Correction, Mark
 from tests.films import film
 from tests.servers import eventually
 from tests.services.pipelines import Rig

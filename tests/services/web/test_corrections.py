@@ -7,9 +7,9 @@ from pydantic import TypeAdapter
 
 from tailslate.exports import EXPORTS
 from tailslate_services.client import ApiError
-from tailslate_services.corrections import Correction, Mark, apply
-from tailslate_services.events.schema import KnownEvent
-from tests.exports.results import result_of
+from tailslate_services.schemas.corrections import Correction, Mark, apply
+from tailslate_services.schemas.events import KnownEvent
+from tests.analysis.exports.results import result_of
 
 
 def correction(type, detected=None, corrected=None, pipeline="credits", **attributes):

@@ -3,7 +3,7 @@
 import pytest
 
 from tailslate.exports import EXPORTS, page
-from tests.exports.results import AWKWARD_TEXT, broadcast, result_of
+from tests.analysis.exports.results import AWKWARD_TEXT, broadcast, result_of
 from tests.services.processes import run
 
 

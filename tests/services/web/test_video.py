@@ -12,14 +12,14 @@ from tailslate import VideoError
 from tailslate.media.probe import probe
 from tailslate.media.source import FileSource
 from tailslate.result import VideoSummary
-from tailslate_services.api import passes
-from tailslate_services.api.frames import Decoders
-from tailslate_services.corrections import Correction, Mark
-from tailslate_services.source_settings import SourceSettings
-from tailslate_services.store import retention
-from tailslate_services.store.database import Database
-from tailslate_services.store.jobs import Footage
-from tailslate_services.store.tables import now
+from tailslate_services.api.previews import passes
+from tailslate_services.api.previews.frames import Decoders
+from tailslate_services.db import retention
+from tailslate_services.db.engine import Database
+from tailslate_services.db.jobs import Footage
+from tailslate_services.db.tables import now
+from tailslate_services.schemas.corrections import Correction, Mark
+from tailslate_services.settings.sources import SourceSettings
 from tests.servers import eventually
 from tests.servers.files import files
 from tests.services.processes import service

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from itertools import combinations
 from math import exp
 
+from tailslate.lettering.lines import Box
+from tailslate.lettering.wording import Wording, wording
 from tailslate.pipelines.credits.appearance import Appearance
 from tailslate.pipelines.credits.sighting import MANY_LINES, Depth, Line, Sighting, in_margin
-from tailslate.pipelines.credits.wording import Wording, wording
-from tailslate.pipelines.lettering import Box
 
 
 class Shows(Enum):

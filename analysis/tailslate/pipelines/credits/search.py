@@ -9,10 +9,10 @@ from itertools import pairwise
 from math import ceil
 
 from tailslate import Look, Span, Video
+from tailslate.lettering.lines import detection_size
 from tailslate.pipelines.credits.evidence import Evidence, Shows
 from tailslate.pipelines.credits.sighting import Depth
 from tailslate.pipelines.credits.timeline import FADE_S, Stretch, Timeline
-from tailslate.pipelines.lettering import detection_size
 
 # How far to look before the earliest credits, for more of them: longer than any scene between two
 # blocks. With none found, a recording may have run on past its programme.

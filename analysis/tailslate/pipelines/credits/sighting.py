@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from tailslate import Batch, Models, Pixels
+from tailslate.lettering.lines import Box, find_lines, read_lines
+from tailslate.lettering.wording import Wording, wording
 from tailslate.pipelines.credits.appearance import Appearance, appearances
-from tailslate.pipelines.credits.wording import Wording, wording
-from tailslate.pipelines.lettering import Box, find_lines, read_lines
 
 
 class Depth(StrEnum):

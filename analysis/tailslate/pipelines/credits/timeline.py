@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise, takewhile
 
 from tailslate import Video
+from tailslate.lettering.wording import Wording
 from tailslate.pipelines.credits.evidence import Evidence, Shows, probability
 from tailslate.pipelines.credits.likeness import alike, continues
 from tailslate.pipelines.credits.sighting import MANY_LINES
-from tailslate.pipelines.credits.wording import Wording
 
 # How long credits may pause. Cards over a picture leave it clear for seconds; elsewhere a picture
 # between two cards is a scene, unless it is too short to be one.

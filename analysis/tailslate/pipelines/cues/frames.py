@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tailslate import Batch, Models, Pixels
-from tailslate.pipelines.lettering import detection_size, find_lines, read_lines
+from tailslate.lettering.lines import detection_size, find_lines, read_lines
 
 # Large enough that one thin line of lettering stands out from black.
 SIZE = (160, 96)

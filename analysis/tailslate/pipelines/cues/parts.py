@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tailslate import Span, Video
-from tailslate.pipelines.credits.wording import Wording, wording
+from tailslate.lettering.wording import Wording, wording
 from tailslate.pipelines.cues.frames import READ_EVERY_S, Kind, Note
 
 # What slates say, and titles do not. Each alternative is one sign.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pydantic import Field, JsonValue
 
 from tailslate import Batch, Look, Marker, Models, Pipeline, Seen, Span, Video
-from tailslate.pipelines.lettering import detection_size, find_lines, read_lines
+from tailslate.lettering.lines import detection_size, find_lines, read_lines
 from tailslate.pipelines.text.roll import credits
 from tailslate.pipelines.text.tracks import Line, Track, follow
 

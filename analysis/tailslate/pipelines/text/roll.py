@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import mean
 from typing import NamedTuple
 
-from tailslate.pipelines.credits.wording import Wording, wording
-from tailslate.pipelines.lettering import Box
+from tailslate.lettering.lines import Box
+from tailslate.lettering.wording import Wording, wording
 from tailslate.pipelines.text.tracks import Track
 
 # The most space between a name and the role above it, and between two names of one list, in

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tailslate.pipelines.lettering import Box
+from tailslate.lettering.lines import Box
 
 # Two readings that agree this far may be of one line.
 _ALIKE = 0.75

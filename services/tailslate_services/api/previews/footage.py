@@ -6,9 +6,9 @@ from tailslate.analyzer import is_url
 from tailslate.media.http import HttpSource, SourceRefusedError
 from tailslate.media.probe import fingerprint_of
 from tailslate.media.source import Source
-from tailslate_services.addresses import guarded_client
-from tailslate_services.source_settings import SourceSettings
-from tailslate_services.sources import check_source, open_source
+from tailslate_services.settings.sources import SourceSettings
+from tailslate_services.sources.addresses import guarded_client
+from tailslate_services.sources.opening import check_source, open_source
 
 # From a server that ignores Range, each request of a player is a download of the whole video.
 _MAX_DOWNLOAD_BYTES = 64 * 2**20

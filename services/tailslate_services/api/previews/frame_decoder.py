@@ -7,8 +7,8 @@ from tailslate.errors import TailslateError
 from tailslate.exports.stills import still
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
-from tailslate_services.api.footage import open_footage
-from tailslate_services.source_settings import SourceSettings
+from tailslate_services.api.previews.footage import open_footage
+from tailslate_services.settings.sources import SourceSettings
 
 
 def main(channel: Connection) -> None:

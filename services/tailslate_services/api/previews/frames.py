@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager
 from fastapi.concurrency import run_in_threadpool
 
 from tailslate.errors import TailslateError, VideoError
-from tailslate_services.child import Child, describe_exit
-from tailslate_services.source_settings import SourceSettings
-from tailslate_services.store.jobs import Footage
+from tailslate_services.db.jobs import Footage
+from tailslate_services.runtime.child import Child, describe_exit
+from tailslate_services.settings.sources import SourceSettings
 
 # With two, one slow video does not hold up the others. The API's CPU is not for decoding.
 _DECODERS = 2
@@ -43,7 +43,7 @@ class Decoder:
             self.stop()
         try:
             if self._child is None:
-                self._child = Child("tailslate_services.api.frame_decoder", signal.SIGKILL)
+                self._child = Child("tailslate_services.api.previews.frame_decoder", signal.SIGKILL)
                 self._child.channel.send(self._settings)
             channel = self._child.channel
             channel.send((footage.source, footage.video.fingerprint, at_s, size))

@@ -8,15 +8,15 @@ import structlog
 from fastapi import APIRouter
 from pydantic import JsonValue
 
+from tailslate.engine.registry import installed, pipeline_class
 from tailslate.errors import PipelineError
 from tailslate.exports import EXPORTS
-from tailslate.registry import installed, pipeline_class
 from tailslate_models import ModelError, ModelId
 from tailslate_models.store.folder import Store
-from tailslate_services.api.access import needs
+from tailslate_services.api.auth import needs
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.jobs import Document
-from tailslate_services.model_states import ModelHistory, ReplicaState, history, model_names
+from tailslate_services.runtime.model_states import ModelHistory, ReplicaState, history, model_names
+from tailslate_services.schemas.jobs import Document
 
 log = structlog.get_logger()
 

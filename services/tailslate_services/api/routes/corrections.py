@@ -7,13 +7,13 @@ import structlog
 from fastapi import APIRouter, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from tailslate_services.api.access import needs
+from tailslate_services.api.auth import needs
 from tailslate_services.api.bodies import read_json
-from tailslate_services.api.job_routes import JobId
 from tailslate_services.api.openapi import CORRECTIONS_BODY
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.corrections import MAX_CORRECTIONS, Corrections, CorrectionsRequest
-from tailslate_services.store import corrections
+from tailslate_services.api.routes.jobs import JobId
+from tailslate_services.db import corrections
+from tailslate_services.schemas.corrections import MAX_CORRECTIONS, Corrections, CorrectionsRequest
 
 log = structlog.get_logger()
 

@@ -13,10 +13,11 @@ from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tailslate_services.api.platform import Platform, ThePlatform
-from tailslate_services.jobs import Document, Status
-from tailslate_services.store import jobs, load, outbox, workers
-from tailslate_services.store.database import OUTAGES
-from tailslate_services.store.tables import OPEN, now
+from tailslate_services.db import jobs, outbox, workers
+from tailslate_services.db.engine import OUTAGES
+from tailslate_services.db.tables import OPEN, now
+from tailslate_services.db.tasks import backlog as load
+from tailslate_services.schemas.jobs import Document, Status
 
 router = APIRouter(tags=["monitoring"])
 

@@ -5,11 +5,17 @@ import asyncio
 from fastapi import APIRouter, HTTPException, Request
 from pydantic import ValidationError
 
-from tailslate_services.api.access import needs
+from tailslate_services.api.auth import needs
 from tailslate_services.api.bodies import read_json
 from tailslate_services.api.openapi import POOL_BODY
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.pools import (
+from tailslate_services.db import pools
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import now
+from tailslate_services.scaler.report import Report
+from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.policy import POOLS, PoolName
+from tailslate_services.schemas.pools import (
     Fields,
     Figures,
     Pool,
@@ -19,12 +25,6 @@ from tailslate_services.pools import (
     PoolStatus,
     ScalerStatus,
 )
-from tailslate_services.scaler.policy import POOLS, PoolName
-from tailslate_services.scaler.report import Report
-from tailslate_services.scaler.terms import Terms
-from tailslate_services.store import pools
-from tailslate_services.store.database import Database
-from tailslate_services.store.tables import now
 
 router = APIRouter(prefix="/v1/pools", tags=["pools"])
 

@@ -12,12 +12,12 @@ from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
 from tailslate.media.source import Source
-from tailslate_services.api import passes
-from tailslate_services.api.access import Credentials, needs
-from tailslate_services.api.footage import open_footage
-from tailslate_services.api.job_routes import JobId
+from tailslate_services.api.auth import Credentials, needs
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.store import jobs
+from tailslate_services.api.previews import passes
+from tailslate_services.api.previews.footage import open_footage
+from tailslate_services.api.routes.jobs import JobId
+from tailslate_services.db import jobs
 
 router = APIRouter(prefix="/v1/jobs", tags=["video"])
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from tailslate_services.cli.console import complain, printable, progress_bar, say
-from tailslate_services.settings import ModelSettings
+from tailslate_services.cli.output.console import complain, printable, progress_bar, say
+from tailslate_services.settings.loading import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate_models import Model

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tailslate_services.cli.models.command import current
-from tailslate_services.settings import ModelSettings
+from tailslate_services.settings.loading import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate import Pixels
     from tailslate_models import Model
-    from tailslate_models.samples import Samples
+    from tailslate_models.checking.samples import Samples
     from tailslate_models.store.folder import Store
     from tailslate_models.store.record import Record
 
@@ -42,7 +42,7 @@ def kept_samples(
     from dataclasses import replace
 
     from tailslate_models import ModelError
-    from tailslate_models.samples import Samples, read_csv
+    from tailslate_models.checking.samples import Samples, read_csv
 
     model = record.current
     if videos and csv:
@@ -68,7 +68,7 @@ def _from_videos(
     import numpy as np
 
     from tailslate_models import ModelError
-    from tailslate_models.samples import Samples
+    from tailslate_models.checking.samples import Samples
 
     spec, *others = model.inputs
     if others or not spec.is_image or -1 in spec.usual_shape:
@@ -116,7 +116,7 @@ def _lines(
     import cv2
     import numpy as np
 
-    from tailslate_models import runtime
+    from tailslate_models.checking import runtime
 
     detect = runtime.load(detector.path)
     for label, frame in frames:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
-from tailslate_services.cli.console import printable, say
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models.command import Name, announce, cache_dir, current, reporting
 from tailslate_services.cli.models.inputs import Count, Csv, Videos, kept_samples
-from tailslate_services.settings import ModelSettings
+from tailslate_services.cli.output.console import printable, say
+from tailslate_services.settings.loading import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate_models.model import Criterion, Precision
@@ -46,8 +46,8 @@ def convert(
 ) -> None:
     """Convert a model to a lower precision. Given inputs, check it as well."""
     from tailslate_models import ModelError
+    from tailslate_models.checking.samples import Samples
     from tailslate_models.precision import conversion
-    from tailslate_models.samples import Samples
     from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from pydantic import NonNegativeFloat, PositiveFloat
 
-from tailslate_services.cli.console import say
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models.command import cache_dir, current, reporting
+from tailslate_services.cli.output.console import say
 from tailslate_services.cli.triton import TritonSettings
-from tailslate_services.settings import Flag, ModelSettings
-from tailslate_services.source_settings import S3Settings
+from tailslate_services.settings.loading import Flag, ModelSettings
+from tailslate_services.settings.sources import S3Settings
 
 if TYPE_CHECKING:
     from tailslate_models import Model
-    from tailslate_models.store.shelf import Shelf
+    from tailslate_models.store.remote import Shelf
 
 app = typer.Typer()
 
@@ -54,7 +54,7 @@ def pull(
 ) -> None:
     """Download the built-in models, and any published versions, ahead of their first use."""
     from tailslate_models import CATALOG
-    from tailslate_models.store import shelf
+    from tailslate_models.store import remote as shelf
     from tailslate_models.store.folder import Store
     from tailslate_models.triton.install import find_triton
 
@@ -73,7 +73,7 @@ def pull(
 def publish(settings: PublishSettings) -> None:
     """Put this machine's new versions where running replicas find them."""
     from tailslate_models import ModelError
-    from tailslate_models.store import shelf
+    from tailslate_models.store import remote as shelf
     from tailslate_models.store.folder import Store
 
     with reporting():
@@ -96,7 +96,7 @@ def serve(
 ) -> None:
     """Be a replica: prepare the models for this machine, run Triton, and follow new versions."""
     from tailslate_models import CATALOG, ModelError, fetch
-    from tailslate_models.store import shelf
+    from tailslate_models.store import remote as shelf
     from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.following import FollowingTriton
@@ -170,10 +170,10 @@ def package(
     from functools import partial
 
     from tailslate_models import CATALOG, ModelError
-    from tailslate_models.package import package
     from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
+    from tailslate_models.triton.package import package
     from tailslate_models.triton.placer import Placer
 
     cache = cache_dir(settings)
@@ -207,7 +207,7 @@ def _shelf(location: str, settings: S3Settings) -> "Shelf":
     from tailslate_models import ModelError
 
     try:
-        from tailslate_services.cli.models.shelf import StorageShelf
+        from tailslate_services.sources.remote_store import StorageShelf
     except ModuleNotFoundError as error:
         raise ModelError(f"{location} needs: pip install 'tailslate[server]'") from error
     return StorageShelf(location, settings)

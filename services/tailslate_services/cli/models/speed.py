@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tailslate_services.cli.console import say
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models import command
 from tailslate_services.cli.models.command import Name, cache_dir, current, numbers, print_table
 from tailslate_services.cli.models.inputs import Count, Csv, Videos, kept_samples
-from tailslate_services.settings import ModelSettings
+from tailslate_services.cli.output.console import say
+from tailslate_services.settings.loading import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate_models.tuning.choice import Measurement
@@ -46,7 +46,7 @@ def bench(
     """Measure a model's throughput and latency with NVIDIA's perf_analyzer."""
     from contextlib import ExitStack
 
-    from tailslate_models.samples import Samples
+    from tailslate_models.checking.samples import Samples
     from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton

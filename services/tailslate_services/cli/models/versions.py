@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from tailslate_services.cli.console import say
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models.command import (
     Name,
@@ -15,7 +14,8 @@ from tailslate_services.cli.models.command import (
     print_table,
     reporting,
 )
-from tailslate_services.settings import InferenceSettings
+from tailslate_services.cli.output.console import say
+from tailslate_services.settings.loading import InferenceSettings
 
 app = typer.Typer()
 
@@ -27,7 +27,7 @@ _VERDICTS = {True: "passed", False: "failed", None: "not checked"}
 def list_models(settings: InferenceSettings) -> None:
     """Show the models and their versions. With --triton, show what each replica has ready."""
     from tailslate_models.store.folder import Store
-    from tailslate_services.model_states import history, model_names
+    from tailslate_services.runtime.model_states import history, model_names
 
     store = Store()
     rows: list[tuple[object, ...]] = []
@@ -53,7 +53,7 @@ async def _readiness(settings: InferenceSettings) -> list[tuple[object, ...]]:
     from contextlib import aclosing
 
     from tailslate_connector import ConnectorError
-    from tailslate_services.model_states import ReplicaWatch
+    from tailslate_services.runtime.model_states import ReplicaWatch
 
     try:
         watch = ReplicaWatch(settings.triton, settings.tls)

@@ -13,10 +13,10 @@ from urllib.parse import unquote
 from tailslate import Result
 from tailslate.analyzer import is_url
 from tailslate.exports import EXPORTS
+from tailslate.library.atomic import OutputError, check_writable, replace, writing
+from tailslate.library.document import document
 from tailslate.media.http import redact
-from tailslate_services.cli.atomic import OutputError, check_writable, replace, writing
-from tailslate_services.cli.document import document
-from tailslate_services.cli.table import print_result
+from tailslate_services.cli.output.table import print_result
 
 _HOLD_SEVERAL = ("table", "json", "csv")
 

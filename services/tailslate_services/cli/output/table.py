@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from tailslate_services.cli.console import printable
+from tailslate_services.cli.output.console import printable
 
 if TYPE_CHECKING:
     from tailslate import Marker, Result

@@ -8,13 +8,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Work
-from tailslate_services.events.schema import CompletedSegment
-from tailslate_services.jobs import Failure
-from tailslate_services.store import workers
-from tailslate_services.store.database import Database
-from tailslate_services.store.errors import NoSuchJobError, StoreError
-from tailslate_services.store.lifecycle import LockedJob, locked
-from tailslate_services.store.outcomes import (
+from tailslate_services.db import workers
+from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import NoSuchJobError, StoreError
+from tailslate_services.db.lifecycle import LockedJob, locked
+from tailslate_services.db.tables import JobRow, TaskRow, now
+from tailslate_services.schemas.events import CompletedSegment
+from tailslate_services.schemas.jobs import Failure
+from tailslate_services.schemas.tasks import (
     Assignment,
     Blocked,
     Concluded,
@@ -25,7 +26,6 @@ from tailslate_services.store.outcomes import (
     Probed,
     Scanned,
 )
-from tailslate_services.store.tables import JobRow, TaskRow, now
 
 # A worker usually dies of something other than its task, so this is generous. It only stops a
 # video that takes down one machine after another.

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
-from tailslate_services.store import workers
-from tailslate_services.store.database import Database
-from tailslate_services.store.outcomes import TaskKind
-from tailslate_services.store.tables import OPEN, JobRow, TaskRow
+from tailslate_services.db import workers
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import OPEN, JobRow, TaskRow
+from tailslate_services.schemas.tasks import TaskKind
 
 
 @dataclass(frozen=True)

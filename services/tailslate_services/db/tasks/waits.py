@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from sqlalchemy import Text, cast, or_, select
 
-from tailslate_services.jobs import Failure
-from tailslate_services.store.database import Database
-from tailslate_services.store.errors import NoSuchJobError
-from tailslate_services.store.lifecycle import locked
-from tailslate_services.store.tables import JobRow, now
+from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import NoSuchJobError
+from tailslate_services.db.lifecycle import locked
+from tailslate_services.db.tables import JobRow, now
+from tailslate_services.schemas.jobs import Failure
 
 Obstacle = Callable[[Sequence[str], Mapping[str, str]], str | None]
 """Given the models that a job uses and its pins: why it must wait, if it must."""

@@ -14,8 +14,8 @@ from tailslate_services.scaler.driver import DriverError, Pool
 from tailslate_services.scaler.kubernetes.api import Api, Json, RefusedError, quantity
 from tailslate_services.scaler.kubernetes.template import amount, resources_of, with_resources
 from tailslate_services.scaler.observation import PoolState
-from tailslate_services.scaler.policy import PoolName
-from tailslate_services.scaler.resources import (
+from tailslate_services.schemas.policy import PoolName
+from tailslate_services.schemas.resources import (
     ResourceBounds,
     Resources,
     format_memory,

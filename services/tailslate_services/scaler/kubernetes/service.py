@@ -10,16 +10,16 @@ from pathlib import Path
 
 import structlog
 
-from tailslate_services.platform_settings import ScalerSettings
+from tailslate_services.db.migrate import open_database
 from tailslate_services.scaler import monitoring
 from tailslate_services.scaler.driver import DryRun
 from tailslate_services.scaler.kubernetes import Api, KubernetesDriver, Lease
 from tailslate_services.scaler.loop import Scaler
-from tailslate_services.scaler.policy import Policy, PoolName, TritonPolicy, WorkerPolicy
-from tailslate_services.scaler.resources import ResourceBounds
-from tailslate_services.scaler.terms import Terms
 from tailslate_services.scaler.tuned import starting_estimate
-from tailslate_services.store.migrate import open_database
+from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.policy import Policy, PoolName, TritonPolicy, WorkerPolicy
+from tailslate_services.schemas.resources import ResourceBounds
+from tailslate_services.settings.services import ScalerSettings
 
 log = structlog.get_logger()
 

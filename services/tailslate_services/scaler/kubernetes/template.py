@@ -3,8 +3,8 @@
 from copy import deepcopy
 
 from tailslate_services.scaler.kubernetes.api import Json, quantity
-from tailslate_services.scaler.policy import PoolName
-from tailslate_services.scaler.resources import Resources, format_memory
+from tailslate_services.schemas.policy import PoolName
+from tailslate_services.schemas.resources import Resources, format_memory
 
 # Nodes that are set aside for a pool carry this label and this taint, with its name as the value.
 POOL_KEY = "tailslate/pool"

@@ -1,0 +1,1 @@
+"""The steps that run pipelines over a video: plan, scan and conclude."""

@@ -1,0 +1,1 @@
+"""Finding, reading and classifying lines of text, for the pipelines that need them."""

@@ -1,0 +1,1 @@
+"""The built-in models: their catalog, their graphs and their cache."""

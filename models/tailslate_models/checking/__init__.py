@@ -1,0 +1,1 @@
+"""Running a model on sample inputs, and comparing its answers with another's."""

@@ -1,0 +1,1 @@
+"""Downloading pinned files from the model hub or the package index."""

@@ -1,0 +1,1 @@
+"""Writing ONNX graphs, and reading the weights that go into them."""

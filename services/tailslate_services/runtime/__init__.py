@@ -1,0 +1,1 @@
+"""What every running service needs: child processes, logs and the replicas' status."""

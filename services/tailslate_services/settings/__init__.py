@@ -1,0 +1,1 @@
+"""Settings: how they are loaded, their groups, and which groups each service has."""

@@ -1,0 +1,1 @@
+"""Where the platform reads videos and keeps files: URLs, folders and object storage."""
