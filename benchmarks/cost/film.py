@@ -46,7 +46,7 @@ def _read_from_s3(film: Path, markers: list) -> int:
     """Run the job on the platform, with the film in MinIO."""
     with TemporaryDirectory() as folder, minio() as s3:
         bucket = s3.new_bucket()
-        storage = Storage(StorageSettings(storage=f"s3://{bucket}", **s3.settings))
+        storage = Storage(StorageSettings.of(storage=f"s3://{bucket}", **s3.settings))
         asyncio.run(storage.upload("film.mp4", _chunks(film)))
         settings = {"workers": 2, "replicas": 1, "allow_buckets": bucket, **s3.settings}
         with service("up", Path(folder), **settings) as up:

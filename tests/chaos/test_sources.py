@@ -80,7 +80,7 @@ def test_a_video_that_is_written_over_fails_its_job(up, rig, tmp_path, kind):
 
 @pytest.mark.parametrize("part", BEGINNINGS)
 def test_a_trickle_times_out_though_it_is_never_silent(part):
-    client = guarded_client(AddressSettings(allow_networks="127.0.0.1"))
+    client = guarded_client(AddressSettings.of(allow_networks="127.0.0.1"))
     with trickling(BEGINNINGS[part]) as url, client, pytest.raises(httpx.ReadTimeout):
         client.get(url, timeout=1)
 

@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tailslate_services.cli import app
-from tailslate_services.settings.loading import Settings
+from tailslate_services.settings.loading import load
 from tests.servers import kubernetes
 
 
@@ -15,7 +15,7 @@ def cluster():
 @pytest.fixture
 def settings_of(monkeypatch):
     """The settings that the real command line makes of a container's, stopping before it acts."""
-    load, loaded = Settings.load.__func__, []
+    loaded = []
 
     def load_and_stop(*arguments):
         loaded.append(load(*arguments))
@@ -28,5 +28,5 @@ def settings_of(monkeypatch):
         assert (result.exit_code, result.output) == (0, "")
         return loaded[0]
 
-    monkeypatch.setattr(Settings, "load", classmethod(load_and_stop))
+    monkeypatch.setattr("tailslate_services.cli.flags.load", load_and_stop)
     return parse

@@ -33,8 +33,10 @@ def test_every_container_is_accepted_by_the_command_line(tmp_path, settings_of, 
 
     settings = {name: settings_of(s["command"], s.get("environment")) for name, s in ours.items()}
     [alias] = ours[triton]["networks"]["default"]["aliases"]
-    address = f"{alias}:{settings[triton].grpc_port}"
-    assert settings["api"].triton == settings["worker"].triton == (address,)
+    address = f"{alias}:{settings[triton].server.grpc_port}"
+    assert (
+        settings["api"].inference.triton == settings["worker"].worker.inference.triton == (address,)
+    )
     for service in ours.values():
         dockerfile = (REPOSITORY / service["build"]["dockerfile"]).read_text()
         assert service["build"].get("target") in [None, *re.findall(r" AS (\S+)", dockerfile)]

@@ -15,7 +15,7 @@ from tailslate_models.triton.config import Placement, layout
 from tailslate_models.triton.install import Installation, install
 from tailslate_models.triton.placer import Placer, check_served
 from tailslate_services.settings.sources import S3Settings
-from tailslate_services.sources.remote_store import StorageShelf
+from tailslate_services.sources.remote_store import BucketStore
 from tests.servers import unavailable
 from tests.servers.triton import toy_model
 
@@ -52,8 +52,8 @@ def installation():
         unavailable(str(error))
 
 
-def plan(cache, model, gpu=T4, shelf=None):
-    return Engines(cache, gpu, shelf).get(model).path.read_bytes()
+def plan(cache, model, gpu=T4, remote=None):
+    return Engines(cache, gpu, remote).get(model).path.read_bytes()
 
 
 def test_an_engine_is_reused_only_for_the_same_graph_shapes_tensorrt_and_gpu(
@@ -80,12 +80,12 @@ def test_an_engine_under_anothers_name_is_rebuilt(tmp_path, toy):
 
 
 def test_a_shared_engine_spares_the_next_replica_its_build_unless_it_is_damaged(tmp_path, toy):
-    shelf = StorageShelf(str(tmp_path / "shelf"), S3Settings())
-    engines = Engines(tmp_path / "first", T4, shelf)
+    remote = BucketStore(str(tmp_path / "remote"), S3Settings.of())
+    engines = Engines(tmp_path / "first", T4, remote)
     engines.share(engine := engines.get(toy))
-    assert plan(tmp_path / "second", toy, shelf=shelf) == engine.path.read_bytes()
-    shelf.put(f"engines/{engine.path.name}", b"cut short")
-    assert plan(tmp_path / "third", toy, shelf=shelf) != b"cut short"
+    assert plan(tmp_path / "second", toy, remote=remote) == engine.path.read_bytes()
+    remote.put(f"engines/{engine.path.name}", b"cut short")
+    assert plan(tmp_path / "third", toy, remote=remote) != b"cut short"
 
 
 @pytest.mark.parametrize(
@@ -127,14 +127,14 @@ def test_ways_that_triton_cannot_load_are_passed_over_with_reasons(
         def has_backend(self, name):
             return True
 
-    shelf = StorageShelf(str(tmp_path / "shelf"), S3Settings())
+    remote = BucketStore(str(tmp_path / "remote"), S3Settings.of())
     (tmp_path / "triton").symlink_to(default_cache_dir() / "triton")
     caplog.set_level(logging.INFO, "tailslate_models")
-    placer = Placer(tmp_path, T4, shelf=shelf)
+    placer = Placer(tmp_path, T4, remote=remote)
     assert placer(toy, Boastful(**vars(installation))) == Placement()
     _, engine, onnx, verdict = caplog.messages
     assert "not using TensorRT: Triton cannot load toy" in engine
     assert "not using ONNX on the GPU: Triton cannot load toy" in onnx
     assert "no GPUs are available" in onnx
     assert verdict == "toy v1 (fp32): ONNX on the CPU"
-    assert not shelf.listing()
+    assert not remote.listing()

@@ -213,7 +213,7 @@ def test_the_sagemaker_archive_in_s3_loads_as_its_container_would_load_it(tmp_pa
     churn(tmp_path)
     assert "name it" in refusal("package", "--target", "sagemaker", "-o", bucket)
     printed = models("package", "churn", "--target", "sagemaker", "-o", bucket).stdout
-    storage = Storage(StorageSettings(storage=bucket))
+    storage = Storage(StorageSettings.of(storage=bucket))
     environment = json.loads(storage.get("environment.json"))
     assert environment == dict(line.split("=") for line in printed.split())
     (tmp_path / "model.tar.gz").write_bytes(storage.get("model.tar.gz"))

@@ -12,7 +12,7 @@ STORED = sorted((Path(__file__).parent / "stored").glob("*.sql"))
 
 
 def test_the_newest_schema_has_a_stored_database():
-    migrations = REPOSITORY.glob("services/tailslate_services/store/migrations/versions/*.py")
+    migrations = REPOSITORY.glob("services/tailslate_services/db/migrations/versions/*.py")
     assert STORED[-1].stem == max(migrations).stem[:4], "run `python -m tests.promises.keep`"
 
 

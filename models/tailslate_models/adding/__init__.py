@@ -8,7 +8,7 @@ from tailslate_models.adding.wrapping import Preprocessing, wrap
 from tailslate_models.builtin.catalog import CATALOG
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 from tailslate_models.store.record import NAME
 
 __all__ = ["Preprocessing", "add"]
@@ -34,7 +34,7 @@ _KINDS = "Tailslate takes ONNX, TorchScript, XGBoost, LightGBM, or an ensemble's
 
 
 def add(
-    store: Store,
+    store: ModelStore,
     name: str,
     file: Path,
     preprocessing: Preprocessing | None = None,
@@ -58,7 +58,11 @@ def add(
 
 
 def _read(
-    store: Store, name: str, file: Path, preprocessing: Preprocessing, max_batch_size: int | None
+    store: ModelStore,
+    name: str,
+    file: Path,
+    preprocessing: Preprocessing,
+    max_batch_size: int | None,
 ) -> Model:
     if file.is_dir():
         advice = f"run {_TENSORFLOW}" if (file / "saved_model.pb").exists() else _KINDS

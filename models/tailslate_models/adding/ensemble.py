@@ -9,10 +9,10 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from tailslate_models.adding.wrapping import ROW_BATCH
-from tailslate_models.builtin.cache import fetch
 from tailslate_models.errors import ModelError
+from tailslate_models.library import fetch
 from tailslate_models.model import Model, ModelId, Step, TensorSpec
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 
 _LENGTH = r"(?:-1|[1-9]\d*)"
 _TENSOR = re.compile(
@@ -34,7 +34,7 @@ class _Manifest(BaseModel, extra="forbid"):
     """By default, the tensors that no step takes."""
 
 
-def read(store: Store, name: str, file: Path, max_batch_size: int | None) -> Model:
+def read(store: ModelStore, name: str, file: Path, max_batch_size: int | None) -> Model:
     """The ensemble, fixed to the versions of its models that are current now."""
     try:
         manifest = _Manifest.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
@@ -73,7 +73,7 @@ def read(store: Store, name: str, file: Path, max_batch_size: int | None) -> Mod
     return Model(model_id, path, inputs, outputs, batch, kind="ensemble", steps=tuple(steps))
 
 
-def _model_step(store: Store, name: str, step: _Step) -> Step:
+def _model_step(store: ModelStore, name: str, step: _Step) -> Step:
     record = store.record(name)
     model = record.current if record else fetch(name).moved(store.keep)
 
@@ -85,7 +85,7 @@ def _model_step(store: Store, name: str, step: _Step) -> Step:
     return Step(model, pairs(model.inputs, step.inputs), pairs(model.outputs, step.outputs))
 
 
-def _python_step(store: Store, name: str, script: Path, step: _Step) -> Step:
+def _python_step(store: ModelStore, name: str, script: Path, step: _Step) -> Step:
     if not (step.inputs and step.outputs):
         raise ModelError("a Python step needs inputs and outputs")
     inputs, outputs = _specs(step.inputs), _specs(step.outputs)

@@ -17,7 +17,7 @@ from tailslate_models.checking.samples import Array, Samples
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Criterion, Model, TensorSpec, Trees
 from tailslate_models.onnx.graph import Graph
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 
 # FIL allows no other names, and a client should not have to know which backend answers it.
 _INPUT, _OUTPUT = "input__0", "output__0"
@@ -29,7 +29,7 @@ _SAME_ANSWERS = Criterion("error", 1e-4)
 Loaded = tuple[onnx.ModelProto, Callable[[Array], Array], Trees]
 
 
-def read(store: Store, name: str, file: Path, max_batch_size: int | None) -> Model:
+def read(store: ModelStore, name: str, file: Path, max_batch_size: int | None) -> Model:
     """A model that answers as the library's `Booster.predict` does."""
     with file.open("rb") as opened:
         library, load = (

@@ -17,7 +17,7 @@ from tailslate_models.checking.samples import Array, Samples, made_up
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Criterion, Model, ModelId, TensorSpec
 from tailslate_models.onnx.graph import Graph
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 
 # Frames are large and slow, and rows small and quick.
 IMAGE_BATCH, ROW_BATCH = 8, 256
@@ -47,7 +47,7 @@ class Preprocessing:
 
 
 def wrap(
-    store: Store,
+    store: ModelStore,
     name: str,
     network: onnx.ModelProto,
     preprocessing: Preprocessing,

@@ -12,11 +12,10 @@ from pathlib import Path
 
 import platformdirs
 
-from tailslate_models.builtin.catalog import CATALOG, CatalogEntry
+from tailslate_models.builtin.catalog import CatalogEntry
 from tailslate_models.download.sources import Source, WheelFile
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model, ModelId
-from tailslate_models.store.folder import Store
 
 OnProgress = Callable[[str, int, int], None]
 
@@ -28,30 +27,6 @@ def default_cache_dir() -> Path:
     return platformdirs.user_cache_path("tailslate", appauthor=False)
 
 
-def fetch(
-    name: str,
-    *,
-    cache_dir: Path | None = None,
-    models_dir: Path | None = None,
-    on_progress: OnProgress | None = None,
-) -> Model:
-    """Return a model's current version: from the user's store, or else from the catalog.
-
-    A model of the catalog is downloaded and built if the cache lacks it.
-    With `models_dir`, weights come from `models_dir/name/` and never from the network.
-    `on_progress` is given the model's name, the bytes read so far and their total.
-    """
-    store = Store()
-    if record := store.record(name):
-        return record.current
-    if name not in CATALOG:
-        known = ", ".join(dict.fromkeys([*CATALOG, *store.names()]))
-        raise ModelError(f"no model named {name!r}; there are {known}")
-    return fetch_entry(
-        CATALOG[name], cache_dir=cache_dir, models_dir=models_dir, on_progress=on_progress
-    )
-
-
 def fetch_entry(
     entry: CatalogEntry,
     *,
@@ -59,7 +34,7 @@ def fetch_entry(
     models_dir: Path | None = None,
     on_progress: OnProgress | None = None,
 ) -> Model:
-    """`fetch`, for an entry that need not be in the catalog."""
+    """A built-in model, which is downloaded and built if the cache lacks it."""
     root = (cache_dir or default_cache_dir()).absolute() / "models"
     local = models_dir / entry.name if models_dir else None
     try:

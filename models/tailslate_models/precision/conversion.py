@@ -13,7 +13,7 @@ from tailslate_models.errors import ModelError
 from tailslate_models.model import Criterion, Model, Precision
 from tailslate_models.precision import int8
 from tailslate_models.precision.fp16 import to_fp16
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 from tailslate_models.store.record import Conversion, Record
 
 # The shares of the layers to try in int8, the least harmful first, until the answers are good.
@@ -25,7 +25,7 @@ _log = logging.getLogger("tailslate_models")
 
 
 def convert(
-    store: Store,
+    store: ModelStore,
     record: Record,
     precision: Precision,
     samples: Samples | None = None,
@@ -76,7 +76,7 @@ def _to_int8(model: Model, network: onnx.ModelProto, samples: Samples, plain: bo
 
 
 def check(
-    store: Store,
+    store: ModelStore,
     record: Record,
     precision: Precision,
     samples: Path,

@@ -27,7 +27,7 @@ KEEP_S = 24 * 3600.0
 _log = logging.getLogger("tailslate_models")
 
 
-class Store:
+class ModelStore:
     """By default in TAILSLATE_MODEL_STORE, or else in the user's data folder."""
 
     def __init__(self, root: Path | None = None) -> None:
@@ -134,9 +134,3 @@ class Store:
             yield
         except OSError as error:
             raise ModelError(f"cannot use the model store {self.root}: {error}") from error
-
-
-def tuned_throughput(name: str) -> float | None:
-    """Items a second on one replica, if `tune --apply` made the model's current version."""
-    record = Store().record(name)
-    return record.versions[-1].items_per_s if record else None

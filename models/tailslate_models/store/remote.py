@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Protocol
 
 from tailslate_models.errors import ModelError
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 from tailslate_models.store.record import NAME, Record, dump, parse
 
 
-class Shelf(Protocol):
+class RemoteStore(Protocol):
     """Objects that appear whole. It has a store's layout, and `engines/` besides."""
 
     def listing(self) -> set[str]: ...
@@ -19,7 +19,7 @@ class Shelf(Protocol):
     def put(self, key: str, data: bytes) -> None: ...
 
 
-def publish(store: Store, shelf: Shelf) -> list[str]:
+def publish(store: ModelStore, shelf: RemoteStore) -> list[str]:
     """Put the store's new versions on the shelf. Returns the names that had some."""
     keys, changed = shelf.listing(), []
     for name in store.names():
@@ -43,7 +43,7 @@ def publish(store: Store, shelf: Shelf) -> list[str]:
     return changed
 
 
-def pull(shelf: Shelf, store: Store) -> list[str]:
+def pull(shelf: RemoteStore, store: ModelStore) -> list[str]:
     """Bring the shelf's new versions into the store. Returns the names that had some."""
     changed, problems = [], []
     for key in sorted(shelf.listing()):
@@ -58,7 +58,7 @@ def pull(shelf: Shelf, store: Store) -> list[str]:
     return changed
 
 
-def _pull(shelf: Shelf, store: Store, name: str) -> bool:
+def _pull(shelf: RemoteStore, store: ModelStore, name: str) -> bool:
     theirs = parse(shelf.get(f"{name}.json"), f"the published {name}.json")
     if theirs.has_lapsed(name) or not _is_ahead(name, theirs, store.record(name)):
         return False

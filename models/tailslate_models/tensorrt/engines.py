@@ -19,7 +19,7 @@ from filelock import FileLock
 
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.store.remote import Shelf
+from tailslate_models.store.remote import RemoteStore
 from tailslate_models.tensorrt.gpu import Gpu
 from tailslate_models.triton.config import Engine
 
@@ -33,15 +33,15 @@ _log = logging.getLogger("tailslate_models")
 
 
 class Engines:
-    """The engines for one GPU. Those on the `shelf` were built by other machines."""
+    """The engines for one GPU. Those on the `remote` were built by other machines."""
 
-    def __init__(self, cache_dir: Path, gpu: Gpu, shelf: Shelf | None = None) -> None:
+    def __init__(self, cache_dir: Path, gpu: Gpu, remote: RemoteStore | None = None) -> None:
         self._folder = cache_dir / "engines"
         self._gpu = gpu
-        self._shelf = shelf
+        self._remote_store = remote
 
     def get(self, model: Model) -> Engine:
-        """From the cache, from the shelf, or else newly built."""
+        """From the cache, from the remote, or else newly built."""
         shapes = json.dumps(profile(model))
         key = "-".join(
             [
@@ -70,18 +70,21 @@ class Engines:
         """Offer an engine that has passed its check to the other replicas."""
         files = (engine.path, engine.path.with_suffix(".seal"))
         try:
-            if self._shelf and f"engines/{files[1].name}" not in self._shelf.listing():
+            if (
+                self._remote_store
+                and f"engines/{files[1].name}" not in self._remote_store.listing()
+            ):
                 for file in files:
-                    self._shelf.put(f"engines/{file.name}", file.read_bytes())
+                    self._remote_store.put(f"engines/{file.name}", file.read_bytes())
         except ModelError as error:
             _log.warning("cannot share the engine: %s", error)
 
     def _download(self, plan: Path) -> bool:
         files = (plan, plan.with_suffix(".seal"))
         try:
-            if self._shelf and f"engines/{files[1].name}" in self._shelf.listing():
+            if self._remote_store and f"engines/{files[1].name}" in self._remote_store.listing():
                 for file in files:
-                    file.write_bytes(self._shelf.get(f"engines/{file.name}"))
+                    file.write_bytes(self._remote_store.get(f"engines/{file.name}"))
         except ModelError as error:
             _log.warning("cannot fetch the engine: %s", error)
         return _is_sealed(plan)

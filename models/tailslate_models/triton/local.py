@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 from tailslate_models.triton.following import FollowingTriton
 from tailslate_models.triton.repository import on_cpu
 
@@ -35,7 +35,7 @@ class LocalTriton(FollowingTriton):
         follow: bool = True,
     ) -> None:
         self._models = given = tuple(models)
-        placement, store = on_cpu(instances, threads), Store()
+        placement, store = on_cpu(instances, threads), ModelStore()
         names = {model.id.name for model in given}
         super().__init__(
             lambda: [*given, *(store.served(names) if follow else ())],

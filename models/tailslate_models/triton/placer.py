@@ -10,7 +10,7 @@ from tailslate_models.checking import gate, runtime
 from tailslate_models.checking.samples import Array, Samples, Tensors, join, made_up
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.store.remote import Shelf
+from tailslate_models.store.remote import RemoteStore
 from tailslate_models.tensorrt.engines import Engines
 from tailslate_models.tensorrt.gpu import Gpu
 from tailslate_models.triton.config import Placement
@@ -37,12 +37,12 @@ class Placer:
         *,
         cpu: Placement | None = None,
         tensorrt: bool = True,
-        shelf: Shelf | None = None,
+        remote: RemoteStore | None = None,
     ) -> None:
         self._cache_dir = cache_dir
         self._cpu = cpu or Placement()
         self._gpu = replace(self._cpu, gpu=True)
-        self._engines = gpu and Engines(cache_dir, gpu, shelf)
+        self._engines = gpu and Engines(cache_dir, gpu, remote)
         self._tensorrt = tensorrt
 
     def __call__(self, model: Model, installation: Installation) -> Placement:

@@ -21,8 +21,8 @@ from tailslate_services.api.routes import pools as pool_routes
 from tailslate_services.api.routes import videos as video_routes
 from tailslate_services.api.routes import web as web_routes
 from tailslate_services.housekeeping.service import housekeeping
-from tailslate_services.settings.loading import SettingsError
-from tailslate_services.settings.services import ApiSettings
+from tailslate_services.settings.api import AccessSettings
+from tailslate_services.settings.group import SettingsError
 
 # After SIGTERM, how long requests in flight may take: less than an orchestrator's usual 30 s.
 _GRACE_S = 20
@@ -46,7 +46,7 @@ def create_app(platform: Platform) -> FastAPI:
     return app
 
 
-def listen(settings: ApiSettings) -> socket.socket:
+def listen(settings: AccessSettings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)

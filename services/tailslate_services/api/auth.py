@@ -10,7 +10,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from tailslate_services.api.platform import ThePlatform
 from tailslate_services.api.previews import passes
-from tailslate_services.settings.services import SCOPES, ApiSettings, Scope, is_loopback
+from tailslate_services.settings.api import SCOPES, AccessSettings, Scope, is_loopback
 
 _bearer = HTTPBearer(auto_error=False, scheme_name="key", description="Needed where keys are set.")
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
@@ -20,7 +20,7 @@ def needs(scope: Scope, *, or_pass: bool = False) -> params.Depends:
     """For a route's `dependencies`. It also counts the request against the caller's rate."""
 
     async def check(request: Request, platform: ThePlatform, credentials: Credentials) -> None:
-        settings = platform.settings
+        settings = platform.settings.access
         key = credentials.credentials if credentials else ""
         if or_pass and not key:
             key = _key_of_pass(request, settings.api_keys) or ""
@@ -53,7 +53,7 @@ def _scopes(key: str, entries: Iterable[str]) -> set[Scope]:
     }
 
 
-def _refuse_other_sites(request: Request, settings: ApiSettings) -> None:
+def _refuse_other_sites(request: Request, settings: AccessSettings) -> None:
     """Any page in a browser can post a form to loopback, or point its own name there."""
     host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]

@@ -8,7 +8,7 @@ from tailslate_services.api.limits import QueueLimit, RateLimit
 from tailslate_services.api.previews.frames import Decoders
 from tailslate_services.db.engine import Database
 from tailslate_services.runtime.replicas import ServedModels
-from tailslate_services.settings.services import ApiSettings
+from tailslate_services.settings.commands import ApiSettings
 from tailslate_services.sources.storage import Storage
 
 
@@ -16,11 +16,12 @@ class Platform:
     def __init__(self, settings: ApiSettings, db: Database) -> None:
         self.settings = settings
         self.db = db
-        self.storage = Storage(settings)
-        self.models = ServedModels(settings)
-        self.decoders = Decoders(settings)
-        self.rate_limit = RateLimit(settings.max_requests_per_s)
-        self.queue_limit = QueueLimit(db, settings.max_unfinished_jobs)
+        self.storage = Storage(settings.sources.files)
+        self.library = settings.inference.models.library()
+        self.models = ServedModels(settings.inference)
+        self.decoders = Decoders(settings.sources)
+        self.rate_limit = RateLimit(settings.access.max_requests_per_s)
+        self.queue_limit = QueueLimit(db, settings.submission.max_unfinished_jobs)
         self.stopping = False
         """Once set, event streams end, and their clients resume elsewhere."""
 

@@ -18,7 +18,7 @@ from tailslate_services.db import jobs, uploads
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.jobs import Origin, Submission
 from tailslate_services.schemas.jobs import Job, JobOptions, JobRequest
-from tailslate_services.settings.services import ApiSettings
+from tailslate_services.settings.commands import ApiSettings
 from tailslate_services.sources.addresses import UrlRefusedError, check_url
 from tailslate_services.sources.opening import UPLOAD, check_source
 
@@ -37,7 +37,7 @@ async def submit(request: Request, platform: Platform, key: str | None) -> Job:
 
 
 def origin_of(source: str, settings: ApiSettings) -> Origin:
-    check_source(source, settings)
+    check_source(source, settings.sources)
     return Origin(source, shown=source if source.startswith("s3://") else redact(source))
 
 
@@ -56,7 +56,7 @@ async def _submit_source(request: JobRequest, platform: Platform, key: str | Non
 async def _submit_upload(request: Request, platform: Platform, key: str | None) -> Job:
     settings, db = platform.settings, platform.db
     await run_in_threadpool(_make_room, platform, key)
-    form = Form(request, round(settings.max_upload_gb * 1e9))
+    form = Form(request, round(settings.submission.max_upload_gb * 1e9))
     name = _name(await form.read_up_to_file())
     # A fault in what came before the file should not cost the caller the whole upload.
     for pipeline in _options(form.fields).pipelines:
@@ -102,7 +102,7 @@ async def _create(
         uses=uses,
         pins=pins,
         waiting_for=platform.models.obstacle(uses, pins),
-        max_wait_s=platform.settings.max_wait_s,
+        max_wait_s=platform.settings.submission.max_wait_s,
         idempotency_key=key,
         digest=sha256(sent.encode()).hexdigest(),
     )
@@ -124,10 +124,10 @@ def _check(options: JobOptions, settings: ApiSettings) -> list[str]:
     except ValueError:
         raise HTTPException(422, "options: a number is too large") from None
     if options.webhook:
-        if not settings.webhooks:
+        if not settings.submission.webhooks:
             raise HTTPException(422, "webhooks are switched off")
         try:
-            check_url(options.webhook.url, settings)
+            check_url(options.webhook.url, settings.sources.addresses)
         except UrlRefusedError as error:
             raise HTTPException(422, f"webhook: {error}") from None
     return models_used(load_pipelines({p: options.options.get(p, {}) for p in options.pipelines}))

@@ -7,7 +7,7 @@ import typer
 
 from tailslate_services.cli import analyze, client, models, platform, scaler, score, triton
 from tailslate_services.cli.output.console import complain
-from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.group import SettingsError
 
 app = typer.Typer(
     no_args_is_help=True,

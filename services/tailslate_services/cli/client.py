@@ -6,14 +6,12 @@ from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from pydantic import AfterValidator, Field, PositiveInt, SecretStr, field_validator
-from pydantic_settings import NoDecode
+from pydantic import PositiveInt
 
-from tailslate_services.cli.analyze import _check_format, _Options
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.output.console import complain, printable, say
-from tailslate_services.settings.loading import Commas, Flag, Settings
-from tailslate_services.settings.sources import S3Settings
+from tailslate_services.settings.api import ClientSettings
+from tailslate_services.settings.commands import SubmitSettings
 
 if TYPE_CHECKING:
     from tailslate_services.client import Client, Job
@@ -24,45 +22,6 @@ _Tags = Annotated[
     list[str] | None,
     typer.Option("--tag", metavar="KEY=VALUE", help="A label of your own. May be repeated."),
 ]
-
-
-class ClientSettings(Settings):
-    api_url: Annotated[str, Flag(metavar="URL")] = "http://127.0.0.1:8080"
-    """Where the API is."""
-    api_key: SecretStr | None = None
-    """Your key, where the API asks for one."""
-
-    @field_validator("api_url")
-    @classmethod
-    def _check_url(cls, url: str) -> str:
-        from pydantic import HttpUrl
-
-        try:
-            return str(HttpUrl(url))
-        except ValueError:
-            raise ValueError("must be an http:// or https:// URL") from None
-
-    @field_validator("api_key")
-    @classmethod
-    def _check_key(cls, key: SecretStr | None) -> SecretStr | None:
-        if key and not all("!" <= character <= "~" for character in key.get_secret_value()):
-            raise ValueError("must be ASCII, with no spaces")
-        return key
-
-
-class SubmitSettings(ClientSettings, S3Settings):
-    pipelines: Annotated[Commas, Flag("-p", "NAME,...")] = ("credits",)
-    """What to look for."""
-    options: Annotated[_Options | None, NoDecode, Flag(metavar="JSON")] = None
-    """Options by pipeline, as in '{"labels": {"phrases": ["a red car"]}}'."""
-    priority: Annotated[int, Field(ge=-100, le=100)] = 0
-    """From -100 to 100. Higher goes first."""
-    in_place: bool = False
-    """Send a file's path and do not upload it. The platform must be allowed to read it there."""
-    wait: bool = False
-    """Wait for the jobs, and print their results in place of their ids."""
-    format: Annotated[str, AfterValidator(_check_format), Flag(metavar="NAME")] = "table"
-    """With --wait: table, json, or another format of `analyze`."""
 
 
 @app.command()
@@ -78,7 +37,7 @@ def submit(
     """Submit videos to the platform, and print each job's id."""
     from tailslate_services.cli.submit import Batch
 
-    with _connect(settings) as client:
+    with _connect(settings.client) as client:
         if not Batch(client, settings, _parse_tags(tag)).run(sources):
             raise typer.Exit(1)
 

@@ -9,7 +9,8 @@ from typing import Annotated, get_origin
 import typer
 from pydantic.fields import FieldInfo
 
-from tailslate_services.settings.loading import Flag, Settings
+from tailslate_services.settings.group import Flag, Settings
+from tailslate_services.settings.loading import load
 
 _Config = Annotated[
     Path | None,
@@ -27,20 +28,18 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     signature = inspect.signature(command)
     parameters = dict(signature.parameters)
     kind: type[Settings] = parameters.pop("settings").annotation
+    fields = kind.flat_fields()
 
     @wraps(command)
     def run(config: Path | None = None, **arguments: object) -> None:
-        given = {name: arguments.pop(name) for name in kind.model_fields}
+        given = {name: arguments.pop(name) for name in fields}
         flags = {
             name: ",".join(value) if isinstance(value, list) else value
             for name, value in given.items()
             if value not in (None, [])
         }
-        command(settings=kind.load(flags, config), **arguments)
+        command(settings=load(kind, flags, config), **arguments)
 
-    # A command's own settings come first, then those of the groups that it is made from.
-    names = [name for group in kind.__mro__ for name in inspect.get_annotations(group)]
-    fields = {name: kind.model_fields[name] for name in names if name in kind.model_fields}
     added = {name: _option(name, field) for name, field in fields.items()} | {"config": _Config}
     for name, annotation in added.items():
         parameters[name] = inspect.Parameter(

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tailslate import Analyzer, Result, SourceError, TailslateError
 from tailslate.analyzer import is_url
@@ -21,9 +20,7 @@ from tailslate_connector import ConnectorError
 from tailslate_models import ModelError
 from tailslate_services.cli.output.console import complain, progress_bar, say
 from tailslate_services.cli.output.report import Report
-
-if TYPE_CHECKING:
-    from tailslate_services.cli.analyze import AnalyzeSettings
+from tailslate_services.settings.commands import AnalyzeSettings
 
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 
@@ -31,7 +28,7 @@ _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 _NAME_WIDTH = 40
 
 
-def run(sources: Sequence[str], settings: "AnalyzeSettings") -> int:
+def run(sources: Sequence[str], settings: AnalyzeSettings) -> int:
     """Analyse files, folders and URLs, and return the exit status."""
     try:
         work = _Run(sources, settings)
@@ -55,17 +52,17 @@ def run(sources: Sequence[str], settings: "AnalyzeSettings") -> int:
 
 
 class _Run:
-    def __init__(self, sources: Sequence[str], settings: "AnalyzeSettings") -> None:
-        options = settings.options or {}
+    def __init__(self, sources: Sequence[str], settings: AnalyzeSettings) -> None:
+        options = settings.job.options or {}
         if options:  # Even those of pipelines that do not run, to catch a mistyped name.
             load_pipelines(options)
-        pipelines = load_pipelines({name: options.get(name, {}) for name in settings.pipelines})
+        pipelines = load_pipelines({name: options.get(name, {}) for name in settings.job.pipelines})
         self._analyzer = Analyzer(
             pipelines,
-            triton=settings.triton,
-            tls=settings.tls,
-            cache_dir=settings.cache_dir,
-            models_dir=settings.models_dir,
+            triton=settings.inference.triton,
+            tls=settings.inference.tls,
+            cache_dir=settings.inference.models.cache_dir,
+            models_dir=settings.inference.models.models_dir,
             preprocess=settings.preprocess,
             on_progress=self._show_progress,
         )
@@ -151,7 +148,7 @@ class _Run:
                 self._fail(source, "no video was found in this folder")
 
     def _choose_output(
-        self, sources: Sequence[str], settings: "AnalyzeSettings", pipelines: Pipelines
+        self, sources: Sequence[str], settings: AnalyzeSettings, pipelines: Pipelines
     ) -> Report | Sidecars:
         possible = settings.format in EXPORTS and settings.output is None
         if not (settings.sidecars or (possible and any(map(is_folder, sources)))):

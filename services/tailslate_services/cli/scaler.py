@@ -6,31 +6,27 @@ from typing import Annotated, Literal
 
 import typer
 
-from tailslate_services.cli.client import ClientSettings, _connect
+from tailslate_services.cli.client import _connect
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.output.console import complain
 from tailslate_services.cli.platform import service
 from tailslate_services.scaler.cost import SECONDS_AN_HOUR, plan_for_volume, plan_for_workers
 from tailslate_services.scaler.estimate import Usage
 from tailslate_services.schemas.policy import Policy
-from tailslate_services.settings.loading import SettingsError
-from tailslate_services.settings.scaling import PriceSettings
-from tailslate_services.settings.services import ScalerSettings
+from tailslate_services.settings.api import ClientSettings
+from tailslate_services.settings.commands import PlanSettings, ScalerSettings
+from tailslate_services.settings.group import SettingsError
 
 app = typer.Typer()
 scaler = typer.Typer(no_args_is_help=True, help="Size the pools of workers and Triton replicas.")
 app.add_typer(scaler, name="scaler")
 
 
-class PlanSettings(PriceSettings, ClientSettings):
-    """The API is asked only for a volume of video that comes with no figures."""
-
-
 @scaler.command()
 @with_settings
 def run(settings: ScalerSettings) -> None:
     """Size the two pools on Kubernetes, until stopped. Any number may run, and one leads."""
-    with service(settings):
+    with service(settings.logs):
         from tailslate_services.scaler.kubernetes.service import run
 
         run(settings)
@@ -60,7 +56,7 @@ def plan(
 
     With only --video-hours-per-day, it takes what the running platform has measured.
     """
-    if (prices := settings.prices) is None:
+    if (prices := settings.nodes.prices) is None:
         raise SettingsError("a plan needs --cpu-node-price and --gpu-node-price")
     match workers, ratio, video_hours_per_day, worker_seconds, replica_seconds:
         case int(count), float(per_replica), None, None, None:
@@ -68,7 +64,7 @@ def plan(
         case None, None, float(volume), float(worker_s), float(replica_s):
             result = plan_for_volume(volume, _usage(worker_s, replica_s), prices)
         case None, None, float(volume), None, None:
-            usage, policy = _measured(settings)
+            usage, policy = _measured(settings.client)
             result = plan_for_volume(volume, usage, prices, policy)
         case _:
             raise SettingsError(

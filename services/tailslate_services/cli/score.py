@@ -4,18 +4,11 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from pydantic import Field
 
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.settings.analysis import PreprocessSettings
-from tailslate_services.settings.loading import InferenceSettings
+from tailslate_services.settings.commands import ScoreSettings
 
 app = typer.Typer()
-
-
-class ScoreSettings(InferenceSettings, PreprocessSettings):
-    review_below: Annotated[float, Field(ge=0, le=1)] = 0.8
-    """The confidence under which a title counts as one to review."""
 
 
 @app.command()

@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
@@ -17,9 +16,7 @@ from tailslate.evaluation.truth import LabelsError, Title, read_titles
 from tailslate_connector import ConnectorError
 from tailslate_models import ModelError
 from tailslate_services.cli.output.console import complain, printable, progress_bar, say
-
-if TYPE_CHECKING:
-    from tailslate_services.cli.score import ScoreSettings
+from tailslate_services.settings.commands import ScoreSettings
 
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 
@@ -27,7 +24,7 @@ _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 _HEADINGS = ("    start", "story lost", "  credits found", "scenes", "confidence")
 
 
-def run(labels: Path, settings: "ScoreSettings", as_json: bool) -> int:
+def run(labels: Path, settings: ScoreSettings, as_json: bool) -> int:
     """Score the titles in a file of labels, and return the exit status."""
     try:
         card = _Scorecard(read_titles(labels), settings, as_json)
@@ -50,16 +47,16 @@ def run(labels: Path, settings: "ScoreSettings", as_json: bool) -> int:
 
 
 class _Scorecard:
-    def __init__(self, titles: Sequence[Title], settings: "ScoreSettings", as_json: bool) -> None:
+    def __init__(self, titles: Sequence[Title], settings: ScoreSettings, as_json: bool) -> None:
         self._titles, self._as_json, self._review_below = titles, as_json, settings.review_below
         self._width = max(cell_len(printable(title.id)) for title in titles)
         self._report: Callable[[str, float, float], None]
         self._analyzer = Analyzer(
             "credits",
-            triton=settings.triton,
-            tls=settings.tls,
-            cache_dir=settings.cache_dir,
-            models_dir=settings.models_dir,
+            triton=settings.inference.triton,
+            tls=settings.inference.tls,
+            cache_dir=settings.inference.models.cache_dir,
+            models_dir=settings.inference.models.models_dir,
             preprocess=settings.preprocess,
             on_progress=lambda *progress: self._report(*progress),
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tailslate.errors import TailslateError
 from tailslate.library.atomic import OutputError
@@ -11,17 +10,15 @@ from tailslate.media.http import redact
 from tailslate_services.cli.output.console import complain, progress_bar, say
 from tailslate_services.cli.output.report import Report
 from tailslate_services.client import ApiError, Client, Job, JobArguments
-
-if TYPE_CHECKING:
-    from tailslate_services.cli.client import SubmitSettings
+from tailslate_services.settings.commands import SubmitSettings
 
 
 class Batch:
-    def __init__(self, client: Client, settings: "SubmitSettings", tags: dict[str, str]) -> None:
+    def __init__(self, client: Client, settings: SubmitSettings, tags: dict[str, str]) -> None:
         self._client, self._settings = client, settings
         self._arguments = JobArguments(
-            pipelines=settings.pipelines,
-            options=settings.options or {},
+            pipelines=settings.job.pipelines,
+            options=settings.job.options or {},
             priority=settings.priority,
             tags=tags,
         )
@@ -50,7 +47,7 @@ class Batch:
             elif source.startswith("s3://") and (source.endswith("/") or source.count("/") == 2):
                 from tailslate_services.sources.storage import list_s3
 
-                keys = list_s3(source, self._settings)
+                keys = list_s3(source, self._settings.s3)
                 videos = sorted(key for key in keys if is_video(key.rpartition("/")[2]))
             else:
                 videos = [source]

@@ -18,7 +18,7 @@ from sqlalchemy.exc import (
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
-from tailslate_services.db.errors import StoreError
+from tailslate_services.db.errors import DatabaseError
 from tailslate_services.db.queue import Queue
 from tailslate_services.db.tables import now
 
@@ -76,12 +76,12 @@ def _parse(address: str) -> URL:
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
-        raise StoreError(expected) from None
+        raise DatabaseError(expected) from None
     if url.get_backend_name() in {"postgres", "postgresql"}:
         return url.set(drivername="postgresql+psycopg")
     if url.drivername == "sqlite" and url.database not in {None, "", ":memory:"}:
         return url
-    raise StoreError(expected)
+    raise DatabaseError(expected)
 
 
 def _engine(url: URL) -> Engine:

@@ -13,8 +13,7 @@ from filelock import FileLock
 from sqlalchemy import func, select
 
 from tailslate_services.db.engine import Database
-from tailslate_services.db.errors import StoreError
-from tailslate_services.settings.services import StoreSettings
+from tailslate_services.db.errors import DatabaseError
 
 # Any number would do, as long as every release takes the same lock.
 _ADVISORY_LOCK = int.from_bytes(b"tailslat")
@@ -32,13 +31,13 @@ def migrate(db: Database) -> None:
 
 
 @contextmanager
-def open_database(settings: StoreSettings) -> Iterator[Database]:
+def open_database(url: str, *, migrate_first: bool) -> Iterator[Database]:
     """The database of a service that is starting."""
-    with Database(settings.database) as db:
-        if settings.migrate:
+    with Database(url) as db:
+        if migrate_first:
             migrate(db)
         elif not _is_current(db):
-            raise StoreError("the database's schema is out of date; run `tailslate migrate`")
+            raise DatabaseError("the database's schema is out of date; run `tailslate migrate`")
         yield db
 
 
@@ -47,7 +46,9 @@ def _is_current(db: Database) -> bool:
     with db.read() as session:
         revision = MigrationContext.configure(session.connection()).get_current_revision()
     if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
-        raise StoreError(f"the database has schema {revision}, from a newer release of Tailslate")
+        raise DatabaseError(
+            f"the database has schema {revision}, from a newer release of Tailslate"
+        )
     return revision == scripts.get_current_head()
 
 

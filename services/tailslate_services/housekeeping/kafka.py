@@ -15,8 +15,8 @@ from tailslate_services.db import leases, outbox
 from tailslate_services.db.engine import OUTAGES, Database
 from tailslate_services.db.tables import OutboxRow
 from tailslate_services.schemas.events import CONTENT_TYPE
-from tailslate_services.settings.loading import SettingsError
-from tailslate_services.settings.services import KafkaSettings
+from tailslate_services.settings.group import SettingsError
+from tailslate_services.settings.platform import KafkaSettings
 
 log = structlog.get_logger()
 

@@ -16,7 +16,7 @@ from tailslate_services.db.tasks import attempts, waits
 from tailslate_services.housekeeping.kafka import Relay
 from tailslate_services.housekeeping.webhooks import Webhooks
 from tailslate_services.runtime.replicas import ServedModels
-from tailslate_services.settings.services import ApiSettings
+from tailslate_services.settings.commands import ApiSettings
 from tailslate_services.sources.storage import Storage
 
 log = structlog.get_logger()
@@ -38,15 +38,15 @@ _UNRELAYED = timedelta(days=1)
 async def housekeeping(
     settings: ApiSettings, db: Database, storage: Storage, models: ServedModels
 ) -> AsyncIterator[None]:
-    webhooks = Webhooks(db, settings)
+    webhooks = Webhooks(db, settings.sources.addresses)
 
     async def watch_models() -> None:
         await models.refresh()
         await asyncio.to_thread(waits.review, db, models.obstacle)
 
     def expire() -> None:
-        retention.release_uploads(db, now() - timedelta(days=settings.keep_uploads_days))
-        retention.delete_jobs(db, now() - timedelta(days=settings.keep_jobs_days))
+        retention.release_uploads(db, now() - timedelta(days=settings.retention.keep_uploads_days))
+        retention.delete_jobs(db, now() - timedelta(days=settings.retention.keep_jobs_days))
 
     def delete_uploads() -> None:
         for key in uploads.expired(db):
@@ -56,7 +56,7 @@ async def housekeeping(
     def drop_leftovers() -> None:
         workers.forget_dead(db)
         storage.drop_unfinished(now() - uploads.UNCLAIMED)
-        if not settings.kafka:
+        if not settings.events.kafka:
             outbox.discard_before(db, now() - _UNRELAYED)
 
     chores: dict[str, tuple[float, Chore]] = {
@@ -70,8 +70,8 @@ async def housekeeping(
     async with AsyncExitStack() as stack:
         stack.push_async_callback(models.aclose)
         stack.push_async_callback(asyncio.to_thread, webhooks.close)
-        if settings.kafka:
-            relay = Relay(db, settings)
+        if settings.events.kafka:
+            relay = Relay(db, settings.events)
             stack.push_async_callback(relay.aclose)
             chores["relaying to Kafka"] = (_EVENTS_S, relay.flush)
         running = [asyncio.create_task(_repeat(name, *chore)) for name, chore in chores.items()]

@@ -8,7 +8,7 @@ import structlog
 from structlog.typing import EventDict, Processor
 
 from tailslate.media.http import redact
-from tailslate_services.settings.services import LogSettings
+from tailslate_services.settings.platform import LogSettings
 
 _URL = re.compile(r"[A-Za-z][\w+.-]{0,20}://\S+")
 

@@ -7,7 +7,7 @@ from tailslate_connector import Tls
 from tailslate_connector.address import Address
 from tailslate_connector.discovery import Discovery
 from tailslate_models import CATALOG, ModelId
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 from tailslate_services.schemas.jobs import Document
 
 _POLL_S = 0.05
@@ -44,11 +44,7 @@ class ReplicaState(Document):
     models: list[LoadedModel]
 
 
-def model_names(store: Store) -> list[str]:
-    return list(dict.fromkeys([*CATALOG, *store.names()]))
-
-
-def history(store: Store, name: str) -> ModelHistory:
+def history(store: ModelStore, name: str) -> ModelHistory:
     if record := store.record(name):
         return ModelHistory(
             versions=[

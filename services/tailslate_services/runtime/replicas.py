@@ -7,7 +7,7 @@ from tailslate.engine.inference import pin_served
 from tailslate_connector import ConnectorError, NoReplicaError, TritonPool
 from tailslate_models import ModelId
 from tailslate_services.runtime.model_states import ReplicaState, ReplicaWatch
-from tailslate_services.settings.loading import InferenceSettings
+from tailslate_services.settings.models import InferenceSettings
 
 
 class ServedModels:

@@ -2,36 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated
-
-from pydantic import Field
 
 from tailslate_services.scaler.estimate import Usage
-from tailslate_services.schemas.policy import MAX_SIZE, Frozen, Policy
-
-Price = Annotated[float, Field(ge=0, le=1e9)]
-PerNode = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+from tailslate_services.schemas.policy import Policy
+from tailslate_services.schemas.prices import Prices
 
 SECONDS_AN_HOUR = 3600
 _HOURS_A_DAY = 24
-
-
-class Prices(Frozen):
-    cpu_node_price: Price
-    """For an hour."""
-    gpu_node_price: Price
-    """For an hour of a node that runs one replica."""
-    workers_per_node: PerNode = 1
-
-    def cpu_nodes(self, workers: int) -> int:
-        return math.ceil(workers / self.workers_per_node)
-
-    def per_hour(self, workers: int, replicas: int) -> float:
-        return self.cpu_nodes(workers) * self.cpu_node_price + replicas * self.gpu_node_price
-
-    def per_video_hour(self, usage: Usage) -> float:
-        worker_price = self.cpu_node_price / self.workers_per_node
-        return usage.worker_s * worker_price + usage.replica_s * self.gpu_node_price
 
 
 @dataclass(frozen=True)

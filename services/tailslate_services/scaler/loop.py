@@ -15,7 +15,6 @@ from tailslate_services.db import pools
 from tailslate_services.db.engine import OUTAGES, Database, cause
 from tailslate_services.db.tables import now
 from tailslate_services.db.tasks import demand
-from tailslate_services.scaler.cost import Prices
 from tailslate_services.scaler.decision import History, decide
 from tailslate_services.scaler.driver import Driver, DriverError, DryRun, Pool
 from tailslate_services.scaler.estimate import Estimate
@@ -26,6 +25,7 @@ from tailslate_services.scaler.triton_metrics import TritonMetrics
 from tailslate_services.schemas.limits import Terms
 from tailslate_services.schemas.policy import POOLS, PoolName
 from tailslate_services.schemas.pools import PoolDecision, PoolStatus, ScalerError
+from tailslate_services.schemas.prices import Prices
 from tailslate_services.schemas.resources import Resources
 
 log = structlog.get_logger()

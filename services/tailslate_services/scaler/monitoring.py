@@ -14,7 +14,7 @@ from prometheus_client.registry import Collector
 
 from tailslate_services.scaler.loop import Scaler
 from tailslate_services.schemas.policy import POOLS, PoolName
-from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.group import SettingsError
 
 # Beyond the interval. A turn in which every call runs into its time limit takes about half of it.
 _STUCK_S = 300

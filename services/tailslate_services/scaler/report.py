@@ -2,13 +2,14 @@
 
 from datetime import datetime, timedelta
 
-from tailslate_services.scaler.cost import SECONDS_AN_HOUR, Prices
+from tailslate_services.scaler.cost import SECONDS_AN_HOUR
 from tailslate_services.scaler.decision import Decision
 from tailslate_services.scaler.observation import Queue
 from tailslate_services.schemas.jobs import Document
 from tailslate_services.schemas.limits import Terms
 from tailslate_services.schemas.policy import POOLS, PoolName
 from tailslate_services.schemas.pools import Figures, PoolStatus, ScalerError, VideoHour
+from tailslate_services.schemas.prices import Prices
 
 # Long enough for another scaler to take over, which takes up to four intervals.
 _SILENT_INTERVALS = 6
@@ -47,7 +48,11 @@ def figures_of(
     )
     if prices is None:
         return figures
-    per_video_hour = round(prices.per_video_hour(paid), 6) if paid else before.cost_per_video_hour
+    per_video_hour = (
+        round(prices.per_video_hour(paid.worker_s, paid.replica_s), 6)
+        if paid
+        else before.cost_per_video_hour
+    )
     costs = {
         "cost_per_hour": round(prices.per_hour(workers, replicas), 4),
         "coupled_cost_per_hour": round(workers * prices.gpu_node_price, 4),

@@ -4,8 +4,8 @@ from statistics import fmean
 
 import structlog
 
-from tailslate_models import CATALOG, ModelError, tuned_throughput
-from tailslate_models.store.folder import Store
+from tailslate_models import ModelError
+from tailslate_models.library import ModelLibrary
 from tailslate_services.scaler.estimate import GUESSED_TASK_S, Estimate
 
 log = structlog.get_logger()
@@ -14,9 +14,9 @@ log = structlog.get_logger()
 GUESSED_ITEMS_PER_TASK = 30
 
 
-def starting_estimate() -> Estimate:
+def starting_estimate(library: ModelLibrary) -> Estimate:
     try:
-        tuned = list(filter(None, map(tuned_throughput, {*CATALOG, *Store().names()})))
+        tuned = list(filter(None, map(library.tuned_throughput, library.names())))
     except ModelError as error:
         log.warning("the scaler starts without the tuned throughput", cause=str(error))
         tuned = []

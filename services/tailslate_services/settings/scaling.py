@@ -1,12 +1,15 @@
-"""Settings that the scaler has both on Kubernetes and under `tailslate up`."""
+"""Settings of the scaler."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, FilePath, model_validator
 
-from tailslate_services.scaler.cost import Prices
 from tailslate_services.schemas.policy import Size
-from tailslate_services.settings.loading import Settings
+from tailslate_services.schemas.prices import Prices
+from tailslate_services.schemas.resources import Cpu, Memory
+from tailslate_services.settings.group import Flag, Settings
+
+KubernetesName = Annotated[str, Field(pattern=r"^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$")]
 
 
 class PriceSettings(Settings):
@@ -51,6 +54,23 @@ class SizeSettings(Settings):
 
     def replica_range(self, usual_most: int) -> tuple[int, int]:
         return _range(self.min_replicas, self.max_replicas, usual_most)
+
+
+class KubernetesSettings(Settings):
+    namespace: KubernetesName | None = None
+    """Where the pools are. Default: the scaler's own, or with a kubeconfig `default`."""
+    workers_deployment: KubernetesName = "tailslate-workers"
+    """The Deployment of the workers."""
+    triton_deployment: KubernetesName = "tailslate-triton"
+    """The Deployment of Triton."""
+    lease: KubernetesName = "tailslate-scaler"
+    """The Lease by which one scaler leads."""
+    kubeconfig: FilePath | None = None
+    """Reach the cluster by this file. Default: the cluster that the scaler runs in."""
+    max_cpu: Cpu = 16
+    """The most cores that an operator may give a member of a pool."""
+    max_memory: Annotated[Memory | None, Flag(metavar="SIZE")] = None
+    """The most memory that a member may be given, also after it ran out. Default: 32Gi."""
 
 
 def _range(fewest: int, most: int | None, usual_most: int) -> tuple[int, int]:

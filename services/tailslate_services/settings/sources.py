@@ -6,12 +6,20 @@ from pathlib import Path
 from typing import Annotated, Self
 
 from platformdirs import user_data_path
-from pydantic import SecretStr, field_validator, model_validator
+from pydantic import Field, SecretStr, field_validator, model_validator
 
-from tailslate_services.settings.loading import Commas, Flag, Settings
+from tailslate_services.settings.group import Commas, Flag, Settings
 
 _S3_LOCATION = re.compile(r"s3://[A-Za-z0-9][\w.-]*(/[^/]+)*/?", re.ASCII)
 _HOST_NAME = re.compile(r"(\*\.)?([\w-]+\.)*[\w-]*[A-Za-z][\w-]*\.?", re.ASCII)
+
+DataDir = Annotated[
+    Path,
+    Field(
+        default=user_data_path("tailslate"),
+        description="Where the platform keeps its data on this machine.",
+    ),
+]
 
 
 class S3Settings(Settings):
@@ -38,11 +46,11 @@ class S3Settings(Settings):
         return self
 
 
-class StorageSettings(S3Settings):
-    data_dir: Path = user_data_path("tailslate")
-    """Where the platform keeps its data on this machine."""
+class StorageSettings(Settings):
+    data_dir: DataDir
     storage: Annotated[str | None, Flag(metavar="FOLDER|s3://BUCKET/PREFIX")] = None
     """Where uploads and artefacts are kept. Default: the folder `storage` in the data folder."""
+    s3: S3Settings
 
     @property
     def storage_location(self) -> str:
@@ -72,13 +80,15 @@ class AddressSettings(Settings):
         return entries
 
 
-class SourceSettings(StorageSettings, AddressSettings):
+class SourceSettings(Settings):
     allow_folders: Annotated[Commas, Flag(metavar="FOLDER,...")] = ()
     """Folders in which a job may name a video by its path."""
     allow_buckets: Annotated[Commas, Flag(metavar="s3://BUCKET/PREFIX,...")] = ()
     """Buckets, or prefixes in them, that a job may read with the platform's credentials."""
     remote_sources: bool = True
     """Accept http://, https:// and s3:// sources."""
+    addresses: AddressSettings
+    files: StorageSettings
 
     @field_validator("allow_buckets")
     @classmethod

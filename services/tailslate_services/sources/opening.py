@@ -23,7 +23,7 @@ def check_source(source: str, settings: SourceSettings) -> None:
         case "http" | "https" | "s3" if not settings.remote_sources:
             raise SourceRefusedError("remote sources are switched off")
         case "http" | "https":
-            check_url(source, settings)
+            check_url(source, settings.addresses)
         case "s3":
             _check_s3(source, settings)
         case "file" | "":
@@ -35,13 +35,13 @@ def check_source(source: str, settings: SourceSettings) -> None:
 def open_source(source: str, settings: SourceSettings) -> Source:
     """Checks again, because the settings or a symbolic link may have changed since submission."""
     if source.startswith(UPLOAD):
-        return Storage(settings).open(source.removeprefix(UPLOAD))
+        return Storage(settings.files).open(source.removeprefix(UPLOAD))
     check_source(source, settings)
     match _scheme(source):
         case "http" | "https":
-            return HttpSource(source, guarded_client(settings))
+            return HttpSource(source, guarded_client(settings.addresses))
         case "s3":
-            return open_s3(source, settings)
+            return open_s3(source, settings.files.s3)
         case _:
             return _UnchangedFile(_allowed_path(source, settings))
 
@@ -80,7 +80,7 @@ def _check_s3(url: str, settings: SourceSettings) -> None:
         return _scheme(location) == "s3" and PurePosixPath(bucket, key).is_relative_to(parent)
 
     # The platform's own storage holds other callers' uploads.
-    if lies_in(settings.storage_location) or not any(map(lies_in, settings.allow_buckets)):
+    if lies_in(settings.files.storage_location) or not any(map(lies_in, settings.allow_buckets)):
         raise SourceRefusedError("the object is not where the operator's --allow-buckets permits")
 
 
@@ -95,6 +95,6 @@ def _allowed_path(source: str, settings: SourceSettings) -> Path:
     def lies_in(folder: str) -> bool:
         return path.is_relative_to(os.path.realpath(Path(folder).expanduser()))
 
-    if lies_in(settings.storage_location) or not any(map(lies_in, settings.allow_folders)):
+    if lies_in(settings.files.storage_location) or not any(map(lies_in, settings.allow_folders)):
         raise SourceRefusedError("the path is not where the operator's --allow-folders permits")
     return path

@@ -9,14 +9,15 @@ from tailslate_services.settings.sources import S3Settings, StorageSettings
 from tailslate_services.sources.storage import Storage, StorageError
 
 
-class StorageShelf:
+class BucketStore:
     def __init__(self, location: str, settings: S3Settings) -> None:
         self._location = location
-        s3 = {name: getattr(settings, name) for name in S3Settings.model_fields}
         if "://" in location and not location.startswith("s3://"):
             raise ModelError(f"{location} must be a folder or s3://BUCKET/PREFIX")
         with self._errors():
-            self._storage = Storage(StorageSettings.model_construct(storage=location, **s3))
+            self._storage = Storage(
+                StorageSettings.of().replace(storage=location, **dict(settings))
+            )
 
     def listing(self) -> set[str]:
         with self._errors():

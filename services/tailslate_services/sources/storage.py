@@ -61,7 +61,7 @@ class Storage:
         self._store: LocalStore | S3Store
         with _storage_errors():
             if settings.storage_location.startswith("s3://"):
-                self._store = _s3(settings, *split_s3(settings.storage_location))
+                self._store = _s3(settings.s3, *split_s3(settings.storage_location))
             else:
                 self._folder = Path(settings.storage_location).expanduser().absolute()
                 self._folder.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ import psutil
 
 from tailslate_services.schemas.limits import Terms
 from tailslate_services.schemas.policy import Policy, TritonPolicy, WorkerPolicy
-from tailslate_services.settings.services import UpSettings
+from tailslate_services.settings.commands import UpSettings
 
 # A member starts in seconds, and nothing is paid for it, so all is far quicker than on a cluster.
 INTERVAL_S = 2.0
@@ -32,12 +32,14 @@ def terms_for(settings: UpSettings, cores: int, memory_bytes: int) -> Terms:
     """Each pool may take half of the memory. Sizes that the user names are not questioned."""
     fit_workers = max(1, min(cores, memory_bytes // 2 // _WORKER_BYTES, _MOST_WORKERS))
     fit_replicas = max(1, min(cores // _REPLICA_CORES, memory_bytes // 2 // _REPLICA_BYTES))
-    fewest_workers, most_workers = settings.worker_range(fit_workers)
-    fewest_replicas, most_replicas = settings.replica_range(fit_replicas)
+    fewest_workers, most_workers = settings.sizes.worker_range(fit_workers)
+    fewest_replicas, most_replicas = settings.sizes.replica_range(fit_replicas)
     if settings.workers is not None:
         fewest_workers = most_workers = settings.workers
-    if settings.replicas is not None or settings.triton:
-        fewest_replicas = most_replicas = 0 if settings.triton else settings.replicas or 0
+    if settings.replicas is not None or settings.api.inference.triton:
+        fewest_replicas = most_replicas = (
+            0 if settings.api.inference.triton else settings.replicas or 0
+        )
     defaults = Policy(
         workers=WorkerPolicy(
             minimum=fewest_workers,

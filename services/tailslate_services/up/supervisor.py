@@ -13,14 +13,14 @@ import structlog
 
 from tailslate.engine.registry import installed, pipeline_class
 from tailslate.errors import PipelineError
-from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError, fetch
+from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError
 from tailslate_services.api.platform import Platform
 from tailslate_services.db.engine import Database
 from tailslate_services.runtime.child import Child
 from tailslate_services.scaler.loop import Scaler
 from tailslate_services.scaler.monitoring import gauges
 from tailslate_services.scaler.tuned import starting_estimate
-from tailslate_services.settings.services import UpSettings
+from tailslate_services.settings.commands import UpSettings, WorkerSettings
 from tailslate_services.up.driver import ProcessDriver
 from tailslate_services.up.limits import INTERVAL_S, terms_for, usable_cores, usable_memory_bytes
 from tailslate_services.up.pool import Pool
@@ -45,19 +45,19 @@ class Supervisor:
         for port in ports:
             self._free_ports.put(port)
         self._addresses = tuple(f"127.0.0.1:{port}" for port in ports)
-        self._settings = settings.model_copy(update={"triton": settings.triton or self._addresses})
-        self.platform = Platform(self._settings, db)
+        self._settings = settings.replace(triton=settings.api.inference.triton or self._addresses)
+        self.platform = Platform(self._settings.api, db)
         self.platform.models.vacant = self._vacant
         self.platform.models.excuse = _ASLEEP if ports else None
-        self.workers = Pool("worker", lambda _: _Worker(self._settings))
+        self.workers = Pool("worker", lambda _: _Worker(self._settings.worker))
         self.replicas = Pool("triton", lambda _: self._replica())
         self._scaler = Scaler(
             db,
             ProcessDriver({"workers": self.workers, "triton": self.replicas}),
             terms,
             interval_s=INTERVAL_S,
-            prices=settings.prices,
-            estimate=starting_estimate(),
+            prices=settings.nodes.prices,
+            estimate=starting_estimate(self.platform.library),
         )
 
     def __enter__(self) -> Self:
@@ -103,20 +103,12 @@ class Supervisor:
 
     def _start_replica(self, port: int) -> "_Replica":
         """A replica that has started. The first one downloads the models, and installs Triton."""
-        settings = self._settings
+        library = self.platform.library
         try:
-            models = [
-                fetch(
-                    name,
-                    cache_dir=settings.cache_dir,
-                    models_dir=settings.models_dir,
-                    on_progress=self._report_download,
-                )
-                for name in _models_in_use()
-            ]
+            models = [library.fetch(name, self._report_download) for name in _models_in_use()]
             self._explain("Triton is starting")
             triton = _Replica(
-                models, cache_dir=settings.cache_dir, grpc_port=port, threads=self._threads
+                models, cache_dir=library.cache_dir, grpc_port=port, threads=self._threads
             )
             triton.start()
         except TritonUnavailableError as error:
@@ -140,9 +132,9 @@ class Supervisor:
         terms = self._scaler.terms
         self._scaler.terms = terms.model_copy(update={"ceilings": terms.ceilings | {"triton": 0}})
         self.replicas.resize(0)
-        if self._settings.triton:
+        if self._settings.api.inference.triton:
             log.warning("the workers run the models themselves, without Triton", cause=str(error))
-            self._settings = self._settings.model_copy(update={"triton": ()})
+            self._settings = self._settings.replace(triton=())
             size = self.workers.size
             self.workers.resize(0)
             self.workers.resize(size)
@@ -160,11 +152,11 @@ class _Replica(LocalTriton):
 
 
 class _Worker:
-    def __init__(self, settings: UpSettings) -> None:
+    def __init__(self, settings: WorkerSettings) -> None:
         # If we are killed, SIGQUIT makes it hand its task back, for the next `up` to find at once.
         self._child = Child("tailslate_services.worker.service", orphaned=signal.SIGQUIT)
-        self._patience_s = settings.drain_s + _LEAVING_S
-        self._child.channel.send(settings.model_copy(update={"migrate": False}))
+        self._patience_s = settings.tasks.drain_s + _LEAVING_S
+        self._child.channel.send(settings.replace(migrate=False))
 
     def wait(self) -> int:
         return self._child.wait()

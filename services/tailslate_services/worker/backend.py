@@ -8,8 +8,7 @@ from pathlib import Path
 
 from tailslate.engine.inference import onnx_files, pin_served
 from tailslate_connector import Connector, InProcess, NoReplicaError, TritonPool
-from tailslate_models import fetch
-from tailslate_services.settings.loading import InferenceSettings
+from tailslate_services.settings.models import InferenceSettings
 from tailslate_services.worker.pulse import Pulse, PulsingConnector
 
 # Learning that Triton is down takes seconds. Remembering it parks a backlog of jobs quickly.
@@ -19,6 +18,7 @@ _OUTAGE_MEMORY_S = 3.0
 class Backend:
     def __init__(self, settings: InferenceSettings, pulse: Pulse) -> None:
         self._settings, self._pulse = settings, pulse
+        self._library = settings.models.library()
         self._paths: dict[str, Path] = {}
         self._outage: tuple[float, str] | None = None
         pool = TritonPool(settings.triton, tls=settings.tls) if settings.triton else InProcess({})
@@ -39,12 +39,8 @@ class Backend:
         return {name: model.served_name for name, model in models.items()}
 
     async def _fetch(self, names: Collection[str]) -> None:
-        folders = self._settings
         with self._pulse.waiting():
-            models = [
-                fetch(name, cache_dir=folders.cache_dir, models_dir=folders.models_dir)
-                for name in names
-            ]
+            models = [self._library.fetch(name) for name in names]
         if (paths := self._paths | onnx_files(models)) != self._paths:
             self._paths = paths
             await self.connector.aclose()

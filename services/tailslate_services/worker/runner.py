@@ -14,7 +14,7 @@ from tailslate_connector import BadTensorError, ConnectorError, NoReplicaError, 
 from tailslate_models import ModelError
 from tailslate_services.runtime.logs import set_up_logs, without_secrets
 from tailslate_services.schemas.tasks import Assignment, Blocked, Failed, Outcome
-from tailslate_services.settings.services import TaskSettings
+from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.sources.storage import StorageError
 from tailslate_services.worker.pulse import Pulse
 from tailslate_services.worker.steps import Steps
@@ -30,12 +30,12 @@ def main(channel: Connection) -> None:
     # A service manager may signal all our processes at once. Draining is the worker's business.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with suppress(EOFError, ConnectionError):
-        settings: TaskSettings = channel.recv()
-        set_up_logs(settings)
+        settings: WorkerSettings = channel.recv()
+        set_up_logs(settings.logs)
         asyncio.run(_serve(channel, settings))
 
 
-async def _serve(channel: Connection, settings: TaskSettings) -> None:
+async def _serve(channel: Connection, settings: WorkerSettings) -> None:
     sending = threading.Lock()
 
     def send(message: Outcome | dict[str, str] | None = None) -> None:

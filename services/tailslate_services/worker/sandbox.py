@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from tailslate_services.runtime.child import Child, describe_exit
 from tailslate_services.schemas.tasks import Assignment, Failed, Interrupted, Outcome
-from tailslate_services.settings.services import TaskSettings
+from tailslate_services.settings.commands import WorkerSettings
 
 Pin = Callable[[dict[str, str]], dict[str, str]]
 
@@ -22,7 +22,7 @@ _START_S = 120
 
 
 class Sandbox:
-    def __init__(self, settings: TaskSettings) -> None:
+    def __init__(self, settings: WorkerSettings) -> None:
         self._settings = settings
         self._start()
 
@@ -45,7 +45,7 @@ class Sandbox:
         return self._child.wait()
 
     def _await(self, pin: Pin, is_wanted: Callable[[], bool]) -> Outcome:
-        channel, stall_s = self._child.channel, self._settings.stall_s
+        channel, stall_s = self._child.channel, self._settings.tasks.stall_s
         heard = checked = time.monotonic()
         while True:
             if channel.poll(_CHECK_S):

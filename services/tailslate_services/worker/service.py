@@ -19,7 +19,7 @@ from tailslate_services.db.migrate import open_database
 from tailslate_services.db.tasks import attempts
 from tailslate_services.runtime.logs import set_up_logs
 from tailslate_services.schemas.tasks import Assignment, Blocked, Failed, Interrupted, Outcome
-from tailslate_services.settings.services import TaskSettings
+from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.worker import metrics
 from tailslate_services.worker.sandbox import Sandbox
 
@@ -35,22 +35,25 @@ _OUTAGE_PAUSE_S = 1.0
 _HAND_BACK_S = 5
 
 
-def work(settings: TaskSettings) -> None:
+def work(settings: WorkerSettings) -> None:
     """Run until SIGTERM or SIGINT, then drain. A second signal, or SIGQUIT, cuts that short."""
     # The runner first, so that it loads its libraries while we connect.
-    with closing(Sandbox(settings)) as sandbox, open_database(settings) as db:
+    with (
+        closing(Sandbox(settings)) as sandbox,
+        open_database(settings.database.url, migrate_first=settings.migrate) as db,
+    ):
         _Worker(settings, db, sandbox).run()
 
 
 def main(channel: Connection) -> None:
     """A worker as a `Child`."""
     settings = channel.recv()
-    set_up_logs(settings)
+    set_up_logs(settings.logs)
     work(settings)
 
 
 class _Worker:
-    def __init__(self, settings: TaskSettings, db: Database, sandbox: Sandbox) -> None:
+    def __init__(self, settings: WorkerSettings, db: Database, sandbox: Sandbox) -> None:
         self._id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self._settings, self._db, self._sandbox = settings, db, sandbox
         self._hand_back_at: float | None = None
@@ -62,7 +65,7 @@ class _Worker:
             signal.signal(number, self._on_signal)
         workers.beat(self._db, self._id)
         threading.Thread(target=self._beat, daemon=True).start()
-        drain_s = ceil(self._settings.drain_s) + _HAND_BACK_S
+        drain_s = ceil(self._settings.tasks.drain_s) + _HAND_BACK_S
         with self._db.queue.serve(self._id, self._attempt, drain_s):
             log.info("worker started", worker=self._id)
             while self._hand_back_at is None:
@@ -75,7 +78,7 @@ class _Worker:
 
     def _on_signal(self, number: int, frame: object) -> None:
         patient = self._hand_back_at is None and number != signal.SIGQUIT
-        self._hand_back_at = time.monotonic() + (self._settings.drain_s if patient else 0)
+        self._hand_back_at = time.monotonic() + (self._settings.tasks.drain_s if patient else 0)
 
     def _out_of_time(self) -> bool:
         return self._hand_back_at is not None and time.monotonic() >= self._hand_back_at
@@ -102,7 +105,7 @@ class _Worker:
             with structlog.contextvars.bound_contextvars(job_id=task.job_id, worker=self._id):
                 began = time.monotonic()
                 outcome = self._do(ticket, task)
-                limit = self._settings.max_attempts
+                limit = self._settings.tasks.max_attempts
                 self._persist(lambda: attempts.finish(self._db, ticket, outcome, limit))
                 _report(task, outcome, time.monotonic() - began)
         except attempts.VoidTicketError:

@@ -28,7 +28,8 @@ from tailslate_services.schemas.tasks import (
     Probed,
     Scanned,
 )
-from tailslate_services.settings.services import TaskSettings
+from tailslate_services.settings.commands import WorkerSettings
+from tailslate_services.settings.platform import TaskSettings
 from tailslate_services.sources.opening import open_source
 from tailslate_services.worker.backend import Backend
 from tailslate_services.worker.pulse import Pulse, PulsingSource
@@ -45,9 +46,9 @@ class _Probe(BaseModel):
 class Steps:
     """Keeps the last video open: the next task is likely its own, and an index is megabytes."""
 
-    def __init__(self, settings: TaskSettings, pulse: Pulse, pin: Pin) -> None:
+    def __init__(self, settings: WorkerSettings, pulse: Pulse, pin: Pin) -> None:
         self._settings, self._pulse, self._pin = settings, pulse, pin
-        self._backend = Backend(settings, pulse)
+        self._backend = Backend(settings.inference, pulse)
         self._open = ExitStack()
         self._sources: dict[tuple[str, str], Source] = {}
         self._reader: Reader | None = None
@@ -69,7 +70,7 @@ class Steps:
     def _probe(self, task: Assignment, pipelines: Pipelines) -> Outcome:
         video, work = probe(self._source(task))
         summary = VideoSummary.of(video)
-        if excess := _excess(summary, self._settings):
+        if excess := _excess(summary, self._settings.tasks):
             return Failed("limit_exceeded", excess, permanent=True)
         output = _Probe(video=video, work=work).model_dump_json()
         return Probed(output, summary, work, self._plan(video, pipelines, []))
@@ -111,7 +112,7 @@ class Steps:
                     video_s=video.seconds(segment.span.length),
                     uses_models=any(pipelines[name].uses for name in segment.looks),
                 )
-                for segment in plan(video, pipelines, scans, self._settings.segment_s)
+                for segment in plan(video, pipelines, scans, self._settings.tasks.segment_s)
             ]
         )
 
@@ -120,7 +121,7 @@ class Steps:
         if key not in self._sources:
             self.close_video()
             with self._pulse.waiting():  # From a server that ignores Range, this is a download.
-                source = self._open.enter_context(open_source(task.source, self._settings))
+                source = self._open.enter_context(open_source(task.source, self._settings.sources))
             self._sources[key] = PulsingSource(source, self._pulse)
         return self._sources[key]
 
@@ -131,7 +132,7 @@ class Steps:
                 raise SourceRefusedError(
                     "the source is no longer the video that the job began with"
                 )
-            kind = reader_class(self._settings.preprocess)
+            kind = reader_class(self._settings.tasks.preprocess)
             self._reader = self._open.enter_context(kind(source, video))
         return self._reader
 

@@ -3,8 +3,9 @@
 import pytest
 
 from tailslate_services.client import Client
-from tailslate_services.settings.loading import SettingsError
-from tailslate_services.settings.services import ApiSettings
+from tailslate_services.settings.commands import ApiSettings
+from tailslate_services.settings.group import SettingsError
+from tailslate_services.settings.loading import load
 from tests.services.processes import run, service
 
 KEYS = {scope: f"{scope}-0123456789abcdef" for scope in ("read", "submit", "admin")}
@@ -78,11 +79,11 @@ def test_a_hasty_caller_is_slowed_and_no_other(api):
 
 def test_only_loopback_is_served_unless_there_are_keys_or_the_operator_says_so():
     with pytest.raises(SettingsError, match="--allow-anonymous"):
-        ApiSettings.load({"host": "0.0.0.0"})
-    assert ApiSettings.load({"host": "0.0.0.0", "allow_anonymous": True})
-    assert ApiSettings.load({"host": "0.0.0.0", "api_keys": "read:" + "k" * 16})
+        load(ApiSettings, {"host": "0.0.0.0"})
+    assert load(ApiSettings, {"host": "0.0.0.0", "allow_anonymous": True})
+    assert load(ApiSettings, {"host": "0.0.0.0", "api_keys": "read:" + "k" * 16})
     with pytest.raises(SettingsError, match=r"--api-keys: each must be read:KEY.* characters$"):
-        ApiSettings.load({"api_keys": "hunter2"})
+        load(ApiSettings, {"api_keys": "hunter2"})
 
 
 def test_what_keeps_a_service_from_starting_is_one_line(api, tmp_path):

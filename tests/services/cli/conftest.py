@@ -34,7 +34,7 @@ def video(original, tmp_path):
 
 @pytest.fixture
 def plugins(tmp_path_factory, monkeypatch):
-    """Installs the pipelines of `tests.services.cli.pipelines` for the commands that a test runs."""
+    """Installs the pipelines of `pipelines.py` for the commands that a test runs."""
     site = tmp_path_factory.mktemp("site")
     shutil.copy(Path(__file__).with_name("pipelines.py"), site / "toy_pipelines.py")
     (site / "toy-1.dist-info").mkdir()

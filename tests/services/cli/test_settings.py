@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from tailslate_services.cli.analyze import AnalyzeSettings
-from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.commands import AnalyzeSettings
+from tailslate_services.settings.group import SettingsError
+from tailslate_services.settings.loading import load
 from tests.services.cli.command import analyze, only_error
 
 CONFIG = Path("tailslate.toml")
@@ -37,21 +38,21 @@ def test_another_commands_key_is_allowed(video):
 def test_a_bad_value_is_traced_to_where_it_was_set(monkeypatch):
     CONFIG.write_text('format = "xml"\n')
     with pytest.raises(SettingsError, match=r"^tailslate\.toml: format: no format is named 'xml'"):
-        AnalyzeSettings.load({})
+        load(AnalyzeSettings, {})
     monkeypatch.setenv("TAILSLATE_FORMAT", "yaml")
     with pytest.raises(SettingsError, match=r"^TAILSLATE_FORMAT: no format is named 'yaml'"):
-        AnalyzeSettings.load({})
-    assert AnalyzeSettings.load({"format": "EDL"}).format == "edl"
+        load(AnalyzeSettings, {})
+    assert load(AnalyzeSettings, {"format": "EDL"}).format == "edl"
 
 
 def test_a_variable_that_is_not_json_is_named(monkeypatch):
     monkeypatch.setenv("TAILSLATE_OPTIONS", "shots")
     with pytest.raises(SettingsError, match=r"^TAILSLATE_OPTIONS: not valid JSON"):
-        AnalyzeSettings.load({})
+        load(AnalyzeSettings, {})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows_is_read(encoding):
     CONFIG.write_bytes('output = "Zoë.json"\r\npipelines = "shots, cues"\r\n'.encode(encoding))
-    settings = AnalyzeSettings.load({})
-    assert (settings.output, settings.pipelines) == (Path("Zoë.json"), ("shots", "cues"))
+    settings = load(AnalyzeSettings, {})
+    assert (settings.output, settings.job.pipelines) == (Path("Zoë.json"), ("shots", "cues"))

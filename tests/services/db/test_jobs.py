@@ -13,7 +13,7 @@ from sqlalchemy import func, select, text
 from tailslate.result import VideoSummary, Work
 from tailslate_services.db import jobs, leases, outbox, retention, uploads
 from tailslate_services.db.engine import Database
-from tailslate_services.db.errors import ConflictError, NoSuchJobError, StoreError
+from tailslate_services.db.errors import ConflictError, DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import locked
 from tailslate_services.db.migrate import migrate
 from tailslate_services.db.queue import place
@@ -105,7 +105,7 @@ def test_migrations_build_the_schema_even_when_several_run_at_once(url):
         assert compare_metadata(context, Row.metadata) == []
         session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
         session.commit()
-        with pytest.raises(StoreError, match="newer release"):
+        with pytest.raises(DatabaseError, match="newer release"):
             migrate(db)
 
 
@@ -227,5 +227,7 @@ def test_a_clip_overtakes_a_film_but_not_for_ever_and_priority_overtakes_both():
 
 @pytest.mark.parametrize("address", ["nonsense", "mysql://me:hunter2@db/x", "sqlite://"])
 def test_an_unusable_database_url_is_refused_without_being_quoted(address):
-    with pytest.raises(StoreError, match=r"^the database URL must be postgresql://USER:PASSWORD"):
+    with pytest.raises(
+        DatabaseError, match=r"^the database URL must be postgresql://USER:PASSWORD"
+    ):
         Database(address)

@@ -1,14 +1,14 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from tailslate_services.scaler.cost import Prices
 from tailslate_services.scaler.decision import decide
 from tailslate_services.scaler.observation import Observation, PoolState, Queue, TritonLoad, Work
 from tailslate_services.schemas.policy import Policy
+from tailslate_services.schemas.prices import Prices
 
 INTERVAL_S = 15
 IDLE = TritonLoad(0, 0)
@@ -193,8 +193,8 @@ def test_cost_per_video_hour_counts_idle_members_and_usage_does_not():
     assert scaler.last.history.estimate.paid is None
     scaler.flow(40, video_s=100 * INTERVAL_S)
     estimate, prices = scaler.last.history.estimate, Prices(cpu_node_price=1, gpu_node_price=10)
-    assert prices.per_video_hour(estimate.used) == pytest.approx((40 + 100) / 100)
-    assert prices.per_video_hour(estimate.paid) == pytest.approx((80 + 100) / 100)
+    assert prices.per_video_hour(*astuple(estimate.used)) == pytest.approx((40 + 100) / 100)
+    assert prices.per_video_hour(*astuple(estimate.paid)) == pytest.approx((80 + 100) / 100)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ import pytest
 from sqlalchemy import text
 
 from tailslate.result import Work as Cost
-from tailslate_models.store.folder import Store
+from tailslate_models.library import ModelLibrary
+from tailslate_models.store.folder import ModelStore
 from tailslate_services.db import jobs, outbox, pools, workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.migrate import migrate
@@ -201,9 +202,9 @@ def test_a_tuned_throughput_sizes_triton_before_any_task_has_finished(
     db, driver, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path / "store"))
-    store = Store()
+    store = ModelStore()
     store.append(toy_model(tmp_path).moved(store.keep), "tuned", items_per_s=3)
     probed(db, 90)
-    scaler(db, driver, estimate=starting_estimate()).turn()
+    scaler(db, driver, estimate=starting_estimate(ModelLibrary())).turn()
     assert sizes(driver) == [4, 4]
     assert "guessed ratio of 1.1" in pools.report(db).pools["triton"].reason

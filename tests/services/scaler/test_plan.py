@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tailslate_services.scaler.cost import Prices, plan_for_volume, plan_for_workers
+from tailslate_services.scaler.cost import plan_for_volume, plan_for_workers
 from tailslate_services.scaler.estimate import Usage
+from tailslate_services.schemas.prices import Prices
 
 PRICES = "--workers-per-node 2 --cpu-node-price 0.1664 --gpu-node-price 0.752"
 

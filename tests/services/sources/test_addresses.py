@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tailslate.media.http import HttpSource
-from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.group import SettingsError
+from tailslate_services.settings.loading import load
 from tailslate_services.settings.sources import AddressSettings
 from tailslate_services.sources.addresses import (
     UrlRefusedError,
@@ -24,7 +25,7 @@ from tests.servers.files import files
 
 
 def allowing(*entries):
-    return AddressSettings(allow_networks=entries)
+    return AddressSettings.of(allow_networks=entries)
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +85,7 @@ def test_the_operator_allows_networks_and_names(entry, allowed):
 @pytest.mark.parametrize("entry", ["10.0.0.0/33", "10.0.0", "http://nas.lan", "nas.lan:80", "*"])
 def test_a_bad_entry_is_named(entry):
     with pytest.raises(SettingsError, match=r"--allow-networks: .* is not a network"):
-        AddressSettings.load({"allow_networks": entry})
+        load(AddressSettings, {"allow_networks": entry})
 
 
 @pytest.mark.parametrize(

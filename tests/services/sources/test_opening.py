@@ -5,7 +5,8 @@ import pytest
 from obstore.store import S3Store
 
 from tailslate.media.http import SourceRefusedError
-from tailslate_services.settings.loading import SettingsError
+from tailslate_services.settings.group import SettingsError
+from tailslate_services.settings.loading import load
 from tailslate_services.settings.sources import SourceSettings
 from tailslate_services.sources.opening import check_source, open_source
 from tailslate_services.sources.storage import Storage
@@ -26,7 +27,7 @@ def films(tmp_path):
 
 @pytest.fixture
 def settings(films):
-    return SourceSettings(allow_folders=[str(films)], data_dir=films)
+    return SourceSettings.of(allow_folders=[str(films)], data_dir=films)
 
 
 def read(source, settings):
@@ -44,7 +45,7 @@ def test_a_path_or_file_url_in_an_allowed_folder_is_read(films, settings):
     (films / "link").symlink_to(NAME)
     for source in (str(films / NAME), (films / NAME).as_uri(), str(films / "link")):
         assert read(source, settings) == VIDEO
-        assert "--allow-folders" in refusal(source, SourceSettings())
+        assert "--allow-folders" in refusal(source, SourceSettings.of())
 
 
 def test_paths_outside_are_refused_alike_whether_or_not_they_exist(films, settings):
@@ -74,22 +75,22 @@ def test_anything_else_is_refused(films, settings, source):
 
 
 def test_an_upload_can_be_opened_but_not_submitted(settings):
-    Storage(settings).put("uploads/1", VIDEO)
+    Storage(settings.files).put("uploads/1", VIDEO)
     assert read("upload:uploads/1", settings) == VIDEO
     assert refusal("upload:uploads/1", settings)
 
 
 def test_a_url_is_read_through_the_guard(films):
     with files(films) as server:
-        assert read(server.url(NAME), SourceSettings(allow_networks="127.0.0.1")) == VIDEO
+        assert read(server.url(NAME), SourceSettings.of(allow_networks="127.0.0.1")) == VIDEO
         with pytest.raises(SourceRefusedError, match="--allow-networks"):
-            read(server.url(NAME), SourceSettings())
+            read(server.url(NAME), SourceSettings.of())
 
 
 @pytest.mark.parametrize("source", ["http://films.test/a", "HTTPS://films.test/a", "s3://b/a"])
 def test_remote_sources_can_be_switched_off(source):
-    check_source(source, SourceSettings(allow_buckets="b"))
-    assert "off" in refusal(source, SourceSettings(allow_buckets="b", remote_sources=False))
+    check_source(source, SourceSettings.of(allow_buckets="b"))
+    assert "off" in refusal(source, SourceSettings.of(allow_buckets="b", remote_sources=False))
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,7 @@ def test_remote_sources_can_be_switched_off(source):
     ],
 )
 def test_s3_is_open_only_where_allowed_and_never_to_uploads(path):
-    settings = SourceSettings(allow_buckets="s3://b/films/,ours", storage="s3://ours/kept")
+    settings = SourceSettings.of(allow_buckets="s3://b/films/,ours", storage="s3://ours/kept")
     check_source("s3://b/films/a", settings)
     check_source("s3://ours/a", settings)
     assert refusal(f"s3://{path}", settings)
@@ -117,7 +118,7 @@ def test_an_object_is_read_by_its_s3_url_and_by_a_presigned_one():
             secret_access_key=s3.secret_key,
             client_options={"allow_http": True},
         )
-        settings = SourceSettings(
+        settings = SourceSettings.of(
             allow_buckets=f"{bucket}/in", allow_networks="127.0.0.1", **s3.settings
         )
         for key, data in {f"in/{NAME}": VIDEO, "in/empty": b"", "outside": b"\0"}.items():
@@ -142,4 +143,4 @@ def test_an_object_is_read_by_its_s3_url_and_by_a_presigned_one():
 )
 def test_a_bad_setting_is_named(flags, message):
     with pytest.raises(SettingsError, match=message):
-        SourceSettings.load(flags)
+        load(SourceSettings, flags)

@@ -29,10 +29,10 @@ def s3():
 def place(request, tmp_path):
     """A storage, and a function that gives the files of its unfinished uploads."""
     if request.param == "folder":
-        storage = Storage(StorageSettings(data_dir=tmp_path))
+        storage = Storage(StorageSettings.of(data_dir=tmp_path))
         return SimpleNamespace(storage=storage, unfinished=lambda: list(tmp_path.rglob("*#*")))
     s3 = request.getfixturevalue("s3")
-    storage = Storage(StorageSettings(storage=f"s3://{s3.new_bucket()}/in/here/", **s3.settings))
+    storage = Storage(StorageSettings.of(storage=f"s3://{s3.new_bucket()}/in/here/", **s3.settings))
     parts = s3.data / ".minio.sys" / "multipart"
     return SimpleNamespace(storage=storage, unfinished=lambda: list(parts.glob("*/*")))
 
@@ -121,10 +121,10 @@ def test_what_a_killed_upload_left_is_dropped_once_it_is_old(tmp_path):
             for _ in range(40):
                 yield bytes(2**20)
             os._exit(0)
-        asyncio.run(Storage(StorageSettings(storage=sys.argv[1])).upload("video", chunks()))
+        asyncio.run(Storage(StorageSettings.of(storage=sys.argv[1])).upload("video", chunks()))
     """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
-    storage = Storage(StorageSettings(storage=str(tmp_path)))
+    storage = Storage(StorageSettings.of(storage=str(tmp_path)))
     storage.put("kept#a", b"")
     storage.drop_unfinished(datetime.now(UTC) - timedelta(days=1))
     assert len(list(tmp_path.iterdir())) == 2
@@ -140,7 +140,7 @@ def test_a_full_disk_is_called_that_and_is_left_empty(tmp_path):
     script = """if True:
         import asyncio, os, sys, pytest
         from tailslate_services.sources.storage import Storage, StorageFullError, StorageSettings
-        storage = Storage(StorageSettings(storage=sys.argv[1]))
+        storage = Storage(StorageSettings.of(storage=sys.argv[1]))
         async def chunks(mebibytes):
             for _ in range(mebibytes):
                 yield bytes(2**20)
@@ -164,12 +164,14 @@ def test_an_object_that_changes_says_so(storage):
 
 def test_a_prefix_is_listed_past_the_first_page(s3):
     bucket = s3.new_bucket()
-    settings = StorageSettings(storage=f"s3://{bucket}", **s3.settings)
+    settings = StorageSettings.of(storage=f"s3://{bucket}", **s3.settings)
     storage = Storage(settings)
     keys = [f"films/{number} +é.mp4" for number in range(1001)]
     for key in [*keys, "films-too/a.mp4"]:
         storage.put(key, b"")
-    assert set(list_s3(f"s3://{bucket}/films/", settings)) == {f"s3://{bucket}/{k}" for k in keys}
+    assert set(list_s3(f"s3://{bucket}/films/", settings.s3)) == {
+        f"s3://{bucket}/{k}" for k in keys
+    }
 
 
 def test_the_standard_variables_serve_when_nothing_is_set(s3, monkeypatch):
@@ -177,7 +179,7 @@ def test_the_standard_variables_serve_when_nothing_is_set(s3, monkeypatch):
     monkeypatch.setenv("AWS_REGION", s3.region)
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", s3.access_key)
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", s3.secret_key)
-    storage = Storage(StorageSettings(storage=f"s3://{s3.new_bucket()}"))
+    storage = Storage(StorageSettings.of(storage=f"s3://{s3.new_bucket()}"))
     storage.put("a", b"b")
     assert storage.get("a") == b"b"
 
@@ -186,7 +188,7 @@ def test_our_settings_are_not_mixed_with_the_standard_variables(s3, monkeypatch,
     with files(tmp_path) as other:
         monkeypatch.setenv("AWS_ENDPOINT_URL_S3", other.url(""))
         monkeypatch.setenv("AWS_SESSION_TOKEN", "of-another-key")
-        storage = Storage(StorageSettings(storage=f"s3://{s3.new_bucket()}", **s3.settings))
+        storage = Storage(StorageSettings.of(storage=f"s3://{s3.new_bucket()}", **s3.settings))
         storage.put("a", b"b")
         assert storage.get("a") == b"b"
         assert not other.requests
@@ -194,17 +196,17 @@ def test_our_settings_are_not_mixed_with_the_standard_variables(s3, monkeypatch,
 
 def test_a_wrong_key_or_bucket_is_named(s3):
     wrong = s3.settings | {"s3_secret_key": "wrong"}
-    storage = Storage(StorageSettings(storage=f"s3://{s3.new_bucket()}", **wrong))
+    storage = Storage(StorageSettings.of(storage=f"s3://{s3.new_bucket()}", **wrong))
     with pytest.raises(StorageError, match=r"SignatureDoesNotMatch$"):
         storage.put("a", b"")
     with pytest.raises(SourceRefusedError, match="denies"):
         storage.open("a")
     with pytest.raises(StorageError, match=r"NoSuchBucket$"):
-        Storage(StorageSettings(storage="s3://absent", **s3.settings)).put("a", b"")
+        Storage(StorageSettings.of(storage="s3://absent", **s3.settings)).put("a", b"")
 
 
 async def test_an_outage_is_an_error_that_passes(s3):
-    storage = Storage(StorageSettings(storage=f"s3://{s3.new_bucket()}", **s3.settings))
+    storage = Storage(StorageSettings.of(storage=f"s3://{s3.new_bucket()}", **s3.settings))
     storage.put("video", b"bytes")
     source = storage.open("video")
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tailslate_models.store.folder import Store
+from tailslate_models.store.folder import ModelStore
 from tailslate_services.client import ApiError
-from tailslate_services.settings.services import UpSettings
+from tailslate_services.settings.commands import UpSettings
 from tailslate_services.up.limits import terms_for
 from tests.films import film
 from tests.servers import eventually, unavailable
@@ -24,7 +24,11 @@ def sizes(up, field="size"):
 
 @pytest.mark.timeout(900)
 def test_a_burst_grows_the_pools_idleness_shrinks_them_and_no_job_is_lost(tmp_path):
-    clip, rig, store = film(tmp_path / "clip.mp4", 8), Rig(tmp_path / "rig"), Store(tmp_path / "m")
+    clip, rig, store = (
+        film(tmp_path / "clip.mp4", 8),
+        Rig(tmp_path / "rig"),
+        ModelStore(tmp_path / "m"),
+    )
     store.append(toy_model(tmp_path).moved(store.keep), "added")
     limits = {"min_workers": 0, "max_workers": 2, "min_replicas": 0, "max_replicas": 2}
     with service("up", tmp_path, segment_s=2, model_store=store.root, **limits, **PRICES) as up:
@@ -120,5 +124,5 @@ def test_a_change_needs_an_admin_is_checked_and_outlasts_a_restart(tmp_path):
     ],
 )
 def test_the_machine_bounds_the_pools_unless_the_user_does(settings, cores, memory, ranges):
-    defaults = terms_for(UpSettings(**settings), cores, memory * GIB).defaults
+    defaults = terms_for(UpSettings.of(**settings), cores, memory * GIB).defaults
     assert [(pool.minimum, pool.maximum) for _, pool in defaults] == ranges

@@ -19,6 +19,7 @@ from tailslate_services.db.engine import Database
 from tailslate_services.db.jobs import Footage
 from tailslate_services.db.tables import now
 from tailslate_services.schemas.corrections import Correction, Mark
+from tailslate_services.settings.loading import load
 from tailslate_services.settings.sources import SourceSettings
 from tests.servers import eventually
 from tests.servers.files import files
@@ -122,7 +123,7 @@ def decoder_of(parent):
 async def test_a_decoder_that_dies_or_hangs_costs_one_frame(clip, videos, trouble, cause):
     with FileSource(clip) as source:
         footage = Footage(str(clip), VideoSummary.of(probe(source)[0]))
-    async with Decoders(SourceSettings.load({"allow_folders": str(videos)})).borrow() as decoder:
+    async with Decoders(load(SourceSettings, {"allow_folders": str(videos)})).borrow() as decoder:
         decoder.patience_s, usual_s = 3, decoder.patience_s
         asked = asyncio.create_task(decoder.still(footage, 1, 64))
         getattr(

@@ -28,4 +28,4 @@ def _open(address: str, settings: SourceSettings) -> Source:
     if not is_url(address):
         return open_source(address, settings)
     check_source(address, settings)
-    return HttpSource(address, guarded_client(settings), max_bytes=_MAX_DOWNLOAD_BYTES)
+    return HttpSource(address, guarded_client(settings.addresses), max_bytes=_MAX_DOWNLOAD_BYTES)

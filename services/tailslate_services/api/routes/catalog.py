@@ -12,10 +12,10 @@ from tailslate.engine.registry import installed, pipeline_class
 from tailslate.errors import PipelineError
 from tailslate.exports import EXPORTS
 from tailslate_models import ModelError, ModelId
-from tailslate_models.store.folder import Store
+from tailslate_models.library import ModelLibrary
 from tailslate_services.api.auth import needs
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.runtime.model_states import ModelHistory, ReplicaState, history, model_names
+from tailslate_services.runtime.model_states import ModelHistory, ReplicaState, history
 from tailslate_services.schemas.jobs import Document
 
 log = structlog.get_logger()
@@ -85,14 +85,14 @@ async def list_models(platform: ThePlatform) -> ModelList:
     return ModelList(
         backend="triton" if served.uses_triton else "onnxruntime",
         problem=served.problem,
-        models=await asyncio.to_thread(_models, served.ready),
+        models=await asyncio.to_thread(_models, platform.library, served.ready),
         replicas=await served.replicas(),
     )
 
 
-def _models(ready: list[ModelId]) -> list[ModelInfo]:
-    store, models = Store(), []
-    for name in dict.fromkeys([model.name for model in ready] + model_names(store)):
+def _models(library: ModelLibrary, ready: list[ModelId]) -> list[ModelInfo]:
+    store, models = library.store, []
+    for name in dict.fromkeys([model.name for model in ready] + library.names()):
         try:
             known = history(store, name)
         except ModelError as error:

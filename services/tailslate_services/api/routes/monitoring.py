@@ -103,7 +103,7 @@ class _State(Collector):
         yield _gauge("oldest_queued_task_seconds", "Its age.", max(ages, default=0))
         yield _gauge("waiting_jobs", "Jobs that wait for Triton.", load.waiting_jobs(db))
         yield _gauge("workers", "Workers with a recent heartbeat.", len(workers.alive(db)))
-        if self._platform.settings.kafka:
+        if self._platform.settings.events.kafka:
             yield _gauge("outbox_events", "Events that Kafka has yet to accept.", outbox.depth(db))
 
 

@@ -40,7 +40,7 @@ def issue_pass(
 ) -> None:
     """Set a cookie that opens this job's video and frames for an hour. With no keys, do nothing."""
     jobs.get(platform.db, id)
-    if credentials and platform.settings.api_keys:
+    if credentials and platform.settings.access.api_keys:
         # With no path, a browser sends it below this job only, whatever prefix a proxy adds.
         response.set_cookie(
             passes.COOKIE,
@@ -63,7 +63,7 @@ def get_video(id: JobId, platform: ThePlatform, range: Annotated[str, Header()] 
     """The file as it was submitted, or one `Range` of it."""
     footage = jobs.footage(platform.db, id)
     with ExitStack() as on_failure:
-        source = open_footage(footage.source, footage.video.fingerprint, platform.settings)
+        source = open_footage(footage.source, footage.video.fingerprint, platform.settings.sources)
         on_failure.enter_context(source)
         part = _part(range, source.size)
         media_type = _media_type(source.read(0, min(8, source.size)))

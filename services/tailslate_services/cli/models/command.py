@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from tailslate_services.cli.output.console import complain, printable, progress_bar, say
-from tailslate_services.settings.loading import ModelSettings
+from tailslate_services.settings.models import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate_models import Model
@@ -51,18 +51,12 @@ def reporting() -> Iterator[None]:
 
 
 def cache_dir(settings: ModelSettings) -> Path:
-    from tailslate_models import default_cache_dir
-
-    return (settings.cache_dir or default_cache_dir()).absolute()
+    return settings.library().cache_dir
 
 
 def current(name: str, settings: ModelSettings) -> "Model":
-    from tailslate_models import fetch
-
     with progress_bar() as report:
-        return fetch(
-            name, cache_dir=settings.cache_dir, models_dir=settings.models_dir, on_progress=report
-        )
+        return settings.library().fetch(name, report)
 
 
 def announce(model: "Model") -> None:

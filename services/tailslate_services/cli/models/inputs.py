@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tailslate_services.cli.models.command import current
-from tailslate_services.settings.loading import ModelSettings
+from tailslate_services.settings.models import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate import Pixels
     from tailslate_models import Model
     from tailslate_models.checking.samples import Samples
-    from tailslate_models.store.folder import Store
+    from tailslate_models.store.folder import ModelStore
     from tailslate_models.store.record import Record
 
 # Enough for a worst case to show, and few enough to check SigLIP in a minute.
@@ -31,7 +31,7 @@ Count = Annotated[
 
 
 def kept_samples(
-    store: "Store",
+    store: "ModelStore",
     record: "Record",
     settings: ModelSettings,
     videos: Sequence[str] | None,

@@ -9,11 +9,11 @@ from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models.command import Name, announce, cache_dir, current, reporting
 from tailslate_services.cli.models.inputs import Count, Csv, Videos, kept_samples
 from tailslate_services.cli.output.console import printable, say
-from tailslate_services.settings.loading import ModelSettings
+from tailslate_services.settings.models import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate_models.model import Criterion, Precision
-    from tailslate_models.store.folder import Store
+    from tailslate_models.store.folder import ModelStore
     from tailslate_models.store.record import Record
 
 app = typer.Typer()
@@ -48,12 +48,11 @@ def convert(
     from tailslate_models import ModelError
     from tailslate_models.checking.samples import Samples
     from tailslate_models.precision import conversion
-    from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
     from tailslate_models.triton.placer import Placer
 
-    criteria, store, cache = _criteria(compare), Store(), cache_dir(settings)
+    criteria, store, cache = _criteria(compare), settings.library().store, cache_dir(settings)
     with reporting():
         if tensorrt and not find_gpu():
             raise ModelError(
@@ -93,9 +92,8 @@ def check(
 ) -> None:
     """Compare a model's conversions with its original. Exits with 1 if one fails."""
     from tailslate_models import ModelError
-    from tailslate_models.store.folder import Store
 
-    criteria, store = _criteria(compare), Store()
+    criteria, store = _criteria(compare), settings.library().store
     with reporting():
         record = store.adopt(current(name, settings))
         precisions: list[Precision] = [precision] if precision else list(record.candidates())
@@ -115,9 +113,8 @@ def use(
 ) -> None:
     """Serve a precision that has passed its check, as the model's next version."""
     from tailslate_models.precision import conversion
-    from tailslate_models.store.folder import Store
 
-    store = Store()
+    store = settings.library().store
     with reporting():
         record = store.adopt(current(name, settings))
         model = conversion.in_precision(record, precision)
@@ -126,7 +123,7 @@ def use(
 
 
 def _passes(
-    store: "Store",
+    store: "ModelStore",
     record: "Record",
     precision: "Precision",
     samples: Path,

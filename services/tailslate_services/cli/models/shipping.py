@@ -5,42 +5,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from pydantic import NonNegativeFloat, PositiveFloat
 
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models.command import cache_dir, current, reporting
 from tailslate_services.cli.output.console import say
-from tailslate_services.cli.triton import TritonSettings
-from tailslate_services.settings.loading import Flag, ModelSettings
+from tailslate_services.settings.commands import PackageSettings, PublishSettings, ReplicaSettings
 from tailslate_services.settings.sources import S3Settings
 
 if TYPE_CHECKING:
     from tailslate_models import Model
-    from tailslate_models.store.remote import Shelf
+    from tailslate_models.store.remote import RemoteStore
 
 app = typer.Typer()
 
 _Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")]
-
-
-class PackageSettings(ModelSettings, S3Settings):
-    pass
-
-
-class PublishSettings(ModelSettings, S3Settings):
-    published_models: Annotated[str | None, Flag(metavar="FOLDER|s3://BUCKET/PREFIX")] = None
-    """Where `models publish` puts new versions, and replicas look for them."""
-
-
-class ServeSettings(PublishSettings, TritonSettings):
-    triton_host: Annotated[str, Flag(metavar="IP")] = "127.0.0.1"
-    """The address to listen on. In a container, 0.0.0.0."""
-    tensorrt: bool = True
-    """On a GPU, serve TensorRT engines where they build and pass their check."""
-    follow_interval_s: PositiveFloat = 10
-    """How often to look for new versions."""
-    keep_versions_hours: NonNegativeFloat = 24
-    """How long a replaced version is still served, for the jobs that began on it."""
 
 
 @app.command()
@@ -54,18 +32,20 @@ def pull(
 ) -> None:
     """Download the built-in models, and any published versions, ahead of their first use."""
     from tailslate_models import CATALOG
-    from tailslate_models.store import remote as shelf
-    from tailslate_models.store.folder import Store
+    from tailslate_models.store import remote
     from tailslate_models.triton.install import find_triton
 
     with reporting():
         pulled = []
-        if settings.published_models:
-            pulled = shelf.pull(_shelf(settings.published_models, settings), Store())
+        if settings.publishing.published_models:
+            pulled = remote.pull(
+                _remote_store(settings.publishing.published_models, settings.publishing.s3),
+                settings.models.library().store,
+            )
         for name in dict.fromkeys(names or [*CATALOG, *pulled]):
-            print(current(name, settings).id.served_name)
+            print(current(name, settings.models).id.served_name)
         if with_triton:
-            find_triton(cache_dir(settings))
+            find_triton(cache_dir(settings.models))
 
 
 @app.command()
@@ -73,15 +53,17 @@ def pull(
 def publish(settings: PublishSettings) -> None:
     """Put this machine's new versions where running replicas find them."""
     from tailslate_models import ModelError
-    from tailslate_models.store import remote as shelf
-    from tailslate_models.store.folder import Store
+    from tailslate_models.store import remote
 
     with reporting():
-        if not settings.published_models:
+        if not settings.publishing.published_models:
             raise ModelError("say where to, with --published-models")
-        names = shelf.publish(Store(), _shelf(settings.published_models, settings))
+        names = remote.publish(
+            settings.models.library().store,
+            _remote_store(settings.publishing.published_models, settings.publishing.s3),
+        )
         for name in names:
-            print(current(name, settings).id.served_name)
+            print(current(name, settings.models).id.served_name)
     if not names:
         say("Everything is published already.")
 
@@ -89,21 +71,24 @@ def publish(settings: PublishSettings) -> None:
 @app.command()
 @with_settings
 def serve(
-    settings: ServeSettings,
+    settings: ReplicaSettings,
     flags: Annotated[
         list[str] | None, typer.Argument(metavar="[-- FLAG...]", help="For tritonserver.")
     ] = None,
 ) -> None:
     """Be a replica: prepare the models for this machine, run Triton, and follow new versions."""
     from tailslate_models import CATALOG, ModelError, fetch
-    from tailslate_models.store import remote as shelf
-    from tailslate_models.store.folder import Store
+    from tailslate_models.store import remote
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.following import FollowingTriton
     from tailslate_models.triton.placer import Placer
     from tailslate_models.triton.repository import on_cpu
 
-    store, cache, names = Store(), cache_dir(settings), settings.models or list(CATALOG)
+    store, cache, names = (
+        settings.models.library().store,
+        cache_dir(settings.models),
+        settings.server.models or list(CATALOG),
+    )
     problem = None
 
     def wanted() -> list["Model"]:
@@ -111,34 +96,36 @@ def serve(
         # What is here already is worth serving, whatever is wrong with the bucket.
         try:
             if published:
-                shelf.pull(published, store)
+                remote.pull(published, store)
             problem = None
         except ModelError as error:
             if problem != str(error):
                 say(f"cannot get new versions: {error}", "yellow")
             problem = str(error)
         stored = store.served(names, settings.keep_versions_hours * 3600)
-        stored = [model for model in stored if model.id.name in names or not settings.models]
+        stored = [model for model in stored if model.id.name in names or not settings.server.models]
         others = set(names) - {model.id.name for model in stored}
-        return stored + [fetch(n, cache_dir=cache, models_dir=settings.models_dir) for n in others]
+        return stored + [
+            fetch(n, cache_dir=cache, models_dir=settings.models.models_dir) for n in others
+        ]
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with reporting():
-        location = settings.published_models
-        published = _shelf(location, settings) if location else None
+        location = settings.publishing.published_models
+        published = _remote_store(location, settings.publishing.s3) if location else None
         gpu = find_gpu()
         say(f"GPU: {gpu.name}, compute capability {gpu.capability}" if gpu else "GPU: none")
-        cpu = on_cpu(settings.instances, settings.threads)
+        cpu = on_cpu(settings.server.instances, settings.server.threads)
         try:
             with FollowingTriton(
                 wanted,
-                Placer(cache, gpu, cpu=cpu, tensorrt=settings.tensorrt, shelf=published),
+                Placer(cache, gpu, cpu=cpu, tensorrt=settings.tensorrt, remote=published),
                 interval_s=settings.follow_interval_s,
                 cache_dir=cache,
                 host=settings.triton_host,
-                grpc_port=settings.grpc_port,
-                http_port=settings.http_port,
-                metrics_port=settings.metrics_port,
+                grpc_port=settings.server.grpc_port,
+                http_port=settings.server.http_port,
+                metrics_port=settings.server.metrics_port,
                 flags=flags or (),
                 echo=True,
             ) as server:
@@ -170,17 +157,17 @@ def package(
     from functools import partial
 
     from tailslate_models import CATALOG, ModelError
-    from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
     from tailslate_models.triton.package import package
     from tailslate_models.triton.placer import Placer
 
-    cache = cache_dir(settings)
+    cache = cache_dir(settings.models)
     with reporting(), tempfile.TemporaryDirectory() as scratch:
-        bucket = _shelf(output, settings) if "://" in output else None
+        bucket = _remote_store(output, settings.s3) if "://" in output else None
         models = [
-            current(n, settings) for n in dict.fromkeys(names or [*CATALOG, *Store().names()])
+            current(n, settings.models)
+            for n in dict.fromkeys(names or [*CATALOG, *settings.models.library().store.names()])
         ]
         engine = None
         if tensorrt:
@@ -203,11 +190,11 @@ def package(
     print(*(variables or [model.id.served_name for model in models]), sep="\n")
 
 
-def _shelf(location: str, settings: S3Settings) -> "Shelf":
+def _remote_store(location: str, settings: S3Settings) -> "RemoteStore":
     from tailslate_models import ModelError
 
     try:
-        from tailslate_services.sources.remote_store import StorageShelf
+        from tailslate_services.sources.remote_store import BucketStore
     except ModuleNotFoundError as error:
         raise ModelError(f"{location} needs: pip install 'tailslate[server]'") from error
-    return StorageShelf(location, settings)
+    return BucketStore(location, settings)

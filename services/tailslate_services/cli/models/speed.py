@@ -10,7 +10,7 @@ from tailslate_services.cli.models import command
 from tailslate_services.cli.models.command import Name, cache_dir, current, numbers, print_table
 from tailslate_services.cli.models.inputs import Count, Csv, Videos, kept_samples
 from tailslate_services.cli.output.console import say
-from tailslate_services.settings.loading import ModelSettings
+from tailslate_services.settings.models import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate_models.tuning.choice import Measurement
@@ -47,14 +47,13 @@ def bench(
     from contextlib import ExitStack
 
     from tailslate_models.checking.samples import Samples
-    from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
     from tailslate_models.triton.placer import Placer, serving
     from tailslate_models.tuning.bench import Load, bench
 
     load = Load(batch, numbers(concurrency, "--concurrency", command.count), requests, stability)
-    store, cache = Store(), cache_dir(settings)
+    store, cache = settings.library().store, cache_dir(settings)
     with command.reporting(), ExitStack() as stack:
         record = store.adopt(model := current(name, settings))
         samples = Samples.load(kept_samples(store, record, settings, videos, csv, count))
@@ -109,7 +108,6 @@ def tune(
 
     from tailslate_models import ModelError
     from tailslate_models.precision.conversion import servable
-    from tailslate_models.store.folder import Store
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
     from tailslate_models.triton.placer import Placer
@@ -123,7 +121,11 @@ def tune(
         Load(batch, numbers(concurrency, "--concurrency", command.count), requests, stability),
     )
     limits = choice.Limits(max_p99_ms, min_throughput, max_memory_mb)
-    store, cache, report = Store(), cache_dir(settings), report or Path(f"{name}-tuning")
+    store, cache, report = (
+        settings.library().store,
+        cache_dir(settings),
+        report or Path(f"{name}-tuning"),
+    )
     with command.reporting():
         record = store.adopt(current(name, settings))
         if record.current.steps:

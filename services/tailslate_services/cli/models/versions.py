@@ -15,7 +15,7 @@ from tailslate_services.cli.models.command import (
     reporting,
 )
 from tailslate_services.cli.output.console import say
-from tailslate_services.settings.loading import InferenceSettings
+from tailslate_services.settings.models import InferenceSettings, ModelSettings
 
 app = typer.Typer()
 
@@ -26,14 +26,13 @@ _VERDICTS = {True: "passed", False: "failed", None: "not checked"}
 @with_settings
 def list_models(settings: InferenceSettings) -> None:
     """Show the models and their versions. With --triton, show what each replica has ready."""
-    from tailslate_models.store.folder import Store
-    from tailslate_services.runtime.model_states import history, model_names
+    from tailslate_services.runtime.model_states import history
 
-    store = Store()
+    library = settings.models.library()
     rows: list[tuple[object, ...]] = []
     with reporting():
-        for name in model_names(store):
-            known = history(store, name)
+        for name in library.names():
+            known = history(library.store, name)
             for each in known.versions:
                 state = "current" * (each is known.versions[-1])
                 rows.append((name, each.version, each.precision, state, each.note))
@@ -69,7 +68,9 @@ async def _readiness(settings: InferenceSettings) -> list[tuple[object, ...]]:
 
 
 @app.command()
+@with_settings
 def add(
+    settings: ModelSettings,
     name: Name,
     file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)],
     size: Annotated[
@@ -93,7 +94,6 @@ def add(
 ) -> None:
     """Add a version: ONNX, TorchScript, XGBoost, LightGBM, or an ensemble's .toml manifest."""
     from tailslate_models import adding
-    from tailslate_models.store.folder import Store
 
     sides = numbers(size, "--size", count) if size else ()
     if len(sides) > 2:
@@ -109,7 +109,7 @@ def add(
         shapes={tensor: numbers(axes, "--shape", count) for tensor, _, axes in pairs},
     )
     with reporting():
-        model = adding.add(Store(), name, file, preprocessing, max_batch_size)
+        model = adding.add(settings.library().store, name, file, preprocessing, max_batch_size)
     for spec in model.inputs:
         say(f"input   {spec}")
     for spec in model.outputs:
@@ -118,14 +118,15 @@ def add(
 
 
 @app.command()
+@with_settings
 def rollback(
+    settings: ModelSettings,
     name: Name,
     to: Annotated[
         int | None, typer.Option(metavar="VERSION", help="Default: the one before the current.")
     ] = None,
 ) -> None:
     """Go back to an earlier version, by making it the next one."""
-    from tailslate_models.store.folder import Store
 
     with reporting():
-        announce(Store().roll_back(name, to))
+        announce(settings.library().store.roll_back(name, to))

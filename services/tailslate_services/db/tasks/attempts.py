@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from tailslate.result import Work
 from tailslate_services.db import workers
 from tailslate_services.db.engine import Database
-from tailslate_services.db.errors import NoSuchJobError, StoreError
+from tailslate_services.db.errors import DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import LockedJob, locked
 from tailslate_services.db.tables import JobRow, TaskRow, now
 from tailslate_services.schemas.events import CompletedSegment
@@ -37,7 +37,7 @@ _MAX_BACKOFF_S = 300
 _STORAGE_RETRY_S = 10
 
 
-class VoidTicketError(StoreError):
+class VoidTicketError(DatabaseError):
     """The task has ended, or has moved on to another attempt."""
 
 

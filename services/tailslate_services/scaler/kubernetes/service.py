@@ -19,7 +19,8 @@ from tailslate_services.scaler.tuned import starting_estimate
 from tailslate_services.schemas.limits import Terms
 from tailslate_services.schemas.policy import Policy, PoolName, TritonPolicy, WorkerPolicy
 from tailslate_services.schemas.resources import ResourceBounds
-from tailslate_services.settings.services import ScalerSettings
+from tailslate_services.settings.commands import ScalerSettings
+from tailslate_services.settings.scaling import KubernetesSettings
 
 log = structlog.get_logger()
 
@@ -32,21 +33,25 @@ def run(settings: ScalerSettings) -> None:
     """Until SIGTERM or SIGINT, when the Lease is handed back."""
     interval_s, terms = settings.scale_interval_s, _terms(settings)
     deployments: dict[PoolName, str] = {
-        "workers": settings.workers_deployment,
-        "triton": settings.triton_deployment,
+        "workers": settings.kubernetes.workers_deployment,
+        "triton": settings.kubernetes.triton_deployment,
     }
     identity = f"{socket.gethostname()}-{secrets.token_hex(4)}"
     with ExitStack() as stack:
-        api = stack.enter_context(Api(_namespace(settings), settings.kubeconfig))
+        api = stack.enter_context(
+            Api(_namespace(settings.kubernetes), settings.kubernetes.kubeconfig)
+        )
         driver = KubernetesDriver(api, deployments, terms.bounds)
-        lease = Lease(api, settings.lease, identity, ceil(_LEASE_INTERVALS * interval_s))
+        lease = Lease(api, settings.kubernetes.lease, identity, ceil(_LEASE_INTERVALS * interval_s))
         scaler = Scaler(
-            stack.enter_context(open_database(settings)),
+            stack.enter_context(
+                open_database(settings.database.url, migrate_first=settings.migrate)
+            ),
             DryRun(driver) if settings.dry_run else driver,
             terms,
             interval_s=interval_s,
-            prices=settings.prices,
-            estimate=starting_estimate(),
+            prices=settings.nodes.prices,
+            estimate=starting_estimate(settings.models.library()),
             triton_instances=settings.triton_instances,
             leads=lambda: settings.dry_run or lease.hold(),
         )
@@ -64,7 +69,7 @@ def run(settings: ScalerSettings) -> None:
         scaler.run(stop)
 
 
-def _namespace(settings: ScalerSettings) -> str:
+def _namespace(settings: KubernetesSettings) -> str:
     if settings.namespace:
         return settings.namespace
     in_cluster = not settings.kubeconfig and _OWN_NAMESPACE.exists()
@@ -72,13 +77,15 @@ def _namespace(settings: ScalerSettings) -> str:
 
 
 def _terms(settings: ScalerSettings) -> Terms:
-    workers = settings.worker_range(WorkerPolicy().maximum)
-    replicas = settings.replica_range(TritonPolicy().maximum)
+    workers = settings.sizes.worker_range(WorkerPolicy().maximum)
+    replicas = settings.sizes.replica_range(TritonPolicy().maximum)
     defaults = Policy(
         workers=WorkerPolicy(minimum=workers[0], maximum=workers[1]),
         triton=TritonPolicy(minimum=replicas[0], maximum=replicas[1]),
     )
-    bounds = ResourceBounds(cpu=settings.max_cpu)
-    if settings.max_memory:
-        bounds = ResourceBounds(cpu=settings.max_cpu, memory=settings.max_memory)
+    bounds = ResourceBounds(cpu=settings.kubernetes.max_cpu)
+    if settings.kubernetes.max_memory:
+        bounds = ResourceBounds(
+            cpu=settings.kubernetes.max_cpu, memory=settings.kubernetes.max_memory
+        )
     return Terms(defaults=defaults, bounds=bounds)

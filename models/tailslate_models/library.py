@@ -1,0 +1,68 @@
+"""All the models that this machine can use: the built-in ones, and those that the user added."""
+
+from pathlib import Path
+
+from tailslate_models.builtin.cache import OnProgress, default_cache_dir, fetch_entry
+from tailslate_models.builtin.catalog import CATALOG
+from tailslate_models.errors import ModelError
+from tailslate_models.model import Model
+from tailslate_models.store.folder import ModelStore
+
+
+class ModelLibrary:
+    """The cache, the catalog of built-in models and the user's model store.
+
+    With `models_dir`, built-in models' weights come from `models_dir/NAME/`, not from the network.
+    """
+
+    def __init__(
+        self,
+        cache_dir: Path | None = None,
+        models_dir: Path | None = None,
+        store_dir: Path | None = None,
+    ) -> None:
+        self.cache_dir = (cache_dir or default_cache_dir()).absolute()
+        self.models_dir = models_dir
+        self.store = ModelStore(store_dir)
+
+    def names(self) -> list[str]:
+        """The built-in models, then the added ones."""
+        return list(dict.fromkeys([*CATALOG, *self.store.names()]))
+
+    def fetch(self, name: str, on_progress: OnProgress | None = None) -> Model:
+        """A model's current version: from the model store, or else from the catalog."""
+        if record := self.store.record(name):
+            return record.current
+        if name not in CATALOG:
+            raise ModelError(f"no model named {name!r}; there are {', '.join(self.names())}")
+        return fetch_entry(
+            CATALOG[name],
+            cache_dir=self.cache_dir,
+            models_dir=self.models_dir,
+            on_progress=on_progress,
+        )
+
+    def tuned_throughput(self, name: str) -> float | None:
+        record = self.store.record(name)
+        return record.versions[-1].items_per_s if record else None
+
+
+def fetch(
+    name: str,
+    *,
+    cache_dir: Path | None = None,
+    models_dir: Path | None = None,
+    on_progress: OnProgress | None = None,
+) -> Model:
+    """Return a model's current version: from the user's store, or else from the catalog.
+
+    A model of the catalog is downloaded and built if the cache lacks it.
+    With `models_dir`, weights come from `models_dir/name/` and never from the network.
+    `on_progress` is given the model's name, the bytes read so far and their total.
+    """
+    return ModelLibrary(cache_dir, models_dir).fetch(name, on_progress)
+
+
+def tuned_throughput(name: str) -> float | None:
+    """Items a second on one replica, if `tune --apply` made the model's current version."""
+    return ModelLibrary().tuned_throughput(name)

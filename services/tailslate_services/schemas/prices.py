@@ -1,0 +1,29 @@
+"""What the pools' nodes cost."""
+
+import math
+from typing import Annotated
+
+from pydantic import Field
+
+from tailslate_services.schemas.policy import MAX_SIZE, Frozen
+
+Price = Annotated[float, Field(ge=0, le=1e9)]
+PerNode = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+
+
+class Prices(Frozen):
+    cpu_node_price: Price
+    """For an hour."""
+    gpu_node_price: Price
+    """For an hour of a node that runs one replica."""
+    workers_per_node: PerNode = 1
+
+    def cpu_nodes(self, workers: int) -> int:
+        return math.ceil(workers / self.workers_per_node)
+
+    def per_hour(self, workers: int, replicas: int) -> float:
+        return self.cpu_nodes(workers) * self.cpu_node_price + replicas * self.gpu_node_price
+
+    def per_video_hour(self, worker_s: float, replica_s: float) -> float:
+        worker_price = self.cpu_node_price / self.workers_per_node
+        return worker_s * worker_price + replica_s * self.gpu_node_price

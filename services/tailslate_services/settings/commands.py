@@ -1,0 +1,187 @@
+"""Each command's settings, composed of groups. `--help` lists them in this order."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from tailslate_services.schemas.policy import Size
+from tailslate_services.settings.analysis import Format, PipelineSettings, Preprocess
+from tailslate_services.settings.api import (
+    AccessSettings,
+    ClientSettings,
+    RetentionSettings,
+    SubmissionSettings,
+)
+from tailslate_services.settings.group import Flag, Port, Settings
+from tailslate_services.settings.models import (
+    InferenceSettings,
+    ModelSettings,
+    PublishingSettings,
+    TritonServerSettings,
+)
+from tailslate_services.settings.platform import (
+    DatabaseSettings,
+    KafkaSettings,
+    LogSettings,
+    Migrate,
+    TaskSettings,
+)
+from tailslate_services.settings.scaling import KubernetesSettings, PriceSettings, SizeSettings
+from tailslate_services.settings.sources import S3Settings, SourceSettings, StorageSettings
+
+
+class AnalyzeSettings(Settings):
+    job: PipelineSettings
+    format: Format = "table"
+    """table, json, csv, vtt, ffmetadata, edl, otio, rekognition or html."""
+    output: Annotated[Path | None, Flag("-o")] = None
+    """Write to this file, and not to stdout."""
+    sidecars: bool = False
+    """Write each export beside its video, and skip those that are done. A folder implies it."""
+    preprocess: Preprocess = "opencv"
+    inference: InferenceSettings
+
+
+class ScoreSettings(Settings):
+    review_below: Annotated[float, Field(ge=0, le=1)] = 0.8
+    """The confidence under which a title counts as one to review."""
+    preprocess: Preprocess = "opencv"
+    inference: InferenceSettings
+
+
+class SubmitSettings(Settings):
+    job: PipelineSettings
+    priority: Annotated[int, Field(ge=-100, le=100)] = 0
+    """From -100 to 100. Higher goes first."""
+    in_place: bool = False
+    """Send a file's path and do not upload it. The platform must be allowed to read it there."""
+    wait: bool = False
+    """Wait for the jobs, and print their results in place of their ids."""
+    format: Format = "table"
+    """With --wait: table, json, or another format of `analyze`."""
+    client: ClientSettings
+    s3: S3Settings
+
+
+class ApiSettings(Settings):
+    access: AccessSettings
+    submission: SubmissionSettings
+    retention: RetentionSettings
+    events: KafkaSettings
+    sources: SourceSettings
+    inference: InferenceSettings
+    database: DatabaseSettings
+    migrate: Migrate = True
+    logs: LogSettings
+
+
+class WorkerSettings(Settings):
+    tasks: TaskSettings
+    sources: SourceSettings
+    inference: InferenceSettings
+    database: DatabaseSettings
+    migrate: Migrate = True
+    logs: LogSettings
+
+
+class StandaloneWorkerSettings(Settings):
+    """Those of `tailslate worker`. The workers of `tailslate up` serve no metrics of their own."""
+
+    worker_metrics_port: Port | None = None
+    """Serve this worker's Prometheus metrics on this port."""
+    worker_metrics_host: str = "127.0.0.1"
+    """The address to serve them on."""
+    worker: WorkerSettings
+
+
+class UpSettings(Settings):
+    workers: Size | None = None
+    """Run just this many workers. Default: as many as the jobs need."""
+    replicas: Size | None = None
+    """Run just this many Triton replicas. With 0, workers run the models. Default: as needed."""
+    api: ApiSettings
+    worker: WorkerSettings
+    sizes: SizeSettings
+    nodes: PriceSettings
+
+
+class MigrateSettings(Settings):
+    database: DatabaseSettings
+    files: StorageSettings
+    """Accepted, so that one set of flags serves every service, but not used."""
+    logs: LogSettings
+
+
+class ScalerSettings(Settings):
+    kubernetes: KubernetesSettings
+    dry_run: bool = False
+    """Only log the changes. It takes no Lease and stores nothing, so it can run beside a scaler."""
+    scale_interval_s: Annotated[float, Field(ge=1, le=120)] = 15
+    """The time between decisions. The Lease lasts for three of them."""
+    triton_instances: PositiveInt = 1
+    """How many executions a replica runs side by side: its instance count."""
+    scaler_metrics_port: Port = 9090
+    """The port for /metrics, /healthz and /readyz."""
+    scaler_metrics_host: str = "127.0.0.1"
+    """The address to serve them on."""
+    sizes: SizeSettings
+    nodes: PriceSettings
+    models: ModelSettings
+    database: DatabaseSettings
+    migrate: Migrate = True
+    files: StorageSettings
+    """Accepted, so that one set of flags serves every service, but not used."""
+    logs: LogSettings
+
+
+class PlanSettings(Settings):
+    nodes: PriceSettings
+    client: ClientSettings
+    """The API is asked only for a volume of video that comes with no figures."""
+
+
+class TritonSettings(Settings):
+    server: TritonServerSettings
+    models: ModelSettings
+
+
+class ReplicaSettings(Settings):
+    triton_host: Annotated[str, Flag(metavar="IP")] = "127.0.0.1"
+    """The address to listen on. In a container, 0.0.0.0."""
+    tensorrt: bool = True
+    """On a GPU, serve TensorRT engines where they build and pass their check."""
+    follow_interval_s: PositiveFloat = 10
+    """How often to look for new versions."""
+    keep_versions_hours: NonNegativeFloat = 24
+    """How long a replaced version is still served, for the jobs that began on it."""
+    server: TritonServerSettings
+    publishing: PublishingSettings
+    models: ModelSettings
+
+
+class PublishSettings(Settings):
+    publishing: PublishingSettings
+    models: ModelSettings
+
+
+class PackageSettings(Settings):
+    models: ModelSettings
+    s3: S3Settings
+
+
+COMMANDS: tuple[type[Settings], ...] = (
+    AnalyzeSettings,
+    ScoreSettings,
+    SubmitSettings,
+    StandaloneWorkerSettings,
+    UpSettings,
+    MigrateSettings,
+    ScalerSettings,
+    PlanSettings,
+    TritonSettings,
+    ReplicaSettings,
+    PublishSettings,
+    PackageSettings,
+)
+"""All commands share one file and one environment, so a name is valid if any of these has it."""
