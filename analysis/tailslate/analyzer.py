@@ -21,7 +21,8 @@ from tailslate.media.source import FileSource, Source
 from tailslate.result import Result
 from tailslate.video import Video
 from tailslate_connector import Connector, InProcess, Tls, TritonPool
-from tailslate_models import ModelId, fetch
+from tailslate_models import ModelId
+from tailslate_models.library import ModelLibrary
 
 OnProgress = Callable[[str, float, float], None]
 """Is told that a step, by its label, has done so much of a total."""
@@ -35,7 +36,8 @@ _SHORTEST_SEGMENT_S = 5
 class Analyzer:
     """Analyses videos one after another, loading the models once. An async context manager.
 
-    The models run in this process, or on the Triton replicas at the `triton` addresses.
+    The models run in this process, or on the Triton replicas at the `triton` addresses. In process,
+    they come from `library`, or else from a library made of `cache_dir` and `models_dir`.
     """
 
     def __init__(
@@ -48,13 +50,14 @@ class Analyzer:
         models_dir: Path | None = None,
         preprocess: Preprocess = "opencv",
         on_progress: OnProgress | None = None,
+        library: ModelLibrary | None = None,
     ) -> None:
         self._pipelines = load_pipelines(pipelines)
         self._reader_class = reader_class(preprocess)
         addresses = triton.split(",") if isinstance(triton, str) else triton
         self._connector: Connector | None = TritonPool(addresses, tls=tls) if addresses else None
         self._pins: dict[str, ModelId] | None = None
-        self._cache_dir, self._models_dir = cache_dir, models_dir
+        self._library = library or ModelLibrary(cache_dir, models_dir)
         self._report = on_progress or (lambda label, done, total: None)
 
     async def analyze(self, video: str | os.PathLike[str]) -> Result:
@@ -78,15 +81,7 @@ class Analyzer:
         names = models_used(self._pipelines)
         if self._connector is None:
             # On the loop's own thread, since nothing else is running yet.
-            models = [
-                fetch(
-                    name,
-                    cache_dir=self._cache_dir,
-                    models_dir=self._models_dir,
-                    on_progress=self._report_download,
-                )
-                for name in names
-            ]
+            models = [self._library.fetch(name, self._report_download) for name in names]
             self._connector = InProcess(onnx_files(models))
             self._pins = {model.id.name: model.id for model in models}
         if self._pins is None:
