@@ -1,4 +1,4 @@
-"""`await infer(model, tensors)`, on a pool of Triton replicas or in this process."""
+"""Runs a model by name, on a pool of Triton replicas or in this process."""
 
 from tailslate_connector.connector import Connector
 from tailslate_connector.errors import (

@@ -1,8 +1,8 @@
-"""What can go wrong, told apart by what the caller should do. The same on every back end."""
+"""The errors of both back ends. Each class calls for a different response from the caller."""
 
 
 class ConnectorError(Exception):
-    """The root of the connector's errors. Raised as itself when a model fails to load or run."""
+    """The base of the connector's errors. Raised directly when a model fails to load or run."""
 
 
 class NoReplicaError(ConnectorError):

@@ -1,4 +1,4 @@
-"""ONNX Runtime in this process."""
+"""The back end that runs models with ONNX Runtime, in this process."""
 
 from __future__ import annotations
 
@@ -16,15 +16,15 @@ from tailslate_connector.tensors import Tensor, Tensors, split
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession, RunOptions
 
-# ONNX Runtime's "fatal" level. Below it, each error that it raises is also printed.
-_QUIET = 4
+# At any lower log level, ONNX Runtime also prints each error that it raises.
+_LOG_FATAL_ONLY = 4
 
 
 class InProcess(Connector):
-    """Runs the ONNX files in `paths`, by name, on `threads` threads (default: one a core).
+    """Runs the ONNX files in `paths`, by name, on `threads` threads (default: one per core).
 
     Each item of a batch runs alone on one thread, and the threads share one copy of each model.
-    So no thread spins while it waits for another, and no answer depends on the rest of its batch.
+    So no thread busy-waits for another, and an item's output does not depend on its batch.
     """
 
     backend = "onnxruntime"
@@ -44,7 +44,7 @@ class InProcess(Connector):
         from onnxruntime import RunOptions
 
         options = RunOptions()
-        options.log_severity_level = _QUIET
+        options.log_severity_level = _LOG_FATAL_ONLY
         loop = asyncio.get_running_loop()
         try:
             return await gather_batch(
@@ -70,7 +70,7 @@ class InProcess(Connector):
             raise NoSuchModelError(f"no model {model!r}; there are {sorted(self._paths)}")
         if model not in self._sessions:
             self._sessions[model] = self._threads.submit(_load, model, self._paths[model])
-        # Shielded, because other requests wait for the same load.
+        # Cancelling this request must not cancel the load, which other requests may wait for.
         return await asyncio.shield(asyncio.wrap_future(self._sessions[model]))
 
 
@@ -85,10 +85,10 @@ def _load(model: str, path: Path) -> InferenceSession:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.log_severity_level = _QUIET
+    options.log_severity_level = _LOG_FATAL_ONLY
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors have no closer common base.
+    except Exception as error:  # ONNX Runtime's errors share no more specific base class.
         raise ConnectorError(f"cannot load model {model!r} from {path}: {error}") from error
 
 
@@ -97,7 +97,7 @@ def _run(model: str, session: InferenceSession, item: Tensors, options: RunOptio
     try:
         return dict(zip(names, session.run(names, item, options), strict=True))
     except Exception as error:
-        # A model that has loaded fails either for want of memory or because of its input.
+        # The model has loaded, so either memory ran out or the input is at fault.
         if isinstance(error, MemoryError) or "alloc" in str(error).lower():
             raise ConnectorError(f"model {model!r} failed: {error}") from error
         raise BadTensorError(f"model {model!r} refused the tensors: {error}") from error

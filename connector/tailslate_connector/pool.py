@@ -1,4 +1,4 @@
-"""A pool of Triton replicas, which looks like one server that does not fail."""
+"""The back end that runs models on Triton replicas, with load balancing and retries."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from tailslate_connector.address import Address
 from tailslate_connector.choice import choose
 from tailslate_connector.connector import Connector, gather_batch
-from tailslate_connector.discovery import Discovery
+from tailslate_connector.discovery import Discovery, ReplicaStatus
 from tailslate_connector.errors import (
     BadTensorError,
     ConnectorError,
@@ -26,17 +26,17 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# The wait for an address or a model that has never been seen, and is probably mistyped.
-# It spans two probes, so that no verdict rests on an old listing.
-UNKNOWN_PATIENCE_S = 2.5
-# The wait for one that has been seen: about the time that a replica takes to restart.
-OUTAGE_PATIENCE_S = 30.0
+# How long to wait for an address or a model that has never been seen, and is probably mistyped.
+# It covers two probes, so that the error is not based on an outdated list of models.
+UNKNOWN_WAIT_S = 2.5
+# How long to wait for a model that has been seen: about the time that a replica takes to restart.
+OUTAGE_WAIT_S = 30.0
 # A model that has failed this often on one request will not do better next time.
 MAX_MODEL_FAILURES = 3
-# The pause before a retry doubles between these, to spare a replica that is overloaded. It is
-# random below that, or retries fall into step with a load balancer's rotation and always miss.
+# Retries back off exponentially between these limits, to spare an overloaded replica. They have
+# full jitter, or a round-robin load balancer could send each one to the same dead back end.
 MIN_BACKOFF_S, MAX_BACKOFF_S = 0.02, 1.0
-# How often a waiting request looks at the replicas' state, which costs no I/O.
+# How often a waiting request checks the results of the latest probes, which costs no I/O.
 _POLL_S = 0.05
 
 
@@ -45,7 +45,7 @@ class TritonPool(Connector):
 
     Every IP address of a host is a replica. A batch is split into requests that fit the model and
     `max_request_bytes`, and at most `max_in_flight` are sent at once. Each has `deadline_s` to be
-    answered, retries included; the wait for its place in flight does not count.
+    answered, retries included; time spent queued behind `max_in_flight` does not count.
     """
 
     backend = "triton"
@@ -83,7 +83,7 @@ class TritonPool(Connector):
             self._max_batch_sizes[model] = await self._request(
                 model, lambda replica: replica.max_batch_size(model)
             )
-        # A model that Triton does not batch may have a fixed first axis, so it gets the whole.
+        # A model that Triton does not batch may have a fixed first axis, so do not split for it.
         if limit := self._max_batch_sizes[model]:
             size = min(limit, items_within(tensors, self._max_request_bytes))
 
@@ -94,7 +94,7 @@ class TritonPool(Connector):
 
     async def models(self) -> set[str]:
         """The models that are ready on some replica. Raises `NoReplicaError` if none answers."""
-        await self._wait(lambda: self._settled() and self._reachable(), UNKNOWN_PATIENCE_S)
+        await self._wait(lambda: self._all_probed() and self._reachable(), UNKNOWN_WAIT_S)
         if not self._reachable():
             raise NoReplicaError(f"no Triton replica answers: {self._describe()}")
         return {name for each in self._replicas() for name in each.states if each.serves(name)}
@@ -104,7 +104,7 @@ class TritonPool(Connector):
         await asyncio.gather(*(discovery.aclose() for discovery in self._discoveries))
 
     async def _request(self, model: str, call: Callable[[Replica], Awaitable[T]]) -> T:
-        """Make the call on one replica after another, until it succeeds or is hopeless."""
+        """Make the call on one replica after another, until it succeeds or a retry cannot help."""
         deadline = time.monotonic() + self._deadline_s
         failed: set[Replica] = set()
         backoff_s = MIN_BACKOFF_S
@@ -149,22 +149,22 @@ class TritonPool(Connector):
         seen = model in self._max_batch_sizes or listed()
         await self._wait(
             lambda: ready() or time.monotonic() >= deadline,
-            OUTAGE_PATIENCE_S if seen else UNKNOWN_PATIENCE_S,
+            OUTAGE_WAIT_S if seen else UNKNOWN_WAIT_S,
         )
         if ready():
             return
-        if self._settled() and self._reachable() and not listed():
+        if self._all_probed() and self._reachable() and not listed():
             names = sorted({name for replica in self._replicas() for name in replica.states})
             raise NoSuchModelError(f"no model {model!r} on Triton; there are {names}")
         raise NoReplicaError(f"no Triton replica is ready for {model!r}: {self._describe(model)}")
 
-    async def _wait(self, done: Callable[[], bool], patience_s: float) -> None:
-        """Return once `done`, or once patience has run out and every replica has had its say."""
-        give_up_at = time.monotonic() + patience_s
+    async def _wait(self, done: Callable[[], bool], timeout_s: float) -> None:
+        """Return once `done`, or once the timeout has passed and every replica has been probed."""
+        give_up_at = time.monotonic() + timeout_s
         while not self._closed:
             if not self._discoveries:
                 self._discoveries = [Discovery(address, self._tls) for address in self._addresses]
-            if done() or (time.monotonic() >= give_up_at and self._settled()):
+            if done() or (time.monotonic() >= give_up_at and self._all_probed()):
                 return
             await asyncio.sleep(_POLL_S)
         raise ConnectorError("the connector is closed")
@@ -172,16 +172,19 @@ class TritonPool(Connector):
     def _replicas(self) -> list[Replica]:
         return [replica for discovery in self._discoveries for replica in discovery.replicas]
 
-    def _settled(self) -> bool:
-        return all(discovery.settled for discovery in self._discoveries)
+    def _all_probed(self) -> bool:
+        return all(discovery.probed for discovery in self._discoveries)
 
     def _reachable(self) -> bool:
         return any(replica.problem is None for replica in self._replicas())
 
+    def _statuses(self) -> list[ReplicaStatus]:
+        """What the latest probe of each replica found."""
+        return [status for discovery in self._discoveries for status in discovery.statuses()]
+
     def _describe(self, model: str = "") -> str:
-        unresolved = [discovery.problem for discovery in self._discoveries if discovery.problem]
-        replicas = [
-            f"{replica.name}: {replica.problem or replica.states.get(model, 'lacks the model')}"
-            for replica in self._replicas()
-        ]
-        return "; ".join(unresolved + replicas)
+        """For an error message: why each replica cannot run the model."""
+        return "; ".join(
+            f"{name}: {problem or models.get(model, 'lacks the model')}"
+            for name, problem, models in self._statuses()
+        )

@@ -19,18 +19,21 @@ from tailslate_connector.tls import Tls
 
 # Sets how soon a newly loaded model, or the loss of an idle replica, is noticed.
 PROBE_INTERVAL_S = 1.0
-# After a failed call or probe. Short, as an ejected load balancer may hide healthy back ends.
-SUSPECT_PROBE_INTERVAL_S = 0.2
-# Triton answers probes on a thread of their own, in milliseconds however slow its models are.
+# The interval after a failed call or probe. It is short because the address may be a load
+# balancer, whose other back ends are healthy.
+RETRY_PROBE_INTERVAL_S = 0.2
+# Triton answers probes on a separate thread, in milliseconds however slow its models are.
 PROBE_TIMEOUT_S = 4.0
-# One silence may be a hiccup at either end, and is not worth the requests under way.
-SILENT_PROBES_WHEN_FROZEN = 2
+# After this many probes in a row time out, the replica counts as frozen and its calls are aborted.
+# A single timeout may be a brief stall at either end.
+PROBE_TIMEOUTS_UNTIL_FROZEN = 2
 
-# NOT_FOUND is what a draining replica says. CANCELLED is a stream that a proxy has cut.
-_GONE = {"UNAVAILABLE", "NOT_FOUND", "CANCELLED", "DEADLINE_EXCEEDED"}
+# The gRPC statuses which mean that the replica is unavailable, and the request is not at fault.
+# A draining replica answers NOT_FOUND, and a stream that a proxy has cut gives CANCELLED.
+_UNAVAILABLE_STATUSES = {"UNAVAILABLE", "NOT_FOUND", "CANCELLED", "DEADLINE_EXCEEDED"}
 
 _log = logging.getLogger(__name__)
-_turns = itertools.count(1)
+_request_numbers = itertools.count(1)
 
 
 class Replica:
@@ -43,17 +46,19 @@ class Replica:
         self.name = str(address) if address == ip else f"{address} ({ip.host})"
         self.probed = False
         self.problem: str | None = "no answer yet"
-        """Why it gets no requests, or None while it is admitted."""
+        """Why it is ejected and gets no requests, or None if it is healthy."""
         self.states: dict[str, str] = {}
         """The state of each model in its repository, when it last answered."""
-        self.last_turn = 0
+        self.last_used = 0
+        """The sequence number of its latest request, among those to all replicas."""
         self._next_probe_at = 0.0
         self._calls: set[asyncio.Timeout] = set()
         self._client = _connect(address, ip, tls)
-        self._watcher = asyncio.create_task(self._watch())
+        self._prober = asyncio.create_task(self._keep_probing())
 
     @property
     def outstanding(self) -> int:
+        """How many of this client's calls it has yet to answer."""
         return len(self._calls)
 
     def serves(self, model: str) -> bool:
@@ -67,21 +72,21 @@ class Replica:
 
     async def infer(self, model: str, tensors: Tensors) -> Tensors:
         inputs = [_input(name, tensor) for name, tensor in tensors.items()]
-        self.last_turn = next(_turns)
+        self.last_used = next(_request_numbers)
         async with self._call(model):
             result = await self._client.infer(model, inputs)
         return {out.name: result.as_numpy(out.name) for out in result.get_response().outputs}
 
     async def aclose(self) -> None:
-        self._watcher.cancel()
-        self._abandon_calls()
-        await asyncio.wait([self._watcher])
+        self._prober.cancel()
+        self._abort_calls()
+        await asyncio.wait([self._prober])
         await self._client.close()
 
     @asynccontextmanager
     async def _call(self, model: str) -> AsyncIterator[None]:
         try:
-            # No time limit: a call may be slow for as long as the replica answers probes.
+            # A call has no time limit. The timeout is the handle by which `_abort_calls` ends it.
             async with asyncio.timeout(None) as call:
                 self._calls.add(call)
                 try:
@@ -92,39 +97,39 @@ class Replica:
             raise NoReplicaError(f"{self.name}: stopped answering") from None
         except InferenceServerException as error:
             status, message = _status(error), _message(error)
-            if status in _GONE:
-                # Only a probe ejects: behind a load balancer, the next call may well succeed.
+            if status in _UNAVAILABLE_STATUSES:
+                # Probe soon, but do not eject: behind a load balancer, the next call may succeed.
                 self._next_probe_at = 0.0
                 raise NoReplicaError(f"{self.name}: {message}") from None
             if status == "INVALID_ARGUMENT":
                 raise BadTensorError(f"model {model!r} refused the tensors: {message}") from None
             raise ConnectorError(f"model {model!r} failed on {self.name}: {message}") from None
 
-    async def _watch(self) -> None:
-        silences = 0
+    async def _keep_probing(self) -> None:
+        timeouts = 0
         while True:
-            silences = 0 if await self._probe() else silences + 1
+            timeouts = 0 if await self._probe() else timeouts + 1
             self.probed = True
-            if silences >= SILENT_PROBES_WHEN_FROZEN:
-                self._abandon_calls()
+            if timeouts >= PROBE_TIMEOUTS_UNTIL_FROZEN:
+                self._abort_calls()
             self._next_probe_at = 0.0 if self.problem else time.monotonic() + PROBE_INTERVAL_S
             while True:
-                await asyncio.sleep(SUSPECT_PROBE_INTERVAL_S)
+                await asyncio.sleep(RETRY_PROBE_INTERVAL_S)
                 if time.monotonic() >= self._next_probe_at:
                     break
 
     async def _probe(self) -> bool:
-        """Admit or eject the replica. False if it was silent; a refusal is an answer."""
+        """Admit or eject the replica. Returns False only if the probe timed out."""
         try:
-            # Not the server's own readiness, which unloading any one model turns off.
+            # Triton's readiness check would not do: it fails once any one model is unloaded.
             index = await self._client.get_model_repository_index(client_timeout=PROBE_TIMEOUT_S)
         except InferenceServerException as error:
-            silent = _status(error) == "DEADLINE_EXCEEDED"
-            problem = f"no answer in {PROBE_TIMEOUT_S:g} s" if silent else _message(error)
+            timed_out = _status(error) == "DEADLINE_EXCEEDED"
+            problem = f"no answer in {PROBE_TIMEOUT_S:g} s" if timed_out else _message(error)
             if not self.problem:
                 _log.info("ejected Triton replica %s: %s", self.name, problem)
             self.problem = problem
-            return not silent
+            return not timed_out
         # There is an entry for each version, and one ready version is enough.
         entries = sorted(index.models, key=lambda entry: entry.state == "READY")
         self.states = {
@@ -136,7 +141,7 @@ class Replica:
         self.problem = None
         return True
 
-    def _abandon_calls(self) -> None:
+    def _abort_calls(self) -> None:
         for call in self._calls:
             if not call.expired():
                 call.reschedule(0)
@@ -153,7 +158,7 @@ def _status(error: InferenceServerException) -> str:
 
 
 def _message(error: InferenceServerException) -> str:
-    # Each channel has one address, so gRPC's summary of "all addresses" says nothing.
+    # Each channel has one address, so drop gRPC's preamble about "all addresses".
     message = re.sub(r"^failed to connect to all .*?ipv[46]:\S+: ", "", error.message() or "")
     return " ".join(message.split()) or _status(error)
 
@@ -162,11 +167,12 @@ def _connect(address: Address, ip: Address, tls: Tls | None) -> InferenceServerC
     options: dict[str, int | str] = {
         "grpc.max_send_message_length": -1,
         "grpc.max_receive_message_length": -1,
-        # Certificates and load balancers know the name, although we dial the IP address.
+        # We connect to the IP address, but certificates and load balancers need the host name.
         "grpc.default_authority": str(address),
         # A proxy cannot reach loopback, and the names in no_proxy would not match an IP address.
         "grpc.enable_http_proxy": 0,
-        # By default the wait to reconnect grows to two minutes, and new channels inherit it.
+        # By default the wait to reconnect grows to two minutes, and new channels inherit it
+        # unless each has a subchannel pool of its own.
         "grpc.initial_reconnect_backoff_ms": 200,
         "grpc.max_reconnect_backoff_ms": 1000,
         "grpc.use_local_subchannel_pool": 1,

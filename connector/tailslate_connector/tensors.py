@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tailslate_connector.errors import BadTensorError
 
-# The element type is the model's choice, so it cannot be known here.
+# Each model chooses its element types, so they cannot be known here.
 Tensor: TypeAlias = NDArray[Any]
 Tensors: TypeAlias = Mapping[str, Tensor]
 

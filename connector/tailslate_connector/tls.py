@@ -1,4 +1,4 @@
-"""The files with which the pool speaks TLS."""
+"""The certificates and key for TLS connections to Triton."""
 
 import ssl
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Tls:
-    """PEM files. Without `ca_file`, the public authorities are trusted.
+    """PEM files. Without `ca_file`, the public certificate authorities are trusted.
 
     `cert_file` and `key_file` are this client's identity, for servers that ask for one.
     """

@@ -6,7 +6,7 @@ from tailslate_connector.choice import choose
 @dataclass(frozen=True)
 class Replica:
     outstanding: int = 0
-    last_turn: int = 0
+    last_used: int = 0
     model: str = "m"
 
     def serves(self, model):
@@ -14,13 +14,13 @@ class Replica:
 
 
 def test_the_fewest_outstanding_wins():
-    idle = Replica(outstanding=1, last_turn=9)
+    idle = Replica(outstanding=1, last_used=9)
     assert choose([Replica(outstanding=2), idle, Replica(outstanding=3)], "m") is idle
 
 
 def test_a_tie_goes_to_the_longest_wait():
-    waiting = Replica(last_turn=1)
-    assert choose([Replica(last_turn=2), waiting, Replica(last_turn=3)], "m") is waiting
+    waiting = Replica(last_used=1)
+    assert choose([Replica(last_used=2), waiting, Replica(last_used=3)], "m") is waiting
 
 
 def test_a_replica_without_the_model_is_never_chosen():

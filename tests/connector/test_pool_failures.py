@@ -48,7 +48,7 @@ async def test_no_request_fails_when_one_of_two_replicas_is_stopped(
 
 
 async def test_requests_wait_for_the_only_replica_to_restart(victim, toy, monkeypatch):
-    monkeypatch.setattr("tailslate_connector.pool.OUTAGE_PATIENCE_S", 120)
+    monkeypatch.setattr("tailslate_connector.pool.OUTAGE_WAIT_S", 120)
     async with TritonPool([victim.address]) as pool, traffic(pool, toy):
         await gets_work(victim)
         os.kill(victim.pid, signal.SIGKILL)
@@ -83,7 +83,7 @@ async def test_a_slow_replica_keeps_its_request(full, spin, monkeypatch):
 
 
 async def test_a_draining_replica_finishes_its_work_and_is_no_replica_for_more(spin, monkeypatch):
-    monkeypatch.setattr("tailslate_connector.pool.OUTAGE_PATIENCE_S", 0.5)
+    monkeypatch.setattr("tailslate_connector.pool.OUTAGE_WAIT_S", 0.5)
     name = spin.id.served_name
     with replica([spin]) as triton:
         async with TritonPool([triton.address]) as pool:

@@ -9,9 +9,9 @@ from google.protobuf import text_format
 from tritonclient.grpc import model_config_pb2 as pb
 
 from tailslate_models import ModelError, TritonUnavailableError, default_cache_dir, fetch
-from tailslate_models.tensorrt.engines import Engines, profile
+from tailslate_models.tensorrt.engines import EngineCache, profile
 from tailslate_models.tensorrt.gpu import Gpu, find_gpu
-from tailslate_models.triton.config import Placement, layout
+from tailslate_models.triton.config import Placement, config_and_files
 from tailslate_models.triton.install import Installation, install
 from tailslate_models.triton.placer import Placer, check_served
 from tailslate_services.settings.sources import S3Settings
@@ -53,7 +53,7 @@ def installation():
 
 
 def plan(cache, model, gpu=T4, remote=None):
-    return Engines(cache, gpu, remote).get(model).path.read_bytes()
+    return EngineCache(cache, gpu, remote).get(model).path.read_bytes()
 
 
 def test_an_engine_is_reused_only_for_the_same_graph_shapes_tensorrt_and_gpu(
@@ -72,7 +72,7 @@ def test_an_engine_is_reused_only_for_the_same_graph_shapes_tensorrt_and_gpu(
 
 
 def test_an_engine_under_anothers_name_is_rebuilt(tmp_path, toy):
-    ours, theirs = (Engines(tmp_path, gpu).get(toy).path for gpu in (T4, L4))
+    ours, theirs = (EngineCache(tmp_path, gpu).get(toy).path for gpu in (T4, L4))
     wrong = theirs.read_bytes()
     for suffix in (".plan", ".seal"):
         theirs.with_suffix(suffix).replace(ours.with_suffix(suffix))
@@ -81,7 +81,7 @@ def test_an_engine_under_anothers_name_is_rebuilt(tmp_path, toy):
 
 def test_a_shared_engine_spares_the_next_replica_its_build_unless_it_is_damaged(tmp_path, toy):
     remote = BucketStore(str(tmp_path / "remote"), S3Settings.of())
-    engines = Engines(tmp_path / "first", T4, remote)
+    engines = EngineCache(tmp_path / "first", T4, remote)
     engines.share(engine := engines.get(toy))
     assert plan(tmp_path / "second", toy, remote=remote) == engine.path.read_bytes()
     remote.put(f"engines/{engine.path.name}", b"cut short")
@@ -106,7 +106,9 @@ def test_a_profile_spans_the_shapes_that_a_model_takes(tmp_path):
 
 
 def test_an_engines_config_names_it_for_one_compute_capability_only(tmp_path, toy):
-    text, files = layout(toy, Placement(gpu=True, engine=Engines(tmp_path, T4).get(toy)), "toy")
+    text, files = config_and_files(
+        toy, Placement(gpu=True, engine=EngineCache(tmp_path, T4).get(toy)), "toy"
+    )
     config = text_format.Parse(text, pb.ModelConfig())
     assert (config.backend, dict(config.cc_model_filenames)) == ("tensorrt", {"7.5": "sm75.plan"})
     assert list(files) == ["sm75.plan"]
@@ -120,10 +122,10 @@ def test_what_triton_serves_is_held_to_the_original(tmp_path, toy):
 
 
 @pytest.mark.skipif(find_gpu() is not None, reason="needs a Triton that finds no GPU")
-def test_ways_that_triton_cannot_load_are_passed_over_with_reasons(
+def test_placements_that_triton_cannot_load_are_skipped_with_reasons(
     tmp_path, toy, installation, monkeypatch, caplog
 ):
-    class Boastful(Installation):
+    class WithEveryBackend(Installation):
         def has_backend(self, name):
             return True
 
@@ -131,7 +133,7 @@ def test_ways_that_triton_cannot_load_are_passed_over_with_reasons(
     (tmp_path / "triton").symlink_to(default_cache_dir() / "triton")
     caplog.set_level(logging.INFO, "tailslate_models")
     placer = Placer(tmp_path, T4, remote=remote)
-    assert placer(toy, Boastful(**vars(installation))) == Placement()
+    assert placer(toy, WithEveryBackend(**vars(installation))) == Placement()
     _, engine, onnx, verdict = caplog.messages
     assert "not using TensorRT: Triton cannot load toy" in engine
     assert "not using ONNX on the GPU: Triton cannot load toy" in onnx

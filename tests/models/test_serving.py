@@ -19,6 +19,7 @@ from tritonclient.grpc import model_config_pb2 as pb
 from tailslate.engine.inference import onnx_files, pin_served
 from tailslate_connector import TritonPool
 from tailslate_models import CATALOG, ModelError, TritonUnavailableError, fetch
+from tailslate_models.library import ModelLibrary
 from tailslate_models.triton.server import TritonServer
 from tailslate_services.settings.sources import StorageSettings
 from tailslate_services.sources.storage import Storage
@@ -209,23 +210,24 @@ def test_every_config_of_a_package_parses(tmp_path, target, trees, file, kind):
     assert not [path for path in (tmp_path / "out").rglob("*") if path.is_symlink()]
 
 
-def test_the_sagemaker_archive_in_s3_loads_as_its_container_would_load_it(tmp_path, bucket):
+def test_the_sagemaker_archive_in_s3_loads_as_its_container_would_load_it(tmp_path, s3, bucket):
     churn(tmp_path)
     assert "name it" in refusal("package", "--target", "sagemaker", "-o", bucket)
     printed = models("package", "churn", "--target", "sagemaker", "-o", bucket).stdout
-    storage = Storage(StorageSettings.of(storage=bucket))
+    storage = Storage(StorageSettings.of(storage=bucket, **s3.settings))
     environment = json.loads(storage.get("environment.json"))
     assert environment == dict(line.split("=") for line in printed.split())
     (tmp_path / "model.tar.gz").write_bytes(storage.get("model.tar.gz"))
 
-    def unpack(repository, installation):
-        subprocess.run(["tar", "-xzf", tmp_path / "model.tar.gz", "-C", repository], check=True)
+    class Container(TritonServer):
+        def _fill_repository(self, repository, installation):
+            subprocess.run(["tar", "-xzf", tmp_path / "model.tar.gz", "-C", repository], check=True)
 
     name = environment["SAGEMAKER_TRITON_DEFAULT_MODEL_NAME"]
     flags = ["--model-control-mode=explicit", f"--load-model={name}", "--model-namespacing=true"]
     try:
         with (
-            TritonServer(unpack, flags=flags) as triton,
+            Container(ModelLibrary(), [], place=None, flags=flags) as triton,
             grpc.InferenceServerClient(triton.address) as client,
         ):
             result = over_grpc(

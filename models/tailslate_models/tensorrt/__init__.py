@@ -1,1 +1,1 @@
-"""TensorRT engines: which GPU is here, building one for it, and keeping them apart."""
+"""TensorRT engines: finding this machine's GPU, and building and caching engines for it."""

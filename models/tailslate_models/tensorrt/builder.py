@@ -3,7 +3,7 @@
     python builder.py                        prints TensorRT's version
     python builder.py ONNX PLAN PROFILE      PROFILE is JSON: {input: [smallest, usual, largest]}
 
-A process of its own, so that a crash in the builder ends only the build, and frees the GPU.
+It runs as a separate process, so that a crash ends only the build, and the GPU's memory is freed.
 """
 
 # mypy: disable-error-code="import-not-found, import-untyped"
@@ -18,7 +18,7 @@ import tensorrt as trt
 def build(graph: str, plan: str, shapes: dict[str, list[list[int]]]) -> None:
     logger = trt.Logger(trt.Logger.WARNING)
     builder = trt.Builder(logger)
-    # Types come from the graph. Version 11 has no other way, and ignores the flag.
+    # Take each layer's precision from the graph. Version 11 always does, and ignores the flag.
     network = builder.create_network(1 << int(trt.NetworkDefinitionCreationFlag.STRONGLY_TYPED))
     parser = trt.OnnxParser(network, logger)
     if not parser.parse_from_file(graph):

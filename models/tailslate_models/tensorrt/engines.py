@@ -1,8 +1,8 @@
-"""The cache of engines.
+"""The cache of TensorRT engines. A "plan" is TensorRT's name for an engine's file.
 
 engines/KEY.plan    KEY has the graph's hash, its precision, TensorRT's version, the compute
                     capability, and a hash of the shapes that the engine takes
-engines/KEY.seal    a hash of the key and the plan together, without which the plan is not used
+engines/KEY.seal    a checksum of the key and the plan together; a plan is used only if it matches
 """
 
 import hashlib
@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -21,9 +22,8 @@ from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
 from tailslate_models.store.remote import RemoteStore
 from tailslate_models.tensorrt.gpu import Gpu
-from tailslate_models.triton.config import Engine
 
-# The first in which a strongly typed network does all that weak typing did.
+# We build strongly typed networks, which lack features in earlier versions.
 _OLDEST_TENSORRT = (10, 12)
 # Builds take minutes. One that takes longer has hung, and a replica is waiting for it.
 _BUILD_TIMEOUT_S = 3600
@@ -32,62 +32,61 @@ _BUILDER = Path(__file__).with_name("builder.py")
 _log = logging.getLogger("tailslate_models")
 
 
-class Engines:
-    """The engines for one GPU. Those on the `remote` were built by other machines."""
+@dataclass(frozen=True)
+class EngineFile:
+    """A built engine, which runs only on GPUs of one compute capability, such as "7.5"."""
+
+    path: Path
+    capability: str
+
+
+class EngineCache:
+    """The engines for one GPU. Machines share the ones they build through the `remote` store."""
 
     def __init__(self, cache_dir: Path, gpu: Gpu, remote: RemoteStore | None = None) -> None:
         self._folder = cache_dir / "engines"
         self._gpu = gpu
-        self._remote_store = remote
+        self._remote = remote
 
-    def get(self, model: Model) -> Engine:
-        """From the cache, from the remote, or else newly built."""
+    def get(self, model: Model) -> EngineFile:
+        """The model's engine: from the cache, from the remote store, or else newly built."""
         shapes = json.dumps(profile(model))
-        key = "-".join(
-            [
-                model.id.sha256,
-                model.precision,
-                f"trt{self._version}",
-                f"sm{self._gpu.capability.replace('.', '')}",
-                hashlib.sha256(shapes.encode()).hexdigest()[:8],
-            ]
-        )
+        shapes_hash = hashlib.sha256(shapes.encode()).hexdigest()[:8]
+        target = f"trt{self._version}-sm{self._gpu.capability.replace('.', '')}"
+        key = f"{model.id.sha256}-{model.precision}-{target}-{shapes_hash}"
         plan = self._folder / f"{key}.plan"
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self._folder / "lock"):
-                if not (_is_sealed(plan) or self._download(plan)):
+                if not (_is_intact(plan) or self._download(plan)):
                     _log.info("%s: building an engine for %s", model.id.name, self._gpu.name)
                     with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
                         _run_builder(str(model.path), f"{scratch}/plan", shapes)
                         Path(scratch, "plan").replace(plan)
-                    plan.with_suffix(".seal").write_bytes(_seal(plan))
+                    plan.with_suffix(".seal").write_bytes(_checksum(plan))
         except OSError as error:
             raise ModelError(f"cannot keep the engine: {error}") from error
-        return Engine(plan, self._gpu.capability)
+        return EngineFile(plan, self._gpu.capability)
 
-    def share(self, engine: Engine) -> None:
-        """Offer an engine that has passed its check to the other replicas."""
-        files = (engine.path, engine.path.with_suffix(".seal"))
+    def share(self, engine: EngineFile) -> None:
+        """Upload an engine that has passed its check, so that other replicas need not build it."""
+        files = _remote_keys(engine.path)
         try:
-            if (
-                self._remote_store
-                and f"engines/{files[1].name}" not in self._remote_store.listing()
-            ):
-                for file in files:
-                    self._remote_store.put(f"engines/{file.name}", file.read_bytes())
+            if self._remote and not files.keys() <= self._remote.listing():
+                for key, file in files.items():
+                    self._remote.put(key, file.read_bytes())
         except ModelError as error:
             _log.warning("cannot share the engine: %s", error)
 
     def _download(self, plan: Path) -> bool:
-        files = (plan, plan.with_suffix(".seal"))
+        files = _remote_keys(plan)
         try:
-            if self._remote_store and f"engines/{files[1].name}" in self._remote_store.listing():
-                for file in files:
-                    file.write_bytes(self._remote_store.get(f"engines/{file.name}"))
+            if self._remote and files.keys() <= self._remote.listing():
+                for key, file in files.items():
+                    file.write_bytes(self._remote.get(key))
         except ModelError as error:
             _log.warning("cannot fetch the engine: %s", error)
-        return _is_sealed(plan)
+        return _is_intact(plan)
 
     @cached_property
     def _version(self) -> str:
@@ -98,7 +97,7 @@ class Engines:
 
 
 def profile(model: Model) -> dict[str, list[list[int]]]:
-    """The smallest, usual and largest shape of each input, with the batch axis."""
+    """TensorRT's optimization profile: each input's smallest, usual and largest batch shape."""
     shapes = {}
     for spec in model.inputs:
         smallest, largest = spec.shape_range or (spec.shape, spec.shape)
@@ -109,15 +108,20 @@ def profile(model: Model) -> dict[str, list[list[int]]]:
     return shapes
 
 
-def _seal(plan: Path) -> bytes:
+def _remote_keys(plan: Path) -> dict[str, Path]:
+    """The plan and its checksum file, by their keys in the remote store."""
+    return {f"engines/{file.name}": file for file in (plan, plan.with_suffix(".seal"))}
+
+
+def _checksum(plan: Path) -> bytes:
     with plan.open("rb") as file:
         digest = hashlib.file_digest(file, lambda: hashlib.sha256(plan.name.encode()))
     return digest.hexdigest().encode()
 
 
-def _is_sealed(plan: Path) -> bool:
+def _is_intact(plan: Path) -> bool:
     seal = plan.with_suffix(".seal")
-    return plan.exists() and seal.exists() and seal.read_bytes() == _seal(plan)
+    return plan.exists() and seal.exists() and seal.read_bytes() == _checksum(plan)
 
 
 def _run_builder(*arguments: str) -> str:

@@ -1,4 +1,4 @@
-"""Asks the CUDA driver which GPU is here. Unlike nvidia-smi, it heeds CUDA_VISIBLE_DEVICES."""
+"""Finds the GPU through the CUDA driver, which unlike nvidia-smi obeys CUDA_VISIBLE_DEVICES."""
 
 import ctypes
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ _MAJOR, _MINOR = 75, 76
 class Gpu:
     name: str
     capability: str
+    """Its CUDA compute capability, such as "7.5"."""
 
 
 def find_gpu() -> Gpu | None:

@@ -1,10 +1,11 @@
 """Runs a model in Triton's Python backend, a dynamic batch at a time.
 
-It is the model.py of a user's Python step, and the whole onnxruntime backend of a Triton that has
-none. It runs in Triton's own environment, so it imports nothing of Tailslate.
+This file has two uses. It is the model.py that wraps a user's Python step, and it stands in for the
+onnxruntime backend where Triton lacks that. It runs in Triton's own Python environment, so it must
+not import Tailslate.
 """
 
-# The backend adds its classes to its module only after it has imported this file.
+# Annotations must be lazy: Triton defines `triton.InferenceRequest` only after importing this file.
 from __future__ import annotations
 
 import json
@@ -24,19 +25,20 @@ if TYPE_CHECKING:
 
     Run = Callable[[dict[str, Array]], list[Array]]
 
-_FATAL_ONLY = 4
-# Small rows gain from running together. On a CPU, frames lose a quarter, as they leave its cache.
+_LOG_FATAL_ONLY = 4
+# A batch runs in slices of about this size. Small rows are faster together, but batched frames
+# overflow the CPU's cache, which costs a quarter of their speed.
 _SLICE_BYTES = 256 * 1024
 
 
-def _onnx(path: Path, outputs: list[str], threads: int) -> Run:
+def _load_onnx(path: Path, outputs: list[str], threads: int) -> Run:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    # Threads take a slice each. Sharing one between them costs up to a third more CPU time.
+    # Each slice runs on one thread. Splitting a slice over threads costs up to a third more CPU.
     options.intra_op_num_threads = 1
-    # A bad request is told so in its response, and should not also fill the log.
-    options.log_severity_level = _FATAL_ONLY
+    # A bad request's error is in its response, and should not also fill the log.
+    options.log_severity_level = _LOG_FATAL_ONLY
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     pool = ThreadPoolExecutor(threads)
 
@@ -50,7 +52,7 @@ def _onnx(path: Path, outputs: list[str], threads: int) -> Run:
     return run
 
 
-def _step(path: Path, outputs: dict[str, str]) -> Run:
+def _load_python_step(path: Path, outputs: dict[str, str]) -> Run:
     function = runpy.run_path(str(path))["run"]
     decode = np.frompyfunc(bytes.decode, 1, 1)
 
@@ -73,12 +75,13 @@ class TritonPythonModel:
         self._outputs = {tensor["name"]: tensor["data_type"] for tensor in config["output"]}
         folder = Path(args["model_repository"], args["model_version"])
         if config["backend"] == "python":
-            self._run = _step(folder / "step.py", self._outputs)
+            self._run = _load_python_step(folder / "step.py", self._outputs)
         else:
             instances = sum(group["count"] for group in config["instance_group"])
             share = max(1, len(os.sched_getaffinity(0)) // instances)
-            asked = config["parameters"].get("intra_op_thread_count", {"string_value": share})
-            self._run = _onnx(folder / "model.onnx", [*self._outputs], int(asked["string_value"]))
+            setting = config["parameters"].get("intra_op_thread_count")
+            threads = int(setting["string_value"]) if setting else share
+            self._run = _load_onnx(folder / "model.onnx", [*self._outputs], threads)
 
     def execute(self, requests: list[triton.InferenceRequest]) -> list[triton.InferenceResponse]:
         try:
@@ -87,9 +90,9 @@ class TritonPythonModel:
             if len(requests) > 1:
                 # Only the request at fault should fail.
                 return [self.execute([request])[0] for request in requests]
-            # The model itself has loaded, so a failure is the input's doing unless memory ran out.
-            exhausted = isinstance(error, MemoryError) or "alloc" in str(error).lower()
-            code = triton.TritonError.INTERNAL if exhausted else triton.TritonError.INVALID_ARG
+            # The model has loaded, so either memory ran out or the input is at fault.
+            no_memory = isinstance(error, MemoryError) or "alloc" in str(error).lower()
+            code = triton.TritonError.INTERNAL if no_memory else triton.TritonError.INVALID_ARG
             message = f"{type(error).__name__}: {error}"
             return [triton.InferenceResponse(error=triton.TritonError(message, code))]
 

@@ -1,45 +1,47 @@
-"""A model's config.pbtxt, for wherever it is to run."""
+"""Generates a model's config.pbtxt, for the device and backend that will run it."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from tailslate_models.errors import ModelError
 from tailslate_models.model import Model, TensorSpec
 
-# Lets requests that were sent together run together, and is small beside any inference.
+if TYPE_CHECKING:
+    from tailslate_models.tensorrt.engines import EngineFile
+
+# Long enough to batch requests that were sent together, and short compared with any inference.
 _MAX_QUEUE_DELAY_US = 2_000
+# The file name that FIL, Triton's backend for tree models, expects for each format.
 _FIL_FILES = {"xgboost_json": "xgboost.json", "lightgbm": "model.txt"}
 
-BACKEND = Path(__file__).with_name("backend.py")
-
-
-@dataclass(frozen=True)
-class Engine:
-    """A TensorRT plan, which runs only on GPUs of one compute capability, such as "7.5"."""
-
-    path: Path
-    capability: str
+BACKEND_SCRIPT = Path(__file__).with_name("backend.py")
 
 
 @dataclass(frozen=True)
 class Placement:
-    """What runs a model. On a GPU that is the engine if there is one, FIL, or else ONNX Runtime.
-
-    `instances` is for models that have not been tuned. No `threads` means a share of the cores.
-    """
+    """Which device and backend run a model: TensorRT given an `engine`, FIL, or ONNX Runtime."""
 
     gpu: bool = False
-    engine: Engine | None = None
+    engine: "EngineFile | None" = None
     fil: bool = False
     instances: int = 1
+    """How many copies of the model run, unless tuning has set a number."""
     threads: int | None = None
+    """Threads for each copy. By default, the copies share out the cores."""
+
+    def __post_init__(self) -> None:
+        for name, count in {"instances": self.instances, "threads": self.threads}.items():
+            if count is not None and count < 1:
+                raise ModelError(f"{name} must be at least 1, not {count}")
 
     def __str__(self) -> str:
         runtime = "TensorRT" if self.engine else "FIL" if self.fil else "ONNX"
         return f"{runtime} on the {'GPU' if self.gpu else 'CPU'}"
 
 
-def layout(model: Model, placement: Placement, name: str) -> tuple[str, dict[str, Path]]:
-    """The text of the config, and the files of the version folder by their names there."""
+def config_and_files(model: Model, placement: Placement, name: str) -> tuple[str, dict[str, Path]]:
+    """The config's text, and the source of each file in the model's version folder, by name."""
     from tritonclient.grpc.model_config_pb2 import ModelConfig
 
     config = ModelConfig(
@@ -62,16 +64,17 @@ def layout(model: Model, placement: Placement, name: str) -> tuple[str, dict[str
     parameters = {}
     if model.kind == "python":
         config.backend = "python"
-        files = {"model.py": BACKEND, "step.py": model.path}
+        files = {"model.py": BACKEND_SCRIPT, "step.py": model.path}
     elif placement.engine:
         config.backend = "tensorrt"
-        # With no default model.plan, Triton cannot load the engine on another kind of GPU.
+        # Not named model.plan, so that Triton refuses to load it on another kind of GPU.
         plan = f"sm{placement.engine.capability.replace('.', '')}.plan"
         config.cc_model_filenames[placement.engine.capability] = plan
         files = {plan: placement.engine.path}
     elif placement.fil and model.trees:
         config.backend = "fil"
-        # Taken as a regressor, a binary model gives its one probability, as its library does.
+        # A binary classifier is declared a regressor, so that FIL returns one probability and
+        # not two, as XGBoost and LightGBM do.
         classes = str(model.outputs[0].shape != (1,)).lower()
         parameters = {"is_classifier": classes, "predict_proba": classes}
         parameters["model_type"] = model.trees.format
@@ -89,7 +92,7 @@ def layout(model: Model, placement: Placement, name: str) -> tuple[str, dict[str
     config.dynamic_batching.max_queue_delay_microseconds = _MAX_QUEUE_DELAY_US
     kind = "KIND_GPU" if placement.gpu and model.kind == "onnx" else "KIND_CPU"
     config.instance_group.add(kind=kind, count=model.instances or placement.instances)
-    # A user's step may well refuse zeros.
+    # Only ONNX models are warmed up, because a user's Python step may refuse zeros.
     if model.kind == "onnx" and all(-1 not in spec.usual_shape for spec in model.inputs):
         inputs = {s.name: {"zero_data": True, **_tensor(s, s.usual_shape)} for s in model.inputs}
         config.model_warmup.add(name="zeros", batch_size=1, inputs=inputs)

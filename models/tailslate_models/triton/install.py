@@ -1,6 +1,6 @@
 """Finds this machine's Triton, or sets up NVIDIA's build from the nvidia-pytriton wheel.
 
-That gets a virtual environment of its own because its Python backend needs NumPy 1: with NumPy 2
+The wheel gets its own virtual environment because its Python backend needs NumPy 1: with NumPy 2
 it returns empty outputs and no error.
 """
 
@@ -46,7 +46,7 @@ class Python:
 
 @dataclass(frozen=True)
 class Installation:
-    """A Triton server, its backends' folder, and what goes first on its search paths."""
+    """A tritonserver program, its backends, and the folders to put first on its search paths."""
 
     server: Path
     backends: Path
@@ -57,12 +57,12 @@ class Installation:
         return (self.backends / name / f"libtriton_{name}.so").exists()
 
     def environment(self) -> dict[str, str]:
-        """Our variables, changed so that the Python backend finds its environment and no other."""
+        """Environment variables for Triton: ours, but pointing to its own Python packages."""
         variables = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
         for name, first in {"PATH": self.programs, "LD_LIBRARY_PATH": self.libraries}.items():
             paths = [*map(str, first), variables.get(name)]
             variables[name] = os.pathsep.join(filter(None, paths))
-        # glibc would give each batch's buffers back to the kernel, and fault them in again.
+        # Make glibc reuse a batch's buffers. By default it unmaps them, and each batch page-faults.
         reuse = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
         return reuse | variables
 
@@ -79,7 +79,7 @@ def install(cache_dir: Path) -> Installation:
     """Return the cache's own installation, making it first if need be."""
     _check_platform()
     python = _find_python()
-    # The same ONNX Runtime as ours where possible, so that both back ends answer alike.
+    # Match our ONNX Runtime where possible, so that Triton's outputs equal in-process ones.
     requirements = ("numpy<2", f"onnxruntime<={metadata.version('onnxruntime')}")
     key = hashlib.sha256(repr((_PYTRITON, requirements, python)).encode()).hexdigest()[:12]
     folder = cache_dir / "triton"
@@ -138,7 +138,7 @@ def _find_python() -> Python:
 def _populate(
     installation: Installation, root: Path, python: Python, requirements: tuple[str, ...]
 ) -> None:
-    # Debian's Python cannot put pip in a new environment, so ours installs from outside.
+    # Debian's Python cannot put pip in a new environment, so our own pip installs into it.
     venv = [python.executable, "-I", "-m", "venv", "--clear", "--without-pip", str(root)]
     subprocess.run(venv, check=True, capture_output=True)
     target = ("--python", root / "bin" / "python")

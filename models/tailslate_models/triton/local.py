@@ -1,20 +1,18 @@
 """A real Triton server on this machine's CPUs."""
 
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from tailslate_models.errors import ModelError
+from tailslate_models.library import ModelLibrary
 from tailslate_models.model import Model
-from tailslate_models.store.folder import ModelStore
-from tailslate_models.triton.following import FollowingTriton
-from tailslate_models.triton.repository import on_cpu
+from tailslate_models.triton.config import Placement
+from tailslate_models.triton.server import TritonServer
 
-# Reading the store costs a few small files.
+# It can be short, because checking the model store only reads a few small files.
 _FOLLOW_INTERVAL_S = 2.0
 
 
-class LocalTriton(FollowingTriton):
+class LocalTriton(TritonServer):
     """Serves `models` on loopback, from `start()` until `stop()` or the end of this process.
 
     With `follow`, it also serves the models that the user has added, and new versions as they
@@ -33,27 +31,17 @@ class LocalTriton(FollowingTriton):
         instances: int = 1,
         threads: int | None = None,
         follow: bool = True,
+        _library: ModelLibrary | None = None,  # Tailslate's own commands pass theirs.
     ) -> None:
-        self._models = given = tuple(models)
-        placement, store = on_cpu(instances, threads), ModelStore()
-        names = {model.id.name for model in given}
+        library, models = _library or ModelLibrary(cache_dir), list(models)
+        names = {model.id.name for model in models}
+        placement = Placement(instances=instances, threads=threads)
         super().__init__(
-            lambda: [*given, *(store.served(names) if follow else ())],
+            library,
+            models,
             lambda model, installation: placement,
+            follow=lambda: library.store.served(names) if follow else (),
             interval_s=_FOLLOW_INTERVAL_S if follow else None,
-            cache_dir=cache_dir,
-            grpc_port=grpc_port,
-            http_port=http_port,
-            metrics_port=metrics_port,
+            ports=(grpc_port, http_port, metrics_port),
             flags=["--allow-gpu-metrics=false"],
         )
-
-    def start(self) -> None:
-        """Return once `models` are ready. The first start in a cache installs Triton."""
-        super().start()
-        for model in self._models:
-            while (state := self.states().get(model.id.served_name)) == "LOADING":
-                time.sleep(0.1)  # It has failed once, and the reason is gone while it tries again.
-            if state != "READY":
-                self.stop()
-                raise ModelError(f"Triton cannot load {model.id.name}: {state or self.log_tail()}")

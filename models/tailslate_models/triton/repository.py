@@ -1,13 +1,12 @@
 """Writes a Triton model repository."""
 
 import shutil
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
-from tailslate_models.triton.config import Placement, layout
+from tailslate_models.triton.config import Placement, config_and_files
 
 
 def write_repository(
@@ -17,18 +16,10 @@ def write_repository(
 
     A model that has not been tuned gets `instances` copies. Each copy has `threads` threads.
     """
-    placement = on_cpu(instances, threads)
+    placement = Placement(instances=instances, threads=threads)
     for model in models:
         for part in model.parts():
             write_model(folder, part, placement)
-
-
-def on_cpu(instances: int, threads: int | None) -> Placement:
-    if instances < 1:
-        raise ModelError(f"instances must be at least 1, not {instances}")
-    if threads is not None and threads < 1:
-        raise ModelError(f"threads must be at least 1, not {threads}")
-    return Placement(instances=instances, threads=threads)
 
 
 def write_model(
@@ -36,10 +27,10 @@ def write_model(
 ) -> None:
     """Write one model's folder. With `link`, its files are symbolic links.
 
-    Hard links would not do: making one touches the file, and a Triton that polls then reloads it.
+    Making a hard link would change the file's ctime, and a polling Triton would then reload it.
     """
     name = name or model.id.served_name
-    config, files = layout(model, placement, name)
+    config, files = config_and_files(model, placement, name)
     version = repository / name / "1"
     try:
         shutil.rmtree(version, ignore_errors=True)
@@ -50,21 +41,8 @@ def write_model(
                 (version / file).symlink_to(source.resolve(strict=True))
             else:
                 shutil.copyfile(source, version / file)
-        if not files:  # Triton wants the folder, and S3 has no empty ones.
+        if not files:  # Triton requires the version folder, and S3 cannot store an empty one.
             (version / "empty").touch()
         (version.parent / "config.pbtxt").write_text(config)
     except OSError as error:
         raise ModelError(f"cannot write the model repository: {error}") from error
-
-
-def add_live(repository: Path, model: Model, placement: Placement) -> None:
-    """Add a model by rename, so that a Triton that polls never sees a part of it."""
-    name = model.id.served_name
-    with tempfile.TemporaryDirectory(dir=repository.parent) as scratch:
-        write_model(Path(scratch), model, placement, link=True)
-        Path(scratch, name).rename(repository / name)
-
-
-def remove_live(folder: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=folder.parent.parent) as scratch:
-        folder.rename(Path(scratch, folder.name))

@@ -1,4 +1,8 @@
-"""A tritonserver process: its ports, its run folder, and waiting for it."""
+"""Starts and stops tritonserver, for `tailslate triton`, `models serve`, `up` and checks alike.
+
+Each start gets a run folder in the cache, for the model repository and the log. `supervisor.py`
+deletes that folder when the server ends.
+"""
 
 import http.client
 import json
@@ -7,56 +11,64 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
-from tailslate_models.builtin.cache import default_cache_dir
 from tailslate_models.errors import ModelError
-from tailslate_models.triton.config import BACKEND
+from tailslate_models.library import ModelLibrary
+from tailslate_models.model import Model
+from tailslate_models.triton.config import BACKEND_SCRIPT, Placement
+from tailslate_models.triton.following import follow_models
 
 if TYPE_CHECKING:
     from tailslate_models.triton.install import Installation
 
 LOOPBACK = "127.0.0.1"
-# Start-up takes seconds, or a minute on a busy machine. A missing library hangs it for good.
+# With these flags, a model that fails to load or is being unloaded leaves the others in service.
+TOLERATE_UNREADY_MODELS = ("--exit-on-error=false", "--strict-readiness=false")
+SUPERVISOR = (sys.executable, "-I", str(Path(__file__).with_name("supervisor.py")))
+
+# Start-up takes seconds, or a minute on a busy machine. With a library missing, it hangs forever.
 _START_TIMEOUT_S = 180
 _POLL_S = 0.1
 _LOG_TAIL_BYTES = 3_000
-
-SUPERVISOR = (sys.executable, "-I", str(Path(__file__).with_name("supervisor.py")))
 
 
 class TritonServer:
     """Runs from `start()` until `stop()` or the end of this process.
 
-    At each start, `fill` is given an empty folder to make into the model repository. A port of 0
-    means any free one. With `echo`, Triton's log goes to our stderr.
+    It serves `models`, and fails to start if one cannot load. It also serves whatever `follow`
+    returns, which it calls every `interval_s`. `place` chooses each model's device and backend.
+    `ports` are those for gRPC, HTTP and metrics, where 0 means any free one.
     """
 
     def __init__(
         self,
-        fill: Callable[[Path, "Installation"], None],
+        library: ModelLibrary,
+        models: Iterable[Model],
+        place: Callable[[Model, "Installation"], Placement],
         *,
-        cache_dir: Path | None = None,
+        follow: Callable[[], Iterable[Model]] = tuple,
+        interval_s: float | None = None,
         host: str = LOOPBACK,
-        grpc_port: int = 0,
-        http_port: int = 0,
-        metrics_port: int = 0,
+        ports: tuple[int, int, int] = (0, 0, 0),
         flags: Sequence[str] = (),
-        echo: bool = False,
+        log_to_stderr: bool = False,
     ) -> None:
-        self._fill = fill
-        self._cache_dir = (cache_dir or default_cache_dir()).absolute()
-        self._bind = host
+        self._library, self._models, self._place = library, list(models), place
+        self._follow, self._interval_s = follow, interval_s
+        self._listen_host = host
         self._host = LOOPBACK if host == "0.0.0.0" else host
-        self._wanted_ports = {"grpc": grpc_port, "http": http_port, "metrics": metrics_port}
-        self._ports = self._wanted_ports
-        self._flags = flags
-        self._echo = echo
+        self._requested_ports = dict(zip(("grpc", "http", "metrics"), ports, strict=True))
+        self._ports = self._requested_ports
+        self._flags, self._log_to_stderr = flags, log_to_stderr
+        self._stopped = threading.Event()
         self._supervisor: subprocess.Popen[bytes] | None = None
         self._pid: int | None = None
         self._log: BinaryIO | None = None
@@ -90,24 +102,27 @@ class TritonServer:
         self.stop()
 
     def start(self) -> None:
-        """Return once every model is ready. The first start in a cache installs Triton."""
+        """Return once `models` are ready. The first start in a cache installs Triton."""
         if self._supervisor and self._supervisor.poll() is None:
             raise ModelError("Triton is already running")
         self.stop()
-        run = self._cache_dir / "triton" / f"tailslate-{uuid.uuid4().hex}"
-        with ExitStack() as held:
+        run = self._library.cache_dir / "triton" / f"tailslate-{uuid.uuid4().hex}"
+        with ExitStack() as reservations:
             self._ports = {
-                k: _reserve(k, self._bind, port, held) for k, port in self._wanted_ports.items()
+                kind: reserve_port(reservations, kind, self._listen_host, port)
+                for kind, port in self._requested_ports.items()
             }
             try:
                 self._await_ready(self._launch(run), run.name)
+                self._require_loaded()
             except BaseException:
                 self.stop()
                 shutil.rmtree(run, ignore_errors=True)
                 raise
 
     def stop(self) -> None:
-        """Let running requests finish, and return once nothing of the server is left."""
+        """Let running requests finish, and return once the server has been cleaned up."""
+        self._stopped.set()
         if self._supervisor:
             self._supervisor.terminate()
             self._supervisor.wait()
@@ -122,7 +137,7 @@ class TritonServer:
         return self._supervisor.wait()
 
     def log_tail(self) -> str:
-        """The end of Triton's own log, which outlives the server."""
+        """The end of Triton's log. It is still available after the server has stopped."""
         if self._log is None or self._log.closed:
             return self._last_log_tail
         start = max(0, os.fstat(self._log.fileno()).st_size - _LOG_TAIL_BYTES)
@@ -130,31 +145,45 @@ class TritonServer:
 
     def states(self) -> dict[str, str]:
         """For each model in the repository, "READY" or why it is not."""
-        index = json.loads(self._call("http", "/v2/repository/index", "POST") or "[]")
+        index = json.loads(self._http("http", "/v2/repository/index", "POST") or "[]")
         return {
             entry["name"]: entry.get("reason") or entry.get("state") or "not loaded"
             for entry in index
         }
 
+    def _fill_repository(self, repository: Path, installation: "Installation") -> None:
+        self._stopped = threading.Event()  # A new one, so that the last run's thread stays stopped.
+        follow_models(
+            repository,
+            lambda: [*self._models, *self._follow()],
+            lambda model: self._place(model, installation),
+            self._interval_s,
+            self._stopped,
+        )
+
     def _launch(self, run: Path) -> subprocess.Popen[bytes]:
         from tailslate_models.triton.install import find_triton
 
-        installation = find_triton(self._cache_dir)
+        installation = find_triton(self._library.cache_dir)
         (run / "models").mkdir(parents=True)
-        self._fill(run / "models", installation)
+        self._fill_repository(run / "models", installation)
         command = [*server_command(installation, run), f"--model-repository={run / 'models'}"]
         command.append("--disable-auto-complete-config")
+        if self._interval_s:
+            # At each poll, Triton also retries any version that has failed to load.
+            command += ["--model-control-mode=poll", *TOLERATE_UNREADY_MODELS]
+            command.append(f"--repository-poll-secs={ceil(self._interval_s)}")
         for kind, port in self._ports.items():
-            command += [f"--{kind}-address={self._bind}", f"--{kind}-port={port}"]
+            command += [f"--{kind}-address={self._listen_host}", f"--{kind}-port={port}"]
 
-        self._log = None if self._echo else (run / "triton.log").open("a+b")
+        self._log = None if self._log_to_stderr else (run / "triton.log").open("a+b")
         self._supervisor = supervisor = subprocess.Popen(
             [*SUPERVISOR, str(os.getpid()), run, *command, *self._flags],
             env=installation.environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            # Out of reach of Ctrl-C and of whatever kills our process group.
+            # The supervisor must survive Ctrl-C, and a kill of our process group, to clean up.
             start_new_session=True,
         )
         assert supervisor.stdout
@@ -172,18 +201,26 @@ class TritonServer:
             else:
                 time.sleep(_POLL_S)
                 continue
-            log = "" if self._echo else f". Its log ends:\n{self.log_tail()}"
+            log = "" if self._log_to_stderr else f". Its log ends:\n{self.log_tail()}"
             raise ModelError(f"Triton {problem}{log}")
 
+    def _require_loaded(self) -> None:
+        for model in self._models:
+            # While Triton retries a model that failed to load, it gives no reason.
+            while (state := self.states().get(model.id.served_name)) == "LOADING":
+                time.sleep(_POLL_S)
+            if state != "READY":
+                raise ModelError(f"Triton cannot load {model.id.name}: {state or self.log_tail()}")
+
     def _is_ready(self, server_id: str) -> bool:
-        # The id tells our server from one that was started on the same port at the same time.
+        # Check the id, in case another server was started on the same port at the same time.
         return (
-            server_id in (self._call("http", "/v2") or "")
-            and self._call("http", "/v2/health/ready") is not None
-            and self._call("metrics", "/metrics") is not None
+            server_id in (self._http("http", "/v2") or "")
+            and self._http("http", "/v2/health/ready") is not None
+            and self._http("metrics", "/metrics") is not None
         )
 
-    def _call(self, kind: str, path: str, method: str = "GET") -> str | None:
+    def _http(self, kind: str, path: str, method: str = "GET") -> str | None:
         """The body of a successful request, or None."""
         connection = http.client.HTTPConnection(self._host, self._ports[kind], timeout=5)
         try:
@@ -197,14 +234,15 @@ class TritonServer:
 
 
 def server_command(installation: "Installation", run: Path) -> list[str]:
-    """The start of tritonserver's command line, for the supervisor of the folder `run`."""
+    """Prepare the run folder, and return the part of the command line that every Triton needs."""
     run.mkdir(parents=True, exist_ok=True)
     backends = installation.backends
     if not installation.has_backend("onnxruntime"):
-        # Triton takes a model.py for a backend. So configs are the same as for NVIDIA's image.
+        # Triton accepts a model.py as a backend. Supplying ours under the name onnxruntime lets
+        # the same configs work here and in NVIDIA's image.
         backends = run / "backends"
         (backends / "onnxruntime").mkdir(parents=True)
-        shutil.copyfile(BACKEND, backends / "onnxruntime" / "model.py")
+        shutil.copyfile(BACKEND_SCRIPT, backends / "onnxruntime" / "model.py")
         (backends / "python").symlink_to(installation.backends / "python")
     return [
         str(installation.server),
@@ -216,9 +254,12 @@ def server_command(installation: "Installation", run: Path) -> list[str]:
     ]
 
 
-def _reserve(kind: str, host: str, port: int, held: ExitStack) -> int:
-    """Bind a port without listening: Triton can still take it, but no one is given it by chance."""
-    holder = held.enter_context(socket.socket())
+def reserve_port(stack: ExitStack, kind: str, host: str = LOOPBACK, port: int = 0) -> int:
+    """Bind a port without listening, until `stack` closes.
+
+    Triton can still listen on it, but the system will not hand it out as a free port.
+    """
+    holder = stack.enter_context(socket.socket())
     holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
         holder.bind((host, port))

@@ -1,8 +1,8 @@
-"""Runs tritonserver, and clears up after it however it or its owner ends.
+"""Runs tritonserver, and cleans up when either it or its owner (our parent process) ends.
 
     python supervisor.py OWNER_PID RUN_FOLDER COMMAND...
 
-A process of its own, because an owner that gets SIGKILL can clear up nothing. It prints the
+This is a separate process because an owner that gets SIGKILL cannot clean up. It prints the
 server's pid, and exits with the server's status. The server's files in /dev/shm must start with
 the name of the run folder.
 """
@@ -39,11 +39,11 @@ def supervise(owner: int, folder: Path, command: list[str]) -> int:
     )
     try:
         print(server.pid, flush=True)
-        # We poll for the owner, as a parent-death signal would come when its *thread* ends.
+        # Poll for the owner: a parent-death signal would fire when the thread that started us ends.
         while server.poll() is None and not signals and os.getppid() == owner:
             time.sleep(_POLL_S)
         server.terminate()
-        server.send_signal(signal.SIGCONT)
+        server.send_signal(signal.SIGCONT)  # A stopped process cannot handle SIGTERM.
         with contextlib.suppress(subprocess.TimeoutExpired):
             server.wait(_GRACE_S)
     finally:

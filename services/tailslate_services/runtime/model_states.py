@@ -1,50 +1,23 @@
-"""What is known of each model, for `GET /v1/models` and `tailslate models list` alike."""
+"""Describes models and replicas, for both `GET /v1/models` and `tailslate models list`."""
 
-import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from tailslate_connector import Tls
-from tailslate_connector.address import Address
-from tailslate_connector.discovery import Discovery
+from tailslate_connector import Tls, TritonPool
 from tailslate_models import CATALOG, ModelId
 from tailslate_models.store.folder import ModelStore
-from tailslate_services.schemas.jobs import Document
+from tailslate_services.schemas.models import (
+    LoadedModel,
+    ModelConversion,
+    ModelHistory,
+    ModelVersion,
+    ReplicaState,
+)
 
-_POLL_S = 0.05
-
-
-class ModelVersion(Document):
-    version: int
-    precision: str
-    note: str
-
-
-class ModelConversion(Document):
-    precision: str
-    passed: bool | None
-    """Its check against the original. Null if it has not been checked."""
-
-
-class ModelHistory(Document):
-    versions: Sequence[ModelVersion] = ()
-    """Those in this machine's model store, or else the catalog's. The last is current."""
-    conversions: Sequence[ModelConversion] = ()
-
-
-class LoadedModel(Document):
-    name: str
-    version: int
-    state: str
-    """`ready`, or Triton's word on why it is not."""
-
-
-class ReplicaState(Document):
-    replica: str
-    problem: str | None
-    models: list[LoadedModel]
+__all__ = ["ModelHistory", "ReplicaState", "ReplicaWatch", "history"]
 
 
 def history(store: ModelStore, name: str) -> ModelHistory:
+    """A model's versions and conversions. Empty if there is no such model."""
     if record := store.record(name):
         return ModelHistory(
             versions=[
@@ -62,29 +35,18 @@ def history(store: ModelStore, name: str) -> ModelHistory:
     return ModelHistory()
 
 
-class ReplicaWatch:
-    """Probes every replica behind these addresses, from the first `states` until `aclose`."""
+class ReplicaWatch(TritonPool):
+    """A Triton pool that also reports what its probes have found."""
 
-    def __init__(self, addresses: Iterable[str], tls: Tls | None) -> None:
-        self._addresses, self._tls = list(map(Address.parse, addresses)), tls
-        self._watched: dict[Address, Discovery] = {}
+    def __init__(self, addresses: Sequence[str], tls: Tls | None) -> None:
+        super().__init__(addresses, tls=tls)
 
     async def states(self) -> list[ReplicaState]:
-        self._watched = self._watched or {a: Discovery(a, self._tls) for a in self._addresses}
-        states = []
-        for address, found in self._watched.items():
-            while not found.settled:  # noqa: ASYNC110 - a probe has its own time limit.
-                await asyncio.sleep(_POLL_S)
-            if found.problem:
-                states.append(ReplicaState(replica=str(address), problem=found.problem, models=[]))
-            states += [
-                ReplicaState(replica=each.name, problem=each.problem, models=_loaded(each.states))
-                for each in found.replicas
-            ]
-        return states
-
-    async def aclose(self) -> None:
-        await asyncio.gather(*(found.aclose() for found in self._watched.values()))
+        await self._wait(self._all_probed, 0)
+        return [
+            ReplicaState(replica=name, problem=problem, models=_loaded(models))
+            for name, problem, models in self._statuses()
+        ]
 
 
 def _loaded(states: dict[str, str]) -> list[LoadedModel]:

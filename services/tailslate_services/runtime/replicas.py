@@ -1,31 +1,35 @@
-"""The API's view of which models Triton serves, kept fresh so that no request waits for it."""
+"""Which models Triton serves. Housekeeping refreshes this, so API requests need not ask Triton."""
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 
 from tailslate.engine.inference import pin_served
-from tailslate_connector import ConnectorError, NoReplicaError, TritonPool
+from tailslate_connector import ConnectorError, NoReplicaError
 from tailslate_models import ModelId
-from tailslate_services.runtime.model_states import ReplicaState, ReplicaWatch
+from tailslate_services.runtime.model_states import ReplicaWatch
+from tailslate_services.schemas.models import ReplicaState
 from tailslate_services.settings.models import InferenceSettings
 
 
 class ServedModels:
     def __init__(self, settings: InferenceSettings) -> None:
-        self._pool = TritonPool(settings.triton, tls=settings.tls) if settings.triton else None
+        self._pool = ReplicaWatch(settings.triton, settings.tls) if settings.triton else None
         self.uses_triton = self._pool is not None
         """If not, the workers fetch and run the models themselves."""
-        self.excuse: str | None = None
-        """Why Triton is away, where whoever starts it knows better than a refused connection."""
-        self.vacant: Callable[[], Collection[str]] = tuple
-        """The addresses at which whoever starts Triton has no replica now."""
-        self._watch = ReplicaWatch(settings.triton, settings.tls)
+        self.unavailable_reason: str | None = None
+        """Set by `tailslate up`, and shown in place of a connection error while Triton is down."""
+        self.unused_addresses: Callable[[], Collection[str]] = tuple
+        """Set by `tailslate up`: the addresses it has reserved, but runs no replica on now."""
         self.ready: list[ModelId] = []
+        """The versions that some replica served at the last `refresh`."""
         self._outage: str | None = "Triton has not answered yet"
 
     @property
     def problem(self) -> str | None:
-        return (self.excuse or self._outage) if self.uses_triton and self._outage else None
+        """Why Triton cannot be reached, if it is in use and cannot."""
+        return (
+            (self.unavailable_reason or self._outage) if self.uses_triton and self._outage else None
+        )
 
     async def refresh(self) -> None:
         if self._pool and self.uses_triton:
@@ -36,7 +40,7 @@ class ServedModels:
             self.ready = list(filter(None, map(ModelId.parse, sorted(names))))
 
     def obstacle(self, uses: Collection[str], pins: Mapping[str, str]) -> str | None:
-        """Why a job that uses these models must wait, if it must."""
+        """Why a job that `uses` these models, at the versions in `pins`, must wait. Else None."""
         if not (uses and self.uses_triton):
             return None
         ready = {name for model in self.ready for name in (model.name, model.served_name)}
@@ -44,7 +48,10 @@ class ServedModels:
         return self.problem or (f"Triton does not serve {', '.join(missing)}" if missing else None)
 
     async def pins(self, uses: Collection[str]) -> dict[str, str]:
-        """The newest versions, or nothing if one is not to be had now. A worker then pins them."""
+        """The served name of each model's newest version, for a new job to stay on.
+
+        Empty if any of them is unavailable now. A worker then pins the versions later.
+        """
         if self._pool and self.uses_triton and not self.obstacle(uses, {}):
             with suppress(ConnectorError):
                 models = await pin_served(self._pool, uses)
@@ -52,10 +59,9 @@ class ServedModels:
         return {}
 
     async def replicas(self) -> list[ReplicaState]:
-        states = await self._watch.states() if self.uses_triton else []
-        return [state for state in states if state.replica not in self.vacant()]
+        states = await self._pool.states() if self._pool and self.uses_triton else []
+        return [state for state in states if state.replica not in self.unused_addresses()]
 
     async def aclose(self) -> None:
-        await self._watch.aclose()
         if self._pool:
             await self._pool.aclose()

@@ -1,4 +1,4 @@
-"""A bucket or a folder, as the models package needs one."""
+"""A remote model store in an S3 bucket or a folder."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -6,38 +6,43 @@ from contextlib import contextmanager
 
 from tailslate_models import ModelError
 from tailslate_services.settings.sources import S3Settings, StorageSettings
-from tailslate_services.sources.storage import Storage, StorageError
 
 
 class BucketStore:
+    """Implements the models package's `RemoteStore` with our object storage."""
+
     def __init__(self, location: str, settings: S3Settings) -> None:
-        self._location = location
+        try:
+            from tailslate_services.sources.storage import Storage, StorageError
+        except ModuleNotFoundError as error:
+            raise ModelError(f"{location} needs: pip install 'tailslate[server]'") from error
         if "://" in location and not location.startswith("s3://"):
             raise ModelError(f"{location} must be a folder or s3://BUCKET/PREFIX")
-        with self._errors():
+        self._location, self._storage_error = location, StorageError
+        with self._as_model_error():
             self._storage = Storage(
                 StorageSettings.of().replace(storage=location, **dict(settings))
             )
 
     def listing(self) -> set[str]:
-        with self._errors():
+        with self._as_model_error():
             return {entry.key for entry in self._storage.list()}
 
     def get(self, key: str) -> bytes:
-        with self._errors():
+        with self._as_model_error():
             return self._storage.get(key)
 
     def put(self, key: str, data: bytes) -> None:
         async def parts() -> AsyncIterator[bytes]:
             yield data
 
-        # In parts, as one request with a whole model in it could outlast its time limit.
-        with self._errors():
+        # A multipart upload, because a single request with a whole model in it could time out.
+        with self._as_model_error():
             asyncio.run(self._storage.upload(key, parts()))
 
     @contextmanager
-    def _errors(self) -> Iterator[None]:
+    def _as_model_error(self) -> Iterator[None]:
         try:
             yield
-        except StorageError as error:
+        except self._storage_error as error:
             raise ModelError(f"{self._location}: {error}") from error

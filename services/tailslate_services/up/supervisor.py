@@ -1,7 +1,6 @@
 """Starts, scales and stops the workers and the Triton replicas of `tailslate up`."""
 
 import signal
-import socket
 import subprocess
 import threading
 from collections.abc import Callable
@@ -14,6 +13,7 @@ import structlog
 from tailslate.engine.registry import installed, pipeline_class
 from tailslate.errors import PipelineError
 from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError
+from tailslate_models.triton.server import LOOPBACK, reserve_port
 from tailslate_services.api.platform import Platform
 from tailslate_services.db.engine import Database
 from tailslate_services.runtime.child import Child
@@ -27,30 +27,30 @@ from tailslate_services.up.pool import Pool
 
 log = structlog.get_logger()
 
-# Beyond its time to drain, a worker gets this long to hand its task back and leave.
-_LEAVING_S = 15
-_ASLEEP = "Triton is stopped until a job needs a model"
+# After its time to drain, a worker gets this long to requeue its task and exit.
+_EXIT_GRACE_S = 15
+_SCALED_TO_ZERO = "Triton is stopped until a job needs a model"
 
 
 class Supervisor:
-    """Workers are told a fixed list of replica addresses, at which replicas may come and go."""
+    """Reserves a port for each possible replica, so that workers' Triton addresses never change."""
 
     def __init__(self, settings: UpSettings, db: Database) -> None:
         self._stack = ExitStack()
         cores = usable_cores()
         terms = terms_for(settings, cores, usable_memory_bytes())
-        ports = [self._reserve() for _ in range(terms.ceilings["triton"])]
+        ports = [reserve_port(self._stack, "grpc") for _ in range(terms.ceilings["triton"])]
         self._threads = max(1, cores // max(1, len(ports)))
         self._free_ports = LifoQueue[int]()
         for port in ports:
             self._free_ports.put(port)
-        self._addresses = tuple(f"127.0.0.1:{port}" for port in ports)
+        self._addresses = tuple(f"{LOOPBACK}:{port}" for port in ports)
         self._settings = settings.replace(triton=settings.api.inference.triton or self._addresses)
         self.platform = Platform(self._settings.api, db)
-        self.platform.models.vacant = self._vacant
-        self.platform.models.excuse = _ASLEEP if ports else None
+        self.platform.models.unused_addresses = self._unused_addresses
+        self.platform.models.unavailable_reason = _SCALED_TO_ZERO if ports else None
         self.workers = Pool("worker", lambda _: _Worker(self._settings.worker))
-        self.replicas = Pool("triton", lambda _: self._replica())
+        self.replicas = Pool("triton", lambda _: self._start_replica())
         self._scaler = Scaler(
             db,
             ProcessDriver({"workers": self.workers, "triton": self.replicas}),
@@ -62,9 +62,11 @@ class Supervisor:
 
     def __enter__(self) -> Self:
         self._stack.callback(self.replicas.close)
-        self._stack.callback(self.workers.close)  # First, as they may need Triton to drain.
+        # Callbacks run in reverse. Workers stop first, as they may need Triton while they drain.
+        self._stack.callback(self.workers.close)
         self._stack.enter_context(gauges(self._scaler))
-        self._scaler.turn()  # So that the API never checks a change against an earlier run's terms.
+        # Store this run's limits now, or the API would check changes against the previous run's.
+        self._scaler.turn()
         stop = threading.Event()
         scaling = threading.Thread(target=self._scaler.run, args=[stop], daemon=True)
         scaling.start()
@@ -75,60 +77,46 @@ class Supervisor:
     def __exit__(self, *exception: object) -> None:
         self._stack.close()
 
-    def _reserve(self) -> int:
-        """Bind a port without listening: Triton can still take it, but nothing else by chance."""
-        holder = self._stack.enter_context(socket.socket())
-        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        holder.bind(("127.0.0.1", 0))
-        return int(holder.getsockname()[1])
-
-    def _vacant(self) -> set[str]:
-        running = {each.address for each in self.replicas.members if isinstance(each, _Replica)}
+    def _unused_addresses(self) -> set[str]:
+        running = {each.address for each in self.replicas.members if isinstance(each, LocalTriton)}
         return set(self._addresses) - running
 
-    def _replica(self) -> LocalTriton:
-        port = self._free_ports.get()  # One that is draining may hold the last.
-        try:
-            replica = self._start_replica(port)
-        except BaseException:
-            self._free_ports.put(port)
-            raise
-        replica.on_end = lambda: self._vacate(port)
-        return replica
-
-    def _vacate(self, port: int) -> None:
-        if not self.replicas.size:
-            self.platform.models.excuse = _ASLEEP
-        self._free_ports.put(port)
-
-    def _start_replica(self, port: int) -> "_Replica":
-        """A replica that has started. The first one downloads the models, and installs Triton."""
+    def _start_replica(self) -> LocalTriton:
+        """The first replica downloads the models, and installs Triton."""
         library = self.platform.library
+        port = self._free_ports.get()  # This blocks while a draining replica holds the last port.
         try:
             models = [library.fetch(name, self._report_download) for name in _models_in_use()]
-            self._explain("Triton is starting")
-            triton = _Replica(
-                models, cache_dir=library.cache_dir, grpc_port=port, threads=self._threads
-            )
-            triton.start()
-        except TritonUnavailableError as error:
-            self._do_without_triton(error)
+            self._report("Triton is starting")
+            replica = _Replica(models, _library=library, grpc_port=port, threads=self._threads)
+            replica.start()
+        except BaseException as error:
+            if isinstance(error, TritonUnavailableError):
+                self._do_without_triton(error)
+            elif isinstance(error, ModelError):
+                self.platform.models.unavailable_reason = str(error).partition("\n")[0]
+            self._free_ports.put(port)
             raise
-        except ModelError as error:
-            self.platform.models.excuse = str(error).partition("\n")[0]
-            raise
-        log.info("Triton is ready", address=triton.address)
-        return triton
+        replica.on_exit = lambda: self._replica_exited(port)
+        log.info("Triton is ready", address=replica.address)
+        return replica
+
+    def _replica_exited(self, port: int) -> None:
+        if not self.replicas.size:
+            self.platform.models.unavailable_reason = _SCALED_TO_ZERO
+        self._free_ports.put(port)
 
     def _report_download(self, name: str, done: int, total: int) -> None:
-        self._explain(f"downloading the model {name}: {10 * (10 * done // total)}%")
+        self._report(f"downloading the model {name}: {10 * (10 * done // total)}%")
 
-    def _explain(self, excuse: str) -> None:
-        if self.platform.models.excuse != excuse:
-            self.platform.models.excuse = excuse
-            log.info(excuse)
+    def _report(self, reason: str) -> None:
+        """Tell waiting jobs, and the log, why Triton is not ready yet."""
+        if self.platform.models.unavailable_reason != reason:
+            self.platform.models.unavailable_reason = reason
+            log.info(reason)
 
     def _do_without_triton(self, error: Exception) -> None:
+        """Triton cannot run here. Restart the workers, to run the models in process."""
         terms = self._scaler.terms
         self._scaler.terms = terms.model_copy(update={"ceilings": terms.ceilings | {"triton": 0}})
         self.replicas.resize(0)
@@ -142,20 +130,22 @@ class Supervisor:
 
 
 class _Replica(LocalTriton):
-    on_end: Callable[[], None]
+    """Calls `on_exit` once its server has ended."""
+
+    on_exit: Callable[[], None]
 
     def wait(self) -> int:
         try:
             return super().wait()
         finally:
-            self.on_end()
+            self.on_exit()
 
 
 class _Worker:
     def __init__(self, settings: WorkerSettings) -> None:
-        # If we are killed, SIGQUIT makes it hand its task back, for the next `up` to find at once.
+        # If we are killed, SIGQUIT makes it requeue its task, so the next `up` resumes it at once.
         self._child = Child("tailslate_services.worker.service", orphaned=signal.SIGQUIT)
-        self._patience_s = settings.tasks.drain_s + _LEAVING_S
+        self._stop_timeout_s = settings.tasks.drain_s + _EXIT_GRACE_S
         self._child.channel.send(settings.replace(migrate=False))
 
     def wait(self) -> int:
@@ -165,7 +155,7 @@ class _Worker:
         process = self._child.process
         process.terminate()
         try:
-            process.wait(self._patience_s)
+            process.wait(self._stop_timeout_s)
         except subprocess.TimeoutExpired:
             process.kill()
 
@@ -174,6 +164,6 @@ def _models_in_use() -> list[str]:
     """The catalog's models that some installed pipeline calls."""
     names: set[str] = set()
     for pipeline in installed():
-        with suppress(PipelineError):  # A job that asks for it is told why it is broken.
+        with suppress(PipelineError):  # A broken pipeline is reported to the jobs that use it.
             names.update(pipeline_class(pipeline).uses)
     return [name for name in CATALOG if name in names]
