@@ -1,4 +1,4 @@
-"""Runs a job's steps on this machine, with a segment on each core."""
+"""Analyses a video on this machine, scanning one segment on each core."""
 
 import asyncio
 import os
@@ -6,28 +6,28 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
+from tailslate.engine.backend import Backend
 from tailslate.engine.conclusion import conclude
-from tailslate.engine.inference import onnx_files, pin_served
 from tailslate.engine.planner import SEGMENT_S, plan
 from tailslate.engine.registry import PipelineChoice, load_pipelines, models_used
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
-from tailslate.errors import TailslateError
+from tailslate.media.opening import Preprocess, is_url, open_source, reader_class
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
-from tailslate.media.source import FileSource, Source
+from tailslate.media.source import Source
 from tailslate.result import Result
 from tailslate.video import Video
-from tailslate_connector import Connector, InProcess, Tls, TritonPool
+from tailslate_connector import Tls
 from tailslate_models import ModelId
 from tailslate_models.library import ModelLibrary
 
-OnProgress = Callable[[str, float, float], None]
-"""Is told that a step, by its label, has done so much of a total."""
+__all__ = ["Analyzer", "Preprocess", "analyze", "is_url", "open_source", "reader_class"]
 
-Preprocess = Literal["opencv", "dali"]
+OnProgress = Callable[[str, float, float], None]
+"""Called with a step's label, the amount done, and the total."""
 
 # Below this, opening readers and seeking cost more than another core gives.
 _SHORTEST_SEGMENT_S = 5
@@ -55,38 +55,28 @@ class Analyzer:
         self._pipelines = load_pipelines(pipelines)
         self._reader_class = reader_class(preprocess)
         addresses = triton.split(",") if isinstance(triton, str) else triton
-        self._connector: Connector | None = TritonPool(addresses, tls=tls) if addresses else None
+        library = library or ModelLibrary(cache_dir, models_dir)
+        self._backend = Backend(library, addresses, tls, self._report_download)
         self._pins: dict[str, ModelId] | None = None
-        self._library = library or ModelLibrary(cache_dir, models_dir)
         self._report = on_progress or (lambda label, done, total: None)
 
     async def analyze(self, video: str | os.PathLike[str]) -> Result:
         """Analyse a file, or an `http(s)://` URL."""
         with await asyncio.to_thread(open_source, video) as source:
             probed, probing = await asyncio.to_thread(probe, source)
-            connector, pins = await self._models()  # Only now: a bad file should download nothing.
-            scans = await self._scan(source, probed, connector, pins)
+            if self._pins is None:  # After probing, so that a bad file downloads no model.
+                self._pins = await self._backend.newest(models_used(self._pipelines))
+            scans = await self._scan(source, probed, self._pins)
+        backend = self._backend.connector.backend
         return conclude(
-            probed, self._pipelines, scans, probing=probing, models=pins, backend=connector.backend
+            probed, self._pipelines, scans, probing=probing, models=self._pins, backend=backend
         )
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        if self._connector:
-            await self._connector.aclose()
-
-    async def _models(self) -> tuple[Connector, dict[str, ModelId]]:
-        names = models_used(self._pipelines)
-        if self._connector is None:
-            # On the loop's own thread, since nothing else is running yet.
-            models = [self._library.fetch(name, self._report_download) for name in names]
-            self._connector = InProcess(onnx_files(models))
-            self._pins = {model.id.name: model.id for model in models}
-        if self._pins is None:
-            self._pins = await pin_served(self._connector, names)
-        return self._connector, self._pins
+        await self._backend.connector.aclose()
 
     def _report_download(self, label: str, done: float, total: float) -> None:
         # Under `asyncio.run`, Ctrl-C cancels the task, which a download would not notice.
@@ -94,37 +84,36 @@ class Analyzer:
             raise asyncio.CancelledError
         self._report(label, done, total)
 
-    async def _scan(
-        self, source: Source, video: Video, connector: Connector, pins: dict[str, ModelId]
-    ) -> list[Scan]:
-        lanes = _cores()
-        segment_s = video.seconds(video.span.length) / (2 * lanes)
+    async def _scan(self, source: Source, video: Video, pins: dict[str, ModelId]) -> list[Scan]:
+        connector, cores = self._backend.connector, _cores()
+        # Two segments a core, so that a core that finishes early has more to take.
+        segment_s = video.seconds(video.span.length) / (2 * cores)
         segment_s = min(SEGMENT_S, max(_SHORTEST_SEGMENT_S, segment_s))
         scans: list[Scan] = []
         done: dict[tuple[int, int], float] = {}
-        readers: list[Reader] = []
+        idle_readers: list[Reader] = []
 
-        async def lane(segments: Iterable[Segment]) -> None:
+        async def scan_each(segments: Iterable[Segment]) -> None:
             for segment in segments:
 
                 def advance(fraction: float, segment: Segment = segment) -> None:
                     done[segment.round, segment.span.start] = segment.share * fraction
                     self._report("analysing", sum(done.values()), 1)
 
-                if not readers:
-                    readers.append(stack.enter_context(self._reader_class(source, video)))
-                reader = readers.pop()
+                if not idle_readers:
+                    idle_readers.append(stack.enter_context(self._reader_class(source, video)))
+                reader = idle_readers.pop()
                 scans.append(await scan(reader, segment, self._pipelines, connector, pins, advance))
                 advance(1)
-                readers.append(reader)
+                idle_readers.append(reader)
 
         with ExitStack() as stack:
             while segments := plan(video, self._pipelines, scans, segment_s):
                 queue = iter(segments)
                 try:
                     async with asyncio.TaskGroup() as group:
-                        for _ in range(lanes):
-                            group.create_task(lane(queue))
+                        for _ in range(cores):
+                            group.create_task(scan_each(queue))
                 except ExceptionGroup as failures:
                     raise failures.exceptions[0] from failures.exceptions[0].__cause__
         return scans
@@ -146,34 +135,10 @@ def analyze(
         asyncio.get_running_loop()
     except RuntimeError:
         pass
-    else:  # A notebook's own loop cannot run ours inside it.
+    else:  # Event loops cannot nest, and a notebook already runs one in this thread.
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(asyncio.run, run()).result()
     return asyncio.run(run())
-
-
-def is_url(video: str | os.PathLike[str]) -> bool:
-    return isinstance(video, str) and video.lower().startswith(("http://", "https://"))
-
-
-def open_source(video: str | os.PathLike[str]) -> Source:
-    if is_url(video):
-        from tailslate.media.http import HttpSource
-
-        return HttpSource(str(video))
-    return FileSource(Path(video))
-
-
-def reader_class(preprocess: Preprocess) -> type[Reader]:
-    if preprocess == "opencv":
-        return Reader
-    if preprocess != "dali":
-        raise ValueError(f"preprocess must be 'opencv' or 'dali', not {preprocess!r}")
-    try:
-        from tailslate.media.dali import DaliReader
-    except ImportError as error:
-        raise TailslateError(f"DALI needs Tailslate's extra `dali` installed: {error}") from error
-    return DaliReader
 
 
 def _cores() -> int:

@@ -1,4 +1,4 @@
-"""The last step of a job: from scans to the result. Pure."""
+"""The last step of a job: a pure function from its scans to its result."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,9 +27,9 @@ def conclude(
         if marker.start_s < marker.end_s
     ]
     warnings = list(video.warnings)
-    # A truncated file's last frames are damaged too, which is no news.
-    sound_until = video.span.end - video.ticks(1) * video.truncated
-    if damaged := [time for scan in scans for time in scan.damaged if time < sound_until]:
+    # Damage in a truncated file's last second is expected, and gets no second warning.
+    intact_until = video.span.end - video.ticks(1) * video.truncated
+    if damaged := [time for scan in scans for time in scan.damaged if time < intact_until]:
         first_s = video.seconds(max(0, min(damaged)))
         warnings.append(f"the video is damaged, first near {first_s:.1f} s; frames may be missing")
     work = sum((scan.work for scan in scans), probing)

@@ -1,7 +1,8 @@
-"""A job's models: which versions it pins, and how its pipelines share their answers."""
+"""Picks the versions of a job's models, and shares their outputs between its pipelines."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from hashlib import sha256
 from pathlib import Path
 from time import perf_counter
@@ -14,8 +15,11 @@ from tailslate.errors import PipelineError
 from tailslate_connector import Connector, NoSuchModelError
 from tailslate_models import Model, ModelError, ModelId
 
-# Pipelines observe the same frames within a batch or two of each other, so few need be kept.
-_ANSWERS_KEPT = 256
+AroundInference = Callable[[], AbstractContextManager[object]]
+"""Makes a context that is entered for each wait on a model."""
+
+# In outputs. Pipelines observe a frame within a batch or two of each other, so this is enough.
+_CACHE_SIZE = 256
 
 
 async def pin_served(connector: Connector, names: Iterable[str]) -> dict[str, ModelId]:
@@ -41,12 +45,13 @@ def onnx_files(models: Iterable[Model]) -> dict[str, Path]:
 
 
 class SharedModels:
-    """The `Models` of one scan. The same input to the same model is inferred once."""
+    """The `Models` of one scan. It caches outputs, so an input that pipelines share is run once."""
 
-    def __init__(self, connector: Connector, pins: Mapping[str, ModelId]) -> None:
-        self._connector = connector
-        self._pins = pins
-        self._answers: OrderedDict[bytes, dict[str, NDArray[Any]]] = OrderedDict()
+    def __init__(
+        self, connector: Connector, pins: Mapping[str, ModelId], around: AroundInference
+    ) -> None:
+        self._connector, self._pins, self._around = connector, pins, around
+        self._cache: OrderedDict[bytes, dict[str, NDArray[Any]]] = OrderedDict()
         self.inferences: Counter[str] = Counter()
         self.wait_s = 0.0
 
@@ -57,26 +62,25 @@ class SharedModels:
         if len(sizes) != 1 or 0 in sizes:
             raise PipelineError(f"the inputs to {model} need one batch size above 0, not {sizes}")
 
-        keys = [_key(model, inputs, row) for row in range(sizes.pop())]
-        answers = {key: self._answers[key] for key in keys if key in self._answers}
+        keys = [_cache_key(model, inputs, row) for row in range(sizes.pop())]
+        answers = {key: self._cache[key] for key in keys if key in self._cache}
         if new := {key: row for row, key in enumerate(keys) if key not in answers}:
             began = perf_counter()
-            outputs = await self._connector.infer(
-                self._pins[model].served_name,
-                {name: tensor[list(new.values())] for name, tensor in inputs.items()},
-            )
+            batch = {name: tensor[list(new.values())] for name, tensor in inputs.items()}
+            with self._around():
+                outputs = await self._connector.infer(self._pins[model].served_name, batch)
             self.wait_s += perf_counter() - began
             self.inferences[model] += len(new)
             for row, key in enumerate(new):
                 answers[key] = {name: tensor[row] for name, tensor in outputs.items()}
 
-        self._answers.update(answers)
-        while len(self._answers) > _ANSWERS_KEPT:
-            self._answers.popitem(last=False)
+        self._cache.update(answers)
+        while len(self._cache) > _CACHE_SIZE:
+            self._cache.popitem(last=False)
         return {name: np.stack([answers[key][name] for key in keys]) for name in answers[keys[0]]}
 
 
-def _key(model: str, inputs: Mapping[str, NDArray[Any]], row: int) -> bytes:
+def _cache_key(model: str, inputs: Mapping[str, NDArray[Any]], row: int) -> bytes:
     digest = sha256(model.encode())
     for name, tensor in sorted(inputs.items()):
         digest.update(f"{name} {tensor.dtype} {tensor.shape[1:]}".encode())

@@ -1,4 +1,4 @@
-"""The unit of work, and what comes of it. Both are plain data, which the platform stores."""
+"""A segment is the unit of work, and a scan is its output. The platform stores both as JSON."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -18,9 +18,9 @@ class Segment(BaseModel, frozen=True):
     round: int
     span: Span
     looks: dict[str, list[Look]]
-    """Each pipeline's looks, whole. The segment takes the part of them that is in its span."""
+    """Each pipeline's looks, unclipped. Only their frames within `span` are scanned."""
     share: float
-    """How far this segment moves the job's progress. A job's shares add up to less than 1."""
+    """The fraction of the job's progress that it stands for. All shares add up to less than 1."""
 
 
 class Scan(BaseModel, frozen=True):
@@ -28,7 +28,7 @@ class Scan(BaseModel, frozen=True):
 
     segment: Segment
     observations: dict[str, list[tuple[int, JsonValue]]]
-    """For each pipeline, times with what it noted there."""
+    """Each pipeline's observations, as pairs of a frame's time and a value."""
     damaged: list[int]
     """The first few times at which the decoder met damage."""
     work: Work

@@ -1,4 +1,4 @@
-"""Takes the frames of several looks from one pass over a segment, and batches them."""
+"""Decodes a segment once for several looks, and groups each look's frames into batches."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,15 +16,15 @@ from tailslate.video import Span, Video
 
 # Eight frames at the text detector's size. Small frames come in larger batches, up to a limit.
 _BATCH_BYTES = 6_000_000
-_BATCH_FRAMES = 256
-_BATCH_FRAMES_WITH_CROPS = 8
+_MAX_BATCH_FRAMES = 256
+_MAX_BATCH_FRAMES_WITH_CROPS = 8  # Each of these is also held at full size.
 
 
 @runtime_checkable
-class Resizes(Protocol):
-    """A reader that resizes its own frames, up to `at_once` in one go, in place of OpenCV."""
+class ResizingReader(Protocol):
+    """A reader that resizes its own frames, several at a time, in place of OpenCV."""
 
-    at_once: int
+    resize_batch_size: int
 
     def resize(self, pictures: Sequence[av.VideoFrame], size: tuple[int, int]) -> list[Pixels]: ...
 
@@ -33,50 +33,55 @@ def batches(reader: Reader, looks: Sequence[Look], segment: Span) -> Iterator[Ba
     """Each look's frames in a segment. However a video is cut, each frame comes exactly once."""
     began = perf_counter()
     for keyframes in (True, False):
-        takers = [
-            _Taker(reader, look, _part(reader.video, look, segment))
+        collectors = [
+            _Collector(reader, look, _part_in_segment(reader.video, look, segment))
             for look in looks
             if look.keyframes == keyframes
         ]
-        for taker in takers:
-            _prime(reader, taker)
-        for batch in _take(reader, takers):
+        for collector in collectors:
+            _read_context(reader, collector)
+        for batch in _collect(reader, collectors):
             reader.busy_s += perf_counter() - began
             yield batch
             began = perf_counter()
     reader.busy_s += perf_counter() - began
 
 
-def _part(video: Video, look: Look, segment: Span) -> Span:
-    """A segment's part of a look: the cells of the look's grid that begin in it."""
+def _part_in_segment(video: Video, look: Look, segment: Span) -> Span:
+    """The part of a look that belongs to a segment.
+
+    A look takes one frame from each cell of `every` ticks. A cell belongs to the segment in which
+    it begins, so that no two segments sample it.
+    """
     cell = max(1, look.every)
     whole = look.span.clip(video.span)
     start, end = (-(-edge // cell) * cell for edge in segment)
     return Span(whole.start if whole.start >= segment.start else start, min(whole.end, end))
 
 
-class _Taker:
+class _Collector:
     """Collects the frames of one look in a span."""
 
     def __init__(self, reader: Reader, look: Look, span: Span) -> None:
         self.video, self.look = reader.video, look
-        self._resizer = reader if isinstance(reader, Resizes) else None
+        self._resizer = reader if isinstance(reader, ResizingReader) else None
         self._unresized: list[av.VideoFrame] = []
-        self.due, self.end = span
+        self.next_time, self.end = span
         self.before: deque[Pixels] = deque(maxlen=look.context)
         self._times: list[int] = []
         self._pixels: list[Pixels] = []
         self._originals: list[Callable[[], Pixels]] = []
-        most = _BATCH_FRAMES_WITH_CROPS if look.crops else _BATCH_FRAMES
-        self._batch_size = min(most, max(1, _BATCH_BYTES // (3 * look.size[0] * look.size[1])))
+        max_frames = _MAX_BATCH_FRAMES_WITH_CROPS if look.crops else _MAX_BATCH_FRAMES
+        frame_bytes = 3 * look.size[0] * look.size[1]
+        self._batch_size = min(max_frames, max(1, _BATCH_BYTES // frame_bytes))
 
     def offer(self, frame: Frame, resized: Callable[[tuple[int, int]], Pixels]) -> None:
         time = frame.time
         if time >= self.end:
-            self.due = self.end
-        elif time >= self.due:
+            self.next_time = self.end
+        elif time >= self.next_time:
             cell = max(1, self.look.every)
-            self.due = (time // cell + 1) * cell
+            self.next_time = (time // cell + 1) * cell
             self._times.append(time)
             if self._resizer:
                 self._unresized.append(frame.picture)
@@ -87,8 +92,8 @@ class _Taker:
 
     def batch(self) -> Batch | None:
         """The frames so far, once there are enough or no more will come."""
-        ready = len(self._times) >= (self._batch_size if self.due < self.end else 1)
-        if self._resizer and (ready or len(self._unresized) == self._resizer.at_once):
+        ready = len(self._times) >= (self._batch_size if self.next_time < self.end else 1)
+        if self._resizer and (ready or len(self._unresized) == self._resizer.resize_batch_size):
             self._pixels += self._resizer.resize(self._unresized, self.look.size)
             self._unresized = []
         if not ready:
@@ -102,30 +107,31 @@ class _Taker:
         return batch
 
 
-def _take(reader: Reader, takers: Iterable[_Taker]) -> Iterator[Batch]:
+def _collect(reader: Reader, collectors: Iterable[_Collector]) -> Iterator[Batch]:
     orientation = reader.video.track.orientation
-    while takers := [taker for taker in takers if taker.due < taker.end]:
-        first = min(takers, key=lambda taker: taker.due)
+    while collectors := [each for each in collectors if each.next_time < each.end]:
+        first = min(collectors, key=lambda collector: collector.next_time)
         if first.look.keyframes:
-            frame = reader.keyframe_from(first.due, first.end)
+            frame = reader.keyframe_from(first.next_time, first.end)
         else:
-            frame = reader.frame_from(first.due)
+            frame = reader.frame_from(first.next_time)
         if frame is None:
-            first.due = first.end
+            first.next_time = first.end
         else:
             resized = cache(partial(to_pixels, frame.picture, orientation))
-            for taker in takers:
-                taker.offer(frame, resized)
-        yield from filter(None, (taker.batch() for taker in takers))
+            for collector in collectors:
+                collector.offer(frame, resized)
+        yield from filter(None, (collector.batch() for collector in collectors))
 
 
-def _prime(reader: Reader, taker: _Taker) -> None:
-    """Read the look's frames before its part of the segment, going back until there are enough."""
-    video, look = reader.video, taker.look
-    opening, start = look.span.clip(video.span).start, taker.due
+def _read_context(reader: Reader, collector: _Collector) -> None:
+    """Fill `collector.before` with the look's earlier frames, going back until there are enough."""
+    video, look = reader.video, collector.look
+    look_start, start = look.span.clip(video.span).start, collector.next_time
     reach = look.context * max(look.every, video.frame_ticks) + video.frame_ticks
-    while len(taker.before) < look.context and opening < start < taker.end:
-        start = max(opening, taker.due - reach)
-        earlier = _Taker(reader, look, _part(video, look, Span(start, taker.due)))
-        deque(_take(reader, [earlier]), maxlen=0)
-        taker.before, reach = earlier.before, 2 * reach
+    while len(collector.before) < look.context and look_start < start < collector.end:
+        start = max(look_start, collector.next_time - reach)
+        span = _part_in_segment(video, look, Span(start, collector.next_time))
+        earlier = _Collector(reader, look, span)
+        deque(_collect(reader, [earlier]), maxlen=0)
+        collector.before, reach = earlier.before, 2 * reach

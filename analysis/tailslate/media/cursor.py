@@ -7,19 +7,19 @@ from tailslate.media.source import Source
 
 # Reading ahead saves round trips to a remote source and wastes bytes after a seek. So it starts
 # small, and grows with how much has been read in a row.
-_LEAST_AHEAD = 64 * 1024
-_MOST_AHEAD = 4 * 1024 * 1024
+_MIN_READ_AHEAD_BYTES = 64 * 1024
+_MAX_READ_AHEAD_BYTES = 4 * 1024 * 1024
 
 
 class Cursor:
-    """It has no name, so FFmpeg goes by the content and a wrong extension does no harm."""
+    """It has no file name, so FFmpeg detects the format by content, whatever the extension."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
         self._position = 0
         self._buffer = b""
         self._buffer_start = 0
-        self._run_start = 0
+        self._sequential_from = 0
         self.bytes_read = 0
         self.read_s = 0.0
 
@@ -43,9 +43,10 @@ class Cursor:
 
     def _fill(self, length: int) -> None:
         gap = self._position - (self._buffer_start + len(self._buffer))
-        if not 0 <= gap < _LEAST_AHEAD:  # Stepping over some audio does not end a run.
-            self._run_start = self._position
-        ahead = min(max(_LEAST_AHEAD, (self._position - self._run_start) // 4), _MOST_AHEAD)
+        if not 0 <= gap < _MIN_READ_AHEAD_BYTES:  # Skipping some audio is still sequential.
+            self._sequential_from = self._position
+        ahead = (self._position - self._sequential_from) // 4
+        ahead = min(max(_MIN_READ_AHEAD_BYTES, ahead), _MAX_READ_AHEAD_BYTES)
         length = min(max(length, ahead), self._source.size - self._position)
         began = perf_counter()
         self._buffer, self._buffer_start = self._source.read(self._position, length), self._position

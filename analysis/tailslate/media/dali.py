@@ -1,7 +1,8 @@
-"""A reader that resizes with NVIDIA DALI, and has it decode what it can, on a GPU if there is one.
+"""A reader that uses NVIDIA DALI to resize, and to decode where it can, on a GPU if there is one.
 
 DALI reads whole files and counts frames, while we read ranges and go by timestamps. So PyAV still
-seeks and demuxes, and hands over one GOP at a time as a small file in memory.
+seeks and demuxes, and hands DALI one GOP (a keyframe and the frames that depend on it) at a time,
+as a small file in memory.
 """
 
 import io
@@ -25,19 +26,19 @@ from tailslate.video import Orientation, Video
 _CPU_CODECS = {"vp9"}
 _GPU_CODECS = {"h264", "hevc", "vp9"}
 
-# A GOP's packets are held in memory, and those of a longer one could be the whole film.
+# DALI needs a whole GOP in memory, so PyAV decodes videos with longer ones than this.
 _LONGEST_GOP_S = 30
 
 
 class DaliReader(Reader):
-    at_once = 8
+    resize_batch_size = 8
     """Frames wait at full size until they are resized: 100 MB of them at 4K."""
 
     def __init__(self, source: Source, video: Video) -> None:
         super().__init__(source, video)
         self._gpu = backend.GetCUDADeviceCount() > 0
         self._resizer = cache(self._new_resizer)
-        self._decodes = _suits_dali(video, self._gpu) and not interlaced(self._demuxer.stream)
+        self._dali_decodes = _suits_dali(video, self._gpu) and not interlaced(self._demuxer.stream)
         self.decoded_by_dali = 0
 
     def resize(self, pictures: Sequence[av.VideoFrame], size: tuple[int, int]) -> list[Pixels]:
@@ -60,14 +61,14 @@ class DaliReader(Reader):
         super().close()
 
     def _decode(self, packets: Iterable[Packet]) -> Iterator[Frame]:
-        if not self._decodes:
+        if not self._dali_decodes:
             yield from super()._decode(packets)
             return
         for gop, stamps in gops(packets):
             times = [stamp - self._track.origin for stamp in stamps]
             last = times[0] - 1
             # Starting DALI's decoder for a lone keyframe costs more than the frame.
-            if len(times) > 1 and self._is_plain(gop[0]):
+            if len(times) > 1 and self._suits_dali_decoder(gop[0]):
                 with suppress(RuntimeError, av.FFmpegError):  # PyAV takes over where DALI fails.
                     for frame in self._decode_by_dali(gop, times):
                         last = frame.time
@@ -75,7 +76,7 @@ class DaliReader(Reader):
             if last < times[-1]:
                 yield from (f for f in super()._decode(gop) if last < f.time <= times[-1])
 
-    def _is_plain(self, keyframe: Packet) -> bool:
+    def _suits_dali_decoder(self, keyframe: Packet) -> bool:
         """Whether a GOP is 8-bit 4:2:0 of the video's size. Either may change in mid-stream."""
         plain = ("yuv420p", self.video.width, self.video.height)
         pictures = [frame.picture for frame in super()._decode([keyframe])]
@@ -96,13 +97,14 @@ class DaliReader(Reader):
             (output,) = decoder.run()
             self._decoded += 1
             self.decoded_by_dali += 1
-            if time >= self._wanted or time == times[0]:  # The others need never leave the GPU.
+            # Only wanted frames are copied from the GPU.
+            if time >= self._wanted_time or time == times[0]:
                 rgb = np.array(output.as_cpu()[0])[0]
                 yield Frame(time, av.VideoFrame.from_numpy_buffer(rgb, format="rgb24"))
 
     def _new_resizer(self, size: tuple[int, int], pixel_format: str) -> Pipeline:
         """One for each pixel format, since a DALI input keeps the type that it first had."""
-        with self._new_pipeline(batch_size=3 * self.at_once) as resizer:
+        with self._new_pipeline(batch_size=3 * self.resize_batch_size) as resizer:
             images = fn.external_source(name="images", layout="HWC")
             resized = fn.resize(
                 images.gpu() if self._gpu else images,
@@ -135,35 +137,36 @@ def _suits_dali(video: Video, gpu: bool) -> bool:
 
 
 def gops(packets: Iterable[Packet]) -> Iterator[tuple[list[Packet], list[int]]]:
-    """Packets that decode alone, and the timestamps from their keyframe up to the next.
+    """Each GOP's packets, and the timestamps of its frames.
 
-    In an open GOP the last frames come after the next keyframe, so that one is taken along.
+    In an open GOP the last frames are stored after the next keyframe and depend on it, so the
+    packets include that keyframe.
     """
 
     def stamp(packet: Packet) -> int:
         return packet.pts or 0
 
     gop: list[Packet] = []
-    following: Packet | None = None
+    next_keyframe: Packet | None = None
     for packet in packets:
-        if following and stamp(packet) > stamp(following):
-            yield gop, sorted(s for s in map(stamp, gop) if s < stamp(following))
-            gop, following = [following], None
+        if next_keyframe and stamp(packet) > stamp(next_keyframe):
+            yield gop, sorted(s for s in map(stamp, gop) if s < stamp(next_keyframe))
+            gop, next_keyframe = [next_keyframe], None
         if not gop or stamp(packet) > stamp(gop[0]):
-            following = packet if gop and packet.is_keyframe else following
+            next_keyframe = packet if gop and packet.is_keyframe else next_keyframe
             gop.append(packet)
     if gop:
         yield gop, sorted(map(stamp, gop))
 
 
 def as_file(gop: Sequence[Packet], stream: av.VideoStream) -> bytes:
-    """The packets in Matroska, at made-up times in the same order."""
+    """A Matroska file of the packets, with evenly spaced timestamps in the original order."""
     ranks = {stamp: rank for rank, stamp in enumerate(sorted(p.pts or 0 for p in gop))}
     file = io.BytesIO()
     with av.open(file, "w", format="matroska") as container:
         output = container.add_stream_from_template(stream, opaque=True)
         for position, packet in enumerate(gop):
-            copy = av.Packet(bytes(packet))  # Muxing changes it, and PyAV may need it yet.
+            copy = av.Packet(bytes(packet))  # Muxing alters a packet, which PyAV may still need.
             copy.stream, copy.time_base, copy.duration = output, Fraction(1, 25), 1
             copy.dts, copy.pts = position - len(gop), ranks[packet.pts or 0]
             copy.is_keyframe = packet.is_keyframe

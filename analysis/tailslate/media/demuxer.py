@@ -14,25 +14,25 @@ from tailslate.media.cursor import Cursor
 
 Packet: TypeAlias = "av.Packet[av.VideoStream]"
 
-# No protocol has this name. So a playlist that poses as a video can open no other file or URL.
+# This allows FFmpeg no protocol, so a playlist that poses as a video cannot open files or URLs.
 _NO_PROTOCOLS = {"protocol_whitelist": "none"}
 
-# A demuxer that fails this often in a row has lost its place for good.
-_MOST_ERRORS = 100
+# After this many errors in a row, the rest of the file is taken to be unreadable.
+_MAX_ERRORS_IN_A_ROW = 100
 
-# These pass over damage in silence, which shows only as a hole in the timestamps.
-_RESYNCING = ("matroska", "mpeg")
+# These formats skip damage without an error, so it shows only as a gap in the timestamps.
+_SILENTLY_SKIPPING_FORMATS = ("matroska", "mpeg")
 
-# After a seek, a program stream gives frames their neighbours' times until this many of its own
-# packets have begun.
-_UNSETTLED = 4
+# After a seek, an MPEG program stream gives wrong timestamps until this many of the container's
+# packets have begun. Frames before that are dropped.
+_UNRELIABLE_PACKETS = 4
 
-# FFmpeg's own threshold: a longer step between packets is a splice, not a pause.
+# A longer step between timestamps is a discontinuity, not a pause. FFmpeg uses the same value.
 JUMP_S = 10
 
 
 class Demuxer:
-    """With `restamp`, timestamps are made to run on from the first, across gaps and jumps."""
+    """With `restamp`, timestamps are rewritten to be continuous across gaps and jumps."""
 
     def __init__(self, cursor: Cursor, stream: int | None = None, restamp: bool = False) -> None:
         self._cursor = cursor
@@ -43,19 +43,20 @@ class Demuxer:
     def packets(self) -> Iterator[Packet]:
         """The packets from the current position. Damage is counted in `errors` and passed over."""
         failures = 0
-        beat = _Beat() if self.container.format.name.startswith(_RESYNCING) else None
-        while failures < _MOST_ERRORS:
+        skips_silently = self.container.format.name.startswith(_SILENTLY_SKIPPING_FORMATS)
+        gaps = _GapDetector() if skips_silently else None
+        while failures < _MAX_ERRORS_IN_A_ROW:
             try:
                 for packet in self.container.demux(self.stream):
                     if not packet.size:
                         continue
                     failures, self._at_start = 0, False
-                    self._unsettled -= self._unsettled > 0 and packet.pos is not None
-                    if self._unsettled:
+                    self._to_drop -= self._to_drop > 0 and packet.pos is not None
+                    if self._to_drop:
                         continue
                     if self.restamp:
                         self._restamp(packet)
-                    self.errors += packet.is_corrupt or bool(beat and beat.misses(packet))
+                    self.errors += packet.is_corrupt or bool(gaps and gaps.gap_before(packet))
                     yield packet
                 return
             except av.FFmpegError:
@@ -66,7 +67,7 @@ class Demuxer:
         """Move to about the last keyframe before a timestamp. Callers check where they landed."""
         if not self.restamp:
             self._at_start = False
-            self._unsettled = _UNSETTLED if self.container.format.name == "mpeg" else 0
+            self._to_drop = _UNRELIABLE_PACKETS if self.container.format.name == "mpeg" else 0
             with suppress(av.FFmpegError):
                 self.container.seek(timestamp, stream=self.stream)
         elif self._next_dts is not None and self._next_dts > timestamp:
@@ -91,7 +92,7 @@ class Demuxer:
         except av.FFmpegError:
             raise VideoError(_why_unreadable(self._cursor)) from None
         try:
-            self.stream = _picture(self.container, stream)
+            self.stream = _main_video_stream(self.container, stream)
         except VideoError:
             self.close()
             raise
@@ -100,11 +101,11 @@ class Demuxer:
                 other.discard = Discard.all
         self.stream.codec_context.thread_count = 1  # Segments are the unit of parallelism.
         self.time_base = self.stream.time_base or Fraction(1, 90_000)
-        self.entries_at_open = len(self.stream.index_entries)
+        self.index_size_at_open = len(self.stream.index_entries)
         self._at_start = True
         self._next_dts: int | None = None
         self._shift = 0
-        self._unsettled = 0
+        self._to_drop = 0
 
     def _restamp(self, packet: Packet) -> None:
         if packet.dts is None:
@@ -122,31 +123,31 @@ class Demuxer:
         self._next_dts = packet.dts + packet.duration
 
 
-class _Beat:
-    """Notices a hole in a stream that kept a steady rate, as a variable one does not."""
+class _GapDetector:
+    """Finds missing frames. Only a gap after a steady run counts, as a variable rate has many."""
 
     _STEADY_PACKETS = 24
-    _HOLE_FRAMES = 3
+    _GAP_FRAMES = 3
 
     def __init__(self) -> None:
-        self._due: int | None = None
+        self._expected_dts: int | None = None
         self._steady = 0
 
-    def misses(self, packet: Packet) -> bool:
+    def gap_before(self, packet: Packet) -> bool:
         if packet.dts is None or not packet.duration:
             return False
-        late = 0 if self._due is None else packet.dts - self._due
-        missed = late > self._HOLE_FRAMES * packet.duration and self._steady >= self._STEADY_PACKETS
+        late = 0 if self._expected_dts is None else packet.dts - self._expected_dts
+        is_gap = late > self._GAP_FRAMES * packet.duration and self._steady >= self._STEADY_PACKETS
         self._steady = self._steady + 1 if abs(late) <= packet.duration / 4 else 0
-        self._due = packet.dts + packet.duration
-        return missed
+        self._expected_dts = packet.dts + packet.duration
+        return is_gap
 
 
 def interlaced(stream: av.VideoStream) -> bool:
     return stream.codec_context.field_order > 1  # 0 is unknown, and 1 is progressive.
 
 
-def _picture(container: InputContainer, index: int | None) -> av.VideoStream:
+def _main_video_stream(container: InputContainer, index: int | None) -> av.VideoStream:
     """The stream that a player shows: the default one, else the first. Never cover art."""
     streams = [
         stream

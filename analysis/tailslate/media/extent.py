@@ -1,4 +1,4 @@
-"""Where a stream really ends, and where its keyframes are. All in the stream's own timestamps."""
+"""Finds where a stream really ends, and where its keyframes are, in its own timestamps."""
 
 from array import array
 from contextlib import suppress
@@ -13,15 +13,15 @@ from tailslate.media.demuxer import JUMP_S, Demuxer
 
 # An index holds decoding times. A keyframe shows at most this many packets later: H.264 and HEVC
 # allow 16 leading B-frames, and the decoder's own delay comes on top.
-_MOST_REORDERED = 20
+_MAX_REORDERED = 20
 
-# Others either have no index, or, like MPEG program streams, call every packet a keyframe.
-_INDEXED = ("mov", "matroska", "avi")
+# Other formats have no index or, like MPEG program streams, list every packet as a keyframe.
+_INDEXED_FORMATS = ("mov", "matroska", "avi")
 
 # How many places of a transport stream are checked for jumps in its timestamps.
 _JUMP_CHECKS = 16
 
-# A few GOPs of broadcast video.
+# How many packets `seeking_alters_timestamps` compares: a few GOPs of broadcast video.
 _PACKETS_COMPARED = 48
 
 
@@ -30,11 +30,14 @@ class Tail:
     """What reading to the end of the file showed."""
 
     last: int = 0
+    """The last frame's timestamp."""
     duration: int = 0
+    """The last frame's duration."""
     any_end: int = 0
     """Where the last packet of any stream ends. Sound may outlast the picture."""
     keyframes: list[int] = field(default_factory=list)
     lag: int = 0
+    """How much later than its entry in `keyframes` a keyframe may be shown."""
 
 
 def claimed_end(demuxer: Demuxer) -> int | None:
@@ -62,13 +65,13 @@ def last_packets(demuxer: Demuxer, size: int, by_dts: bool) -> Tail:
             if (at := target - second * (2**attempt - 1)) <= (demuxer.stream.start_time or 0):
                 break
             demuxer.seek(at)
-            if (tail := _read_on(demuxer, by_dts)).keyframes:
+            if (tail := _read_to_end(demuxer, by_dts)).keyframes:
                 return tail
     demuxer.rewind()
-    return _read_on(demuxer, by_dts)
+    return _read_to_end(demuxer, by_dts)
 
 
-def _read_on(demuxer: Demuxer, by_dts: bool) -> Tail:
+def _read_to_end(demuxer: Demuxer, by_dts: bool) -> Tail:
     tail, found = Tail(), False
     for packet in demuxer.packets():
         stamp = packet.dts if by_dts or packet.pts is None else packet.pts
@@ -79,7 +82,7 @@ def _read_on(demuxer: Demuxer, by_dts: bool) -> Tail:
         if not (packet.is_discard or packet.is_corrupt) and (not found or stamp > tail.last):
             tail.last, tail.duration, found = stamp, packet.duration or 0, True
     if by_dts:
-        tail.lag = _MOST_REORDERED * tail.duration
+        tail.lag = _MAX_REORDERED * tail.duration
     tail.any_end = max(tail.last + tail.duration, _end_of_sound(demuxer, tail))
     return tail
 
@@ -100,9 +103,9 @@ def _end_of_sound(demuxer: Demuxer, tail: Tail) -> int:
 
 
 def index_of(demuxer: Demuxer, size: int) -> tuple[list[int], int]:
-    """The index's keyframes that the file still holds, and how much later one may show."""
+    """The indexed keyframes still in the file, and how long after its entry one may show."""
     kind = demuxer.container.format.name
-    if not kind.startswith(_INDEXED):
+    if not kind.startswith(_INDEXED_FORMATS):
         return [], 0
     stamps, keys = array("q"), []  # An MP4 has an entry for each frame, so a list would be large.
     for entry in demuxer.stream.index_entries:
@@ -112,9 +115,9 @@ def index_of(demuxer: Demuxer, size: int) -> tuple[list[int], int]:
             stamps.append(entry.timestamp)
     if kind.startswith("matroska"):  # It lists keyframes only, by presentation time.
         return list(stamps), 0
-    if not keys or len(demuxer.stream.index_entries) > demuxer.entries_at_open:
+    if not keys or len(demuxer.stream.index_entries) > demuxer.index_size_at_open:
         return [], 0  # It covers only what has been read, as in some fragmented MP4s.
-    lag = max(stamps[min(key + _MOST_REORDERED, len(stamps) - 1)] - stamps[key] for key in keys)
+    lag = max(stamps[min(key + _MAX_REORDERED, len(stamps) - 1)] - stamps[key] for key in keys)
     return [stamps[key] for key in keys], lag
 
 
@@ -131,13 +134,13 @@ def timestamps_jump(demuxer: Demuxer, size: int) -> bool:
     if (claimed := claimed_end(demuxer)) is not None:
         known.append(claimed)
     steps = [(later - earlier) * demuxer.time_base for earlier, later in pairwise(known)]
-    # Credits take few bytes a second, so a long step may be honest. Suspecting it only costs time.
+    # Credits take few bytes a second, so a long step may be no jump. A false alarm only costs time.
     return bool(steps) and (
         min(steps) < -Fraction(1, 4) or max(steps) > JUMP_S + 8 * sorted(steps)[len(steps) // 2]
     )
 
 
-def seeks_by_guess(demuxer: Demuxer) -> bool:
+def seeking_alters_timestamps(demuxer: Demuxer) -> bool:
     """Whether packets get other timestamps after a seek, as in an MXF file with a broken index."""
     if demuxer.container.format.name != "mxf":
         return False

@@ -1,7 +1,7 @@
-"""A video behind a URL, read by ranges.
+"""A video behind a URL, read with range requests.
 
-A URL may hold a password or a signature, so no error here quotes it, or is chained to one that
-does, and importing this module takes them out of httpx's log lines.
+A URL may hold a password or a signature. So no error here quotes the URL or is chained to one that
+does, and importing this module removes those secrets from httpx's log lines.
 """
 
 import logging
@@ -14,19 +14,20 @@ from typing import IO
 import httpx
 
 from tailslate.errors import SourceError, VideoError
-from tailslate.media.source import Source
+from tailslate.media.source import (
+    MAX_DOWNLOAD_BYTES,
+    Source,
+    SourceChangedError,
+    SourceRefusedError,
+)
+
+__all__ = ["TIMEOUT", "HttpSource", "SourceRefusedError", "redact"]
 
 TIMEOUT = httpx.Timeout(30, connect=10)  # Seconds of silence. A cold cache can take that long.
-_PAUSES_S = (0.2, 1.0, 3.0)  # Between tries: enough to ride out a server's restart.
+_RETRY_PAUSES_S = (0.2, 1.0, 3.0)  # Enough to outlast a server's restart.
 _MAX_REDIRECTS = 10
-_MAX_DOWNLOAD_BYTES = 20 * 2**30  # A long film, and less than the usual scratch disk.
 _SNIFF_BYTES = 1024
-_PASSING_STATUSES = {408, 425, 429}
-CHANGED = "the video changed while it was being read"
-
-
-class SourceRefusedError(SourceError):
-    """The bytes could not be had, and another try will fail too."""
+_TRANSIENT_STATUSES = {408, 425, 429}
 
 
 def redact(url: str) -> str:
@@ -36,24 +37,25 @@ def redact(url: str) -> str:
 
 
 class HttpSource(Source):
-    """Asks with GET alone, because a presigned URL is signed for one method.
+    """Uses only GET, never HEAD, because a presigned URL is signed for one method.
 
     If the server ignores `Range`, the video is downloaded once, up to `max_bytes`, to a temporary
-    file. The source takes `client` over, and closes it.
+    file. Closing the source closes `client`.
     """
 
     def __init__(
-        self, url: str, client: httpx.Client | None = None, *, max_bytes: int = _MAX_DOWNLOAD_BYTES
+        self, url: str, client: httpx.Client | None = None, *, max_bytes: int = MAX_DOWNLOAD_BYTES
     ) -> None:
         self._url = url
         self._client = client or httpx.Client(timeout=TIMEOUT)
         self._max_bytes = max_bytes
         self._lock = Lock()
         self._download: IO[bytes] | None = None
-        self._first: httpx.Headers | None = None
+        self._headers: httpx.Headers | None = None  # Of the first response.
         try:
             head = self._fetch(0, _SNIFF_BYTES)
-            if _is_web_page(head, self._first.get("Content-Type", "") if self._first else ""):
+            content_type = (self._headers or httpx.Headers()).get("Content-Type", "")
+            if _is_web_page(head, content_type):
                 raise VideoError("the URL leads to a web page, not to a video file")
         except BaseException:
             self.close()
@@ -74,7 +76,7 @@ class HttpSource(Source):
 
     def _fetch(self, offset: int, length: int) -> bytes:
         failure = SourceError()
-        for pause_s in (0, *_PAUSES_S):
+        for pause_s in (0, *_RETRY_PAUSES_S):
             time.sleep(pause_s)
             try:
                 return self._attempt(offset, length)
@@ -93,9 +95,9 @@ class HttpSource(Source):
             response = self._get(offset, length)
             try:
                 if response.status_code != httpx.codes.OK:
-                    return self._range_from(response, offset, length)
+                    return self._read_range(response, offset, length)
                 with self._lock:
-                    self._download = self._download or self._whole_from(response)
+                    self._download = self._download or self._download_whole(response)
             finally:
                 response.close()
         with self._lock:
@@ -114,7 +116,7 @@ class HttpSource(Source):
             request = response.next_request
         raise SourceRefusedError(f"the URL redirects more than {_MAX_REDIRECTS} times")
 
-    def _range_from(self, response: httpx.Response, offset: int, length: int) -> bytes:
+    def _read_range(self, response: httpx.Response, offset: int, length: int) -> bytes:
         if response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
             self._check_unchanged(response, 0)  # Only an empty file has no first byte.
             return b""
@@ -132,13 +134,13 @@ class HttpSource(Source):
         data = bytearray()
         for chunk in response.iter_raw():
             data += chunk
-            if len(data) > wanted:  # Stopping at the last byte would cost us the connection.
+            if len(data) > wanted:  # Not >=: only a finished response's connection is reused.
                 break
         if len(data) < wanted:
             raise SourceError("the server's answer was cut short")
         return bytes(data[:wanted])
 
-    def _whole_from(self, response: httpx.Response) -> IO[bytes]:
+    def _download_whole(self, response: httpx.Response) -> IO[bytes]:
         too_large = SourceRefusedError(
             "the server ignores Range, and the video is too large to download: "
             f"over {self._max_bytes:,} bytes"
@@ -159,26 +161,26 @@ class HttpSource(Source):
         return file
 
     def _check_unchanged(self, response: httpx.Response, size: int) -> None:
-        if self._first is None:
-            self._first, self.size = response.headers, size
+        if self._headers is None:
+            self._headers, self.size = response.headers, size
         # A cache on the way may drop the tag, or mark it as weak.
-        version = "ETag" if self._first.get("ETag") else "Last-Modified"
+        version = "ETag" if self._headers.get("ETag") else "Last-Modified"
         seen = {
-            each.get(version, "").removeprefix("W/") for each in (self._first, response.headers)
+            each.get(version, "").removeprefix("W/") for each in (self._headers, response.headers)
         }
         if size != self.size or len(seen - {""}) > 1:
-            raise SourceRefusedError(CHANGED)
+            raise SourceChangedError
 
 
 def _is_web_page(head: bytes, content_type: str) -> bool:
-    """Either sign is enough for text. A video is not text, whatever type its server gives it."""
+    """Text with HTML's tags or content type. Binary data is no page, whatever its content type."""
     markup = re.search(rb"<(!doctype html|html[\s>])", head, re.IGNORECASE)
     return bool(head) and b"\0" not in head and (bool(markup) or "html" in content_type.lower())
 
 
 def _bad_status(status: int) -> SourceError:
     message = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
-    if status >= httpx.codes.INTERNAL_SERVER_ERROR or status in _PASSING_STATUSES:
+    if status >= httpx.codes.INTERNAL_SERVER_ERROR or status in _TRANSIENT_STATUSES:
         return SourceError(message)
     if status in {httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN}:
         message += "; if the URL is signed, it may have expired"
@@ -191,7 +193,7 @@ def _without_url(error: Exception) -> SourceError:
             return SourceError("could not connect: timed out")
         case httpx.TimeoutException():
             return SourceError("the server stalled, or sends too slowly")
-        case httpx.ConnectError():  # These are the system's words, which name the host at most.
+        case httpx.ConnectError():  # The system's message holds no more of the URL than its host.
             untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
             return (SourceRefusedError if untrusted else SourceError)(f"could not connect: {error}")
         case httpx.UnsupportedProtocol():

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from tailslate.contract import Pixels
 from tailslate.video import Orientation
 
-cv2.setNumThreads(0)  # Segments are the unit of parallelism; OpenCV's own threads only spin.
+cv2.setNumThreads(0)  # Each core scans its own segment, so more threads would waste CPU.
 
 _PLANAR_YUV = re.compile(r"yuv(j)?a?4[0-4][0-4]p(?:(\d+)le)?")
-_FULL_RANGE = 2
+_FULL_RANGE = 2  # AVCOL_RANGE_JPEG
 
 # The weights of red and blue in luma, by FFmpeg's number for the colour space.
 _BT601, _BT709, _BT2020 = (0.299, 0.114), (0.2126, 0.0722), (0.2627, 0.0593)
@@ -31,7 +31,7 @@ def to_pixels(frame: av.VideoFrame, orientation: Orientation, size: tuple[int, i
 
 
 def planes_of(frame: av.VideoFrame) -> list[NDArray[Any]]:
-    """What there is to resize: the Y, U and V planes, or one RGB image."""
+    """The images to resize: the Y, U and V planes, or one RGB image."""
     if yuv := _PLANAR_YUV.fullmatch(frame.format.name):
         return [_samples(plane, int(yuv[2] or 8)) for plane in frame.planes[:3]]
     return [frame.to_ndarray(format="rgb24")]
@@ -67,8 +67,9 @@ def _resize(image: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
         height, width = image.shape[0] // 2, image.shape[1] // 2
         even = image[: 2 * height, : 2 * width]
         image = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
-    steep = image.shape[1] > 2 * size[0] or image.shape[0] > 2 * size[1]
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if steep else cv2.INTER_LINEAR)
+    shrinks_much = image.shape[1] > 2 * size[0] or image.shape[0] > 2 * size[1]
+    method = cv2.INTER_AREA if shrinks_much else cv2.INTER_LINEAR
+    return cv2.resize(image, size, interpolation=method)
 
 
 @cache

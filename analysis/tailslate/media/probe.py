@@ -1,4 +1,4 @@
-"""Finds out what a video is, from its packets where its header cannot be trusted."""
+"""Finds a video's size, frame rate and length, from its packets where its header may be wrong."""
 
 import struct
 from collections.abc import Iterable
@@ -17,21 +17,22 @@ from tailslate.media.extent import (
     claimed_end,
     index_of,
     last_packets,
-    seeks_by_guess,
+    seeking_alters_timestamps,
     timestamps_jump,
 )
 from tailslate.media.source import Source
 from tailslate.result import Work
 from tailslate.video import Orientation, Span, Track, Video
 
-# Enough to see the frame rate through reordering and timestamps rounded to milliseconds.
+# Enough packets to measure the frame rate despite reordering and rounded timestamps.
 _HEAD_PACKETS = 48
 # A recording may start in mid-GOP, but one that shows nothing in this many packets never will.
-_MOST_PACKETS_TO_FIRST_FRAME = 3000
-# Headers round durations, and count a last subtitle. A larger shortfall is a cut.
-_SHORTFALL_S = 2
+_MAX_PACKETS_TO_FIRST_FRAME = 3000
+# A header may round the duration up, or count a late subtitle. A file that falls shorter than this
+# is truncated.
+_MAX_SHORTFALL_S = 2
 
-_SAMPLES, _SAMPLE_BYTES = 5, 32 * 1024
+_FINGERPRINT_RANGES, _FINGERPRINT_RANGE_BYTES = 5, 32 * 1024
 
 _NO_TIMESTAMPS = 0x80  # AVFMT_NOTIMESTAMPS: a bare stream, with no container around it.
 
@@ -49,7 +50,7 @@ def probe(source: Source) -> tuple[Video, Work]:
     fingerprint = fingerprint_of(source)
     with closing(Demuxer(cursor)) as demuxer:
         video = _examine(demuxer, source.size, fingerprint)
-    sampled = _SAMPLES * min(_SAMPLE_BYTES, source.size)
+    sampled = _FINGERPRINT_RANGES * min(_FINGERPRINT_RANGE_BYTES, source.size)
     return video, Work(
         frames_decoded=1, bytes_read=cursor.bytes_read + sampled, read_s=cursor.read_s
     )
@@ -59,7 +60,7 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
     kind = demuxer.container.format.name
     raw = bool(demuxer.container.format.flags & _NO_TIMESTAMPS)
     by_dts = raw or kind in {"avi", "asf"}
-    demuxer.restamp = raw or timestamps_jump(demuxer, size) or seeks_by_guess(demuxer)
+    demuxer.restamp = raw or timestamps_jump(demuxer, size) or seeking_alters_timestamps(demuxer)
     demuxer.rewind()
 
     head = list(islice(demuxer.packets(), _HEAD_PACKETS))
@@ -78,8 +79,8 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
         first = zero = start if frame.dts is None else frame.dts
     else:
         first = start = frame.pts or 0
-        opening_s = Fraction(demuxer.container.start_time or 0, av.time_base)
-        zero = min(first, round(opening_s / time_base))
+        start_s = Fraction(demuxer.container.start_time or 0, av.time_base)
+        zero = min(first, round(start_s / time_base))
 
     claimed = claimed_end(demuxer)
     tail = last_packets(demuxer, size, by_dts)
@@ -88,7 +89,7 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
     to_clock = first - start - zero
 
     warnings = []
-    truncated = claimed is not None and (claimed - tail.any_end) * time_base > _SHORTFALL_S
+    truncated = claimed is not None and (claimed - tail.any_end) * time_base > _MAX_SHORTFALL_S
     if claimed is not None and truncated:
         warnings.append(
             f"the file is truncated: it holds {float((end + to_clock) * time_base):.1f} s of the "
@@ -118,7 +119,7 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
 
 
 def _first_frame(demuxer: Demuxer, head: Iterable[Packet]) -> av.VideoFrame:
-    packets = islice(chain(head, demuxer.packets()), _MOST_PACKETS_TO_FIRST_FRAME)
+    packets = islice(chain(head, demuxer.packets()), _MAX_PACKETS_TO_FIRST_FRAME)
     for packet in chain(packets, [None]):
         with suppress(av.FFmpegError):
             for frame in demuxer.stream.codec_context.decode(packet):
@@ -127,18 +128,18 @@ def _first_frame(demuxer: Demuxer, head: Iterable[Packet]) -> av.VideoFrame:
 
 
 def _frame_rate(stream: av.VideoStream, stamps: list[int], time_base: Fraction) -> Fraction:
-    """The header's rate where the timestamps bear it out, else theirs."""
-    claims = [rate for rate in (stream.guessed_rate, stream.average_rate) if rate]
+    """The header's frame rate if the timestamps agree with it, else the rate measured from them."""
+    header_rates = [rate for rate in (stream.guessed_rate, stream.average_rate) if rate]
     if len(stamps) < 2:
-        return claims[0] if claims else Fraction(25)
+        return header_rates[0] if header_rates else Fraction(25)
     steps = [later - earlier for earlier, later in pairwise(stamps)]
     typical = median_low(steps)
     steady = [step for step in steps if abs(step - typical) <= typical / 4]
     measured = len(steady) / (sum(steady) * time_base)
-    if interlaced(stream) and any(abs(2 * claim / measured - 1) < 0.02 for claim in claims):
+    if interlaced(stream) and any(abs(2 * rate / measured - 1) < 0.02 for rate in header_rates):
         measured /= 2  # Each field has a packet of its own.
     usual = min(_USUAL_RATES, key=lambda rate: abs(rate - measured))
-    for rate in [*(claim for claim in claims if claim.denominator <= 1001), usual]:
+    for rate in [*(rate for rate in header_rates if rate.denominator <= 1001), usual]:
         if abs(rate / measured - 1) < 0.02:
             return rate
     return measured.limit_denominator(1001) or measured
@@ -156,8 +157,8 @@ def _orientation(frame: av.VideoFrame) -> Orientation:
 
 def fingerprint_of(source: Source) -> str:
     """A hash of the size and of five ranges. Users store it, so this must never change."""
-    length = min(_SAMPLE_BYTES, source.size)
+    length = min(_FINGERPRINT_RANGE_BYTES, source.size)
     digest = sha256(str(source.size).encode())
-    for quarter in range(_SAMPLES):
+    for quarter in range(_FINGERPRINT_RANGES):
         digest.update(source.read((source.size - length) * quarter // 4, length) if length else b"")
     return digest.hexdigest()

@@ -14,11 +14,12 @@ from tailslate.result import Work
 from tailslate.video import Video
 
 # In these codecs nothing depends on a frame that is marked as no reference, so it can be skipped.
-_SKIPPABLE = {"h264", "mpeg2video"}
+_SKIPPABLE_CODECS = {"h264", "mpeg2video"}
 
-# With no index, decoding on is taken to be cheaper than seeking for this long: a usual GOP.
-_BLIND_REACH_S = 5
+# In a video with no index, decoding forward this far is assumed cheaper than seeking: a usual GOP.
+_DECODE_AHEAD_S = 5
 
+# The warning names only the earliest damage, so a few times are enough.
 _DAMAGE_KEPT = 8
 
 
@@ -28,41 +29,41 @@ class Frame(NamedTuple):
 
 
 class Reader:
-    """A given time always gives the same frame, whatever was read before. For one thread."""
+    """A given time always gives the same frame, whatever was read before. Not thread-safe."""
 
     def __init__(self, source: Source, video: Video) -> None:
         self.video = video
         self._track = video.track
         self._cursor = Cursor(source)
         self._demuxer = Demuxer(self._cursor, self._track.stream, self._track.restamp)
-        self._skips = self._track.clock == "pts" and video.codec in _SKIPPABLE
-        self._blind_reach = video.ticks(_BLIND_REACH_S)
+        self._can_skip = self._track.clock == "pts" and video.codec in _SKIPPABLE_CODECS
+        self._decode_ahead_ticks = video.ticks(_DECODE_AHEAD_S)
 
         self._frames: Iterator[Frame] | None = None
-        self._wanted = 0
+        self._wanted_time = 0
         self._current: Frame | None = None
-        self._shown_at: dict[int, int] = {}
+        self._shown_at: dict[int, int] = {}  # A keyframe's time, by its index entry.
         self._interrupted = False
 
         self._decoded = 0
         self._damaged: list[int] = []
-        self.busy_s = 0.0
+        self.busy_s = 0.0  # Reading, decoding and resizing. `batches` measures it.
 
     def frame_from(self, time: int) -> Frame | None:
         """The first frame at or after a time."""
-        if self._frames and self._current and self._wanted <= time <= self._current.time:
+        if self._frames and self._current and self._wanted_time <= time <= self._current.time:
             return self._current
-        nearby = self._current and time > self._current.time and self._near(self._current, time)
-        self._wanted = time
+        nearby = self._current and time > self._current.time and self._is_near(self._current, time)
+        self._wanted_time = time
         if not (self._frames and nearby):
             self._frames = self._start_before(time)
         self._current = next((frame for frame in self._frames if frame.time >= time), None)
         return self._current
 
     def keyframe_from(self, time: int, before: int) -> Frame | None:
-        """The first keyframe at or after a time, if it comes before another."""
+        """The first keyframe at or after `time`, if it comes before `before`."""
         if self._track.clock == "dts":  # A frame's time then depends on the packets after it.
-            while (time := max(time, self._next_entry(time))) < before:
+            while (time := max(time, self._next_index_entry(time))) < before:
                 frame = self.frame_from(time)
                 if frame is None or frame.picture.key_frame:
                     return frame
@@ -74,7 +75,7 @@ class Reader:
             if shown >= before:
                 break
             if shown >= time:
-                self._wanted = shown
+                self._wanted_time = shown
                 for frame in self._decode(packets):
                     if frame.time == shown:
                         return frame
@@ -84,7 +85,7 @@ class Reader:
         """Make a read in another thread give up. The reader is of no use afterwards."""
         self._interrupted = True
 
-    def settle(self) -> tuple[Work, list[int]]:
+    def take_stats(self) -> tuple[Work, list[int]]:
         """The work done since the last call, and the first times at which it met damage."""
         cursor = self._cursor
         work = Work(
@@ -108,19 +109,19 @@ class Reader:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _near(self, current: Frame, time: int) -> bool:
-        """Whether decoding on from the current frame beats seeking."""
+    def _is_near(self, current: Frame, time: int) -> bool:
+        """Whether decoding forward from the current frame is cheaper than seeking."""
         if not (entries := self._track.keyframes):
-            return time - current.time <= self._blind_reach
+            return time - current.time <= self._decode_ahead_ticks
         passed = bisect_right(entries, time - self._track.lag)
         return not passed or entries[passed - 1] <= current.time
 
-    def _next_entry(self, time: int) -> int:
+    def _next_index_entry(self, time: int) -> int:
         """The first index entry whose keyframe may show at or after a time."""
         if not (entries := self._track.keyframes):
             return time
-        place = bisect_left(entries, time - self._track.lag)
-        return entries[place] if place < len(entries) else self.video.span.end
+        index = bisect_left(entries, time - self._track.lag)
+        return entries[index] if index < len(entries) else self.video.span.end
 
     def _keyframes_from(self, time: int, before: int) -> Iterator[tuple[int, Iterable[Packet]]]:
         """Each keyframe's time and packets, beginning at or shortly before a time."""
@@ -134,12 +135,12 @@ class Reader:
                     yield shown, chain([packet], islice(packets, fields))
             return
 
-        for place in range(bisect_left(entries, time - lag), bisect_left(entries, before)):
-            entry = entries[place]
+        for index in range(bisect_left(entries, time - lag), bisect_left(entries, before)):
+            entry = entries[index]
             if self._shown_at.get(entry, time) < time:
                 continue
-            aim = min([entry + lag, *(later - 1 for later in entries[place + 1 : place + 2])])
-            for packet in self._packets_from(aim) or self._all_packets():
+            target = min([entry + lag, *(later - 1 for later in entries[index + 1 : index + 2])])
+            for packet in self._packets_from(target) or self._all_packets():
                 indexed_at = packet.dts if lag else packet.pts
                 if not packet.is_keyframe or indexed_at is None or packet.pts is None:
                     continue
@@ -149,34 +150,35 @@ class Reader:
                     break
 
     def _start_before(self, time: int) -> Iterator[Frame]:
-        """Frames from one at or before a time. Seeks may overshoot, so each landing is checked."""
-        for limit in self._backing_off(time):
+        """Frames from at or before a time. A seek may overshoot, so this checks and goes back."""
+        for limit in self._earlier_times(time):
             if (packets := self._packets_from(limit)) is None:
                 break
             key = next(packets)
             landed = self._time(key) or 0
             if not self._track.keyframes:  # So that a very long GOP is not decoded over and over.
-                self._blind_reach = max(self._blind_reach, 2 * (time - landed))
+                self._decode_ahead_ticks = max(self._decode_ahead_ticks, 2 * (time - landed))
             # In an open GOP, the frames that show before the keyframe lack a reference.
             frames = dropwhile(
-                lambda frame, landed=landed: self._leads(frame, landed),  # type: ignore[misc]
+                lambda frame, landed=landed: self._is_leading(frame, landed),  # type: ignore[misc]
                 self._decode(chain([key], packets)),
             )
             if (first := next(frames, None)) and first.time <= time:
                 return chain([first], frames)
         return self._decode(self._all_packets())
 
-    def _leads(self, frame: Frame, landed: int) -> bool:
+    def _is_leading(self, frame: Frame, landed: int) -> bool:
+        """Whether a frame is shown before the keyframe that a seek landed on."""
         return frame.time < landed if self._track.clock == "pts" else not frame.picture.key_frame
 
     def _packets_from(self, limit: int) -> Iterator[Packet] | None:
-        """Packets from a keyframe at or before a time; None where only the file's start will do."""
-        for target in self._backing_off(limit):
+        """Packets from a keyframe at or before a time, or None if seeking finds none."""
+        for target in self._earlier_times(limit):
             if self._track.restamp:  # Such a stream does not seek, so read up to the keyframe.
                 passed = bisect_right(self._track.keyframes, target)
                 target = self._track.keyframes[passed - 1] if passed else target
             self._demuxer.seek(target + self._track.origin - self._track.delay)
-            packets = self._checked(self._demuxer.packets())
+            packets = self._watched(self._demuxer.packets())
             for packet in packets:
                 if (time := self._time(packet)) is None or (self._track.restamp and time < target):
                     continue
@@ -188,16 +190,18 @@ class Reader:
 
     def _all_packets(self) -> Iterator[Packet]:
         self._demuxer.rewind()
-        return self._checked(self._demuxer.packets())
+        return self._watched(self._demuxer.packets())
 
-    def _backing_off(self, time: int) -> Iterator[int]:
+    def _earlier_times(self, time: int) -> Iterator[int]:
+        """The time itself, then 1, 3, 7... seconds earlier, down to the video's start."""
         second = self.video.ticks(1)
         for attempt in count():
             yield max(earlier := time - second * (2**attempt - 1), self.video.span.start)
             if earlier <= self.video.span.start:
                 return
 
-    def _checked(self, packets: Iterable[Packet]) -> Iterator[Packet]:
+    def _watched(self, packets: Iterable[Packet]) -> Iterator[Packet]:
+        """The same packets, while recording damage and obeying `interrupt`."""
         errors = self._demuxer.errors
         for packet in packets:
             if self._interrupted:
@@ -215,8 +219,8 @@ class Reader:
         last: int | None = None
         for packet in chain(packets, [None]):
             sent = self._time(packet) if packet else None
-            if self._skips:
-                unwanted = sent is not None and sent < self._wanted
+            if self._can_skip:
+                unwanted = sent is not None and sent < self._wanted_time
                 decoder.skip_frame = "NONREF" if unwanted else "DEFAULT"
             try:
                 pictures = decoder.decode(packet)

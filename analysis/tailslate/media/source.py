@@ -9,6 +9,18 @@ from typing import Self
 
 from tailslate.errors import SourceError, VideoError
 
+# For a server that ignores Range: a long film, and less than the usual scratch disk.
+MAX_DOWNLOAD_BYTES = 20 * 2**30
+
+
+class SourceRefusedError(SourceError):
+    """The bytes could not be read, and another try will fail too."""
+
+
+class SourceChangedError(SourceRefusedError):
+    def __init__(self, message: str = "the video changed while it was being read") -> None:
+        super().__init__(message)
+
 
 class Source(ABC):
     """Bytes that can be read at any offset, from any thread. Failures are `SourceError`s."""
@@ -30,7 +42,9 @@ class Source(ABC):
 
 
 class FileSource(Source):
-    def __init__(self, path: Path) -> None:
+    """With `refuse_changes`, a read fails once the file has been overwritten in place."""
+
+    def __init__(self, path: Path, *, refuse_changes: bool = False) -> None:
         try:
             if not stat.S_ISREG(path.stat().st_mode):  # Opening a pipe would wait for a writer.
                 raise VideoError("not a regular file")
@@ -38,7 +52,8 @@ class FileSource(Source):
         except OSError as error:
             raise SourceError(_cause(error)) from error
         self._lock = Lock()
-        self.size = os.fstat(self._file.fileno()).st_size
+        self._refuse_changes = refuse_changes
+        self.size, self._modified_ns = self._version()
 
     def read(self, offset: int, length: int) -> bytes:
         try:
@@ -47,12 +62,18 @@ class FileSource(Source):
                 data = self._file.read(length)
         except OSError as error:
             raise SourceError(_cause(error)) from error
+        if self._refuse_changes and self._version() != (self.size, self._modified_ns):
+            raise SourceChangedError
         if length and not data:
             raise SourceError("the file shrank while it was being read")
         return data
 
     def close(self) -> None:
         self._file.close()
+
+    def _version(self) -> tuple[int, int]:
+        status = os.fstat(self._file.fileno())
+        return status.st_size, status.st_mtime_ns
 
 
 def _cause(error: OSError) -> str:

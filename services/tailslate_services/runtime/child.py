@@ -1,4 +1,4 @@
-"""A Python process of ours that does not outlive us, however we end."""
+"""A child Python process that ends when its parent does, even if the parent is killed."""
 
 import os
 import signal
@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, Pipe
 
 
 class Child:
-    """Runs `main(channel)` of a module. If we die, the child gets the signal `orphaned`."""
+    """Runs a module's `main(channel)`. If the parent dies, the child gets the signal `orphaned`."""
 
     def __init__(self, module: str, orphaned: signal.Signals) -> None:
         self.channel, theirs = Pipe()
@@ -21,7 +21,7 @@ class Child:
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
                 stdout=sys.stderr.fileno(),
-                start_new_session=True,  # Ctrl-C is for us, who stop our children in good order.
+                start_new_session=True,  # Ctrl-C reaches only the parent, which stops its children.
             )
 
     def wait(self) -> int:
@@ -31,10 +31,6 @@ class Child:
         if self.process.stdin:
             self.process.stdin.close()
         return status
-
-
-def describe_exit(status: int) -> str:
-    return f"exit status {status}" if status >= 0 else signal.Signals(-status).name
 
 
 def _watch_parent(orphaned: signal.Signals) -> None:

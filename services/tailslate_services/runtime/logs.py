@@ -1,4 +1,4 @@
-"""The services' logs: one JSON object a line on stderr, with no URL's secrets in it."""
+"""The services' logs, on stderr as JSON lines or text, with the secrets in URLs removed."""
 
 import logging
 import re
@@ -12,8 +12,8 @@ from tailslate_services.settings.platform import LogSettings
 
 _URL = re.compile(r"[A-Za-z][\w+.-]{0,20}://\S+")
 
-# What these say below their level here, we say ourselves, and once.
-_LIBRARIES = {
+# Libraries' lower levels are silenced, because our own log lines report the same events.
+_LIBRARY_LEVELS = {
     "aiokafka": logging.CRITICAL,
     "alembic": logging.WARNING,
     "dbos": logging.WARNING,
@@ -29,7 +29,7 @@ def without_secrets(text: str) -> str:
 
 
 def set_up_logs(settings: LogSettings) -> None:
-    """Libraries' logs go the same way as ours."""
+    """Configure structlog, and send libraries' logs through the same formatter."""
     terminal = sys.stderr.isatty()
     as_text = settings.log_format == "text" or (settings.log_format == "auto" and terminal)
     render: Processor = (
@@ -46,14 +46,14 @@ def set_up_logs(settings: LogSettings) -> None:
                 structlog.processors.TimeStamper("%H:%M:%S" if as_text else "iso", utc=not as_text),
                 structlog.processors.format_exc_info,
                 structlog.stdlib.ProcessorFormatter.remove_processors_meta,
-                _scrub,
+                _remove_secrets,
                 render,
             ]
         )
     )
     logging.basicConfig(handlers=[handler], level=settings.log_level.upper(), force=True)
     logging.captureWarnings(True)
-    for name, level in _LIBRARIES.items():
+    for name, level in _LIBRARY_LEVELS.items():
         logging.getLogger(name).setLevel(level)
     logging.getLogger("dbos").addHandler(logging.NullHandler())  # Or it adds one of its own.
     structlog.configure(
@@ -63,5 +63,5 @@ def set_up_logs(settings: LogSettings) -> None:
     )
 
 
-def _scrub(logger: object, method: str, entry: EventDict) -> EventDict:
+def _remove_secrets(logger: object, method: str, entry: EventDict) -> EventDict:
     return {k: without_secrets(v) if isinstance(v, str) else v for k, v in entry.items()}

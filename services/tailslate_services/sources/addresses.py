@@ -1,4 +1,4 @@
-"""Keeps the URLs that callers give us, of sources and webhooks, away from private addresses."""
+"""Guards against SSRF: callers' source and webhook URLs may not reach private addresses."""
 
 import socket
 import ssl
@@ -11,24 +11,25 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 import httpcore
 import httpx
 
-from tailslate.media.http import TIMEOUT, SourceRefusedError
+from tailslate.media.http import TIMEOUT
+from tailslate.media.source import SourceRefusedError
 from tailslate_services.settings.sources import AddressSettings
 
 Address = IPv4Address | IPv6Address
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
-_NOT_PUBLIC = (  # Some or all versions of `is_global` pass these.
+_NOT_PUBLIC = (  # `is_global` accepts these, in some or all versions of Python.
     ip_network("168.63.129.16/32"),  # Azure's agent on every host.
     ip_network("192.0.0.0/24"),  # Protocol assignments; Oracle Cloud has served metadata here.
     ip_network("224.0.0.0/4"),  # Multicast.
 )
-# Under the bit rate of any video worth reading. A server that is slower is holding us up.
-_LEAST_BYTES_PER_S = 16_000
+# Below the bit rate of any real video. A slower server only ties up a worker, and is timed out.
+_MIN_BYTES_PER_S = 16_000
 
 
 class UrlRefusedError(SourceRefusedError):
-    """The URL is malformed, or leads where callers may not send us."""
+    """The URL is malformed, or leads to an address that callers may not reach."""
 
 
 def is_public(address: Address) -> bool:
@@ -46,11 +47,11 @@ def is_allowed(host: str, address: Address, allowed: Iterable[str]) -> bool:
     """Whether we may connect to `host` at `address`, given the operator's networks and names."""
     if isinstance(address, IPv6Address):
         address = address.ipv4_mapped or address
-    return is_public(address) or any(_covers(entry, host, address) for entry in allowed)
+    return is_public(address) or any(_entry_matches(entry, host, address) for entry in allowed)
 
 
 def check_url(url: str, settings: AddressSettings) -> None:
-    """Refuse what can be refused without a look-up. `guarded_client` judges names as it calls."""
+    """Refuse what can be refused without DNS. `guarded_client` checks names when it connects."""
     parsed = host = None
     with suppress(httpx.InvalidURL, UnicodeError):  # Their messages may quote a password.
         parsed = httpx.URL(url)
@@ -59,7 +60,7 @@ def check_url(url: str, settings: AddressSettings) -> None:
         raise UrlRefusedError("the URL must start with http:// or https://")
     if parsed is None or not host or not _is_port(parsed.port):
         raise UrlRefusedError("not a valid URL")
-    known = _known_addresses(host)
+    known = _addresses_without_dns(host)
     if known and not any(is_allowed(host, each, settings.allow_networks) for each in known):
         raise _refusal(host)
 
@@ -67,7 +68,7 @@ def check_url(url: str, settings: AddressSettings) -> None:
 def guarded_client(settings: AddressSettings) -> httpx.Client:
     """A client that raises `UrlRefusedError` rather than connect to a private address.
 
-    It uses no proxy, which would do the resolving itself. SSL_CERT_FILE names a private authority.
+    It ignores proxies, which would resolve names unchecked. SSL_CERT_FILE can name a private CA.
     """
     transport = _GuardedTransport(settings.allow_networks)
     return httpx.Client(transport=transport, timeout=TIMEOUT, trust_env=False)
@@ -75,8 +76,9 @@ def guarded_client(settings: AddressSettings) -> httpx.Client:
 
 class _GuardedTransport(httpx.HTTPTransport):
     def __init__(self, allowed: tuple[str, ...]) -> None:
-        # httpx has no argument for a back end. Its own pool is never made, so if a later version
-        # renames the attribute, requests fail and do not go out unguarded.
+        # httpx has no argument for a network back end, so we replace its pool. We skip its
+        # constructor on purpose: if a later version renames `_pool`, requests fail and none goes
+        # out unguarded.
         self._pool = httpcore.ConnectionPool(
             ssl_context=httpx.create_ssl_context(),
             keepalive_expiry=httpx.Limits().keepalive_expiry,
@@ -107,19 +109,19 @@ class _GuardedBackend(httpcore.SyncBackend):
             raise httpcore.ConnectError(f"{host}: {error}") from None
 
         failure: Exception = _refusal(host)
-        for *_, (number, *_) in answers:
-            if is_allowed(host, ip_address(number), self._allowed):
-                # By number: a second look-up of the name could give another answer.
+        for *_, (numeric_host, *_) in answers:
+            if is_allowed(host, ip_address(numeric_host), self._allowed):
+                # Connect to the checked address, since a second DNS look-up could give another.
                 try:
-                    to = (str(number), port, timeout, local_address, socket_options)
-                    return _PacedStream(super().connect_tcp(*to))
+                    to = (str(numeric_host), port, timeout, local_address, socket_options)
+                    return _MinimumRateStream(super().connect_tcp(*to))
                 except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
                     failure = error
         raise failure
 
 
-class _PacedStream(httpcore.NetworkStream):
-    """Times out an answer that trickles. httpx bounds each silence, which any one byte ends."""
+class _MinimumRateStream(httpcore.NetworkStream):
+    """Times out a response that trickles. httpx's own timeout restarts with every byte received."""
 
     def __init__(self, stream: httpcore.NetworkStream) -> None:
         self._stream = stream
@@ -130,7 +132,7 @@ class _PacedStream(httpcore.NetworkStream):
             raise httpcore.ReadTimeout
         began = time.monotonic()
         data = self._stream.read(max_bytes, timeout)
-        lost_s = time.monotonic() - began - len(data) / _LEAST_BYTES_PER_S
+        lost_s = time.monotonic() - began - len(data) / _MIN_BYTES_PER_S
         self._behind_s = max(0, self._behind_s + lost_s)
         return data
 
@@ -147,26 +149,26 @@ class _PacedStream(httpcore.NetworkStream):
         server_hostname: str | None = None,
         timeout: float | None = None,
     ) -> httpcore.NetworkStream:
-        return _PacedStream(self._stream.start_tls(ssl_context, server_hostname, timeout))
+        return _MinimumRateStream(self._stream.start_tls(ssl_context, server_hostname, timeout))
 
     def get_extra_info(self, info: str) -> object:
         return self._stream.get_extra_info(info)
 
 
-def _covers(entry: str, host: str, address: Address) -> bool:
+def _entry_matches(entry: str, host: str, address: Address) -> bool:
     try:
         return address in ip_network(entry, strict=False)
     except ValueError:
         return fnmatchcase(host.lower().rstrip("."), entry.lower().rstrip("."))
 
 
-def _known_addresses(host: str) -> list[Address]:
+def _addresses_without_dns(host: str) -> list[Address]:
     name = host.rstrip(".")
     if name == "localhost" or name.endswith(".localhost"):
         return [ip_address("127.0.0.1"), ip_address("::1")]
     with suppress(ValueError):
         return [ip_address(name)]
-    with suppress(OSError):  # The resolver also takes 2130706433 and 0x7f.1 as numbers.
+    with suppress(OSError):  # The resolver also takes 2130706433 and 0x7f.1 as addresses.
         return [ip_address(socket.inet_aton(name))]
     return []
 

@@ -1,18 +1,23 @@
-"""What a job may name as its video, and how each kind is opened."""
+"""Checks that the operator allows a job's source, and opens it."""
 
 import os
 import re
+from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from tailslate.media.http import CHANGED, HttpSource, SourceRefusedError
-from tailslate.media.source import FileSource, Source
+from tailslate.media.opening import open_source
+from tailslate.media.probe import fingerprint_of
+from tailslate.media.source import MAX_DOWNLOAD_BYTES, Source, SourceRefusedError
 from tailslate_services.settings.sources import SourceSettings
 from tailslate_services.sources.addresses import check_url, guarded_client
 from tailslate_services.sources.storage import Storage, open_s3, split_s3
 
 UPLOAD = "upload:"
-"""Before a key of the platform's storage. Only the platform itself writes such a source."""
+"""The prefix of a source that is a key in the platform's storage. Callers cannot submit one."""
+
+# From a server that ignores Range, each request of a player downloads the whole video.
+_MAX_PREVIEW_DOWNLOAD_BYTES = 64 * 2**20
 
 
 def check_source(source: str, settings: SourceSettings) -> None:
@@ -32,37 +37,36 @@ def check_source(source: str, settings: SourceSettings) -> None:
             raise SourceRefusedError("the URL must start with http://, https://, s3:// or file://")
 
 
-def open_source(source: str, settings: SourceSettings) -> Source:
-    """Checks again, because the settings or a symbolic link may have changed since submission."""
+def open_job_source(
+    source: str, settings: SourceSettings, max_download_bytes: int = MAX_DOWNLOAD_BYTES
+) -> Source:
+    """Check the source again first: the settings or a symbolic link may have changed."""
     if source.startswith(UPLOAD):
         return Storage(settings.files).open(source.removeprefix(UPLOAD))
     check_source(source, settings)
     match _scheme(source):
         case "http" | "https":
-            return HttpSource(source, guarded_client(settings.addresses))
+            client = guarded_client(settings.addresses)
+            return open_source(source, client=client, max_download_bytes=max_download_bytes)
         case "s3":
             return open_s3(source, settings.files.s3)
         case _:
-            return _UnchangedFile(_allowed_path(source, settings))
+            # A file that is overwritten in place would give one job segments of two videos.
+            return open_source(_allowed_path(source, settings), refuse_changes=True)
 
 
-class _UnchangedFile(FileSource):
-    """A file that is written over in place would give one job segments of two videos."""
+def open_preview(source: str, fingerprint: str, settings: SourceSettings) -> Source:
+    """A job's video, to show to people. Any other content now at its address is refused."""
+    with ExitStack() as on_failure:
+        opened = open_job_source(source, settings, _MAX_PREVIEW_DOWNLOAD_BYTES)
+        check_fingerprint(on_failure.enter_context(opened), fingerprint)
+        on_failure.pop_all()
+    return opened
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self._first = self._version()
 
-    def read(self, offset: int, length: int) -> bytes:
-        try:
-            return super().read(offset, length)
-        finally:
-            if self._version() != self._first:
-                raise SourceRefusedError(CHANGED)
-
-    def _version(self) -> tuple[int, int]:
-        status = os.fstat(self._file.fileno())
-        return status.st_size, status.st_mtime_ns
+def check_fingerprint(source: Source, fingerprint: str) -> None:
+    if fingerprint_of(source) != fingerprint:
+        raise SourceRefusedError("the source is no longer the video that the job began with")
 
 
 def _scheme(source: str) -> str:
@@ -87,7 +91,7 @@ def _check_s3(url: str, settings: SourceSettings) -> None:
 def _allowed_path(source: str, settings: SourceSettings) -> Path:
     if _scheme(source) == "file":
         source = unquote(source[len("file://") :].removeprefix("localhost"))
-    # Where `..` leads depends on the links before it, which would tell what exists outside.
+    # `..` is refused because resolving it would reveal which links exist outside allowed folders.
     if not Path(source).is_absolute() or ".." in Path(source).parts or "\0" in source:
         raise SourceRefusedError("a source must be a URL, or an absolute path without '..'")
     path = Path(os.path.realpath(source))

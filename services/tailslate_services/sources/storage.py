@@ -1,4 +1,4 @@
-"""Uploads and artefacts, in a folder or in S3. obstore is used here and nowhere else."""
+"""Object storage for uploads and artefacts: a folder or S3. Only this module uses obstore."""
 
 import asyncio
 import re
@@ -15,8 +15,7 @@ from obstore import exceptions
 from obstore.store import LocalStore, S3Store
 
 from tailslate.errors import SourceError, TailslateError
-from tailslate.media.http import CHANGED, SourceRefusedError
-from tailslate.media.source import Source
+from tailslate.media.source import Source, SourceChangedError, SourceRefusedError
 from tailslate_services.settings.sources import S3Settings, StorageSettings
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ _PARTS_IN_FLIGHT = 2  # With the part being filled, this is all that an upload h
 _RESERVE_BYTES = 512 * 2**20
 _REQUEST_TIMEOUT = timedelta(minutes=2)  # The parts in flight get through at 2.3 Mbit/s.
 _SILENCE_TIMEOUT = timedelta(seconds=60)
-# obstore would keep trying for three minutes, while our caller has no cause to show.
+# By default obstore retries for three minutes, during which the caller can report nothing.
 _RETRIES: "RetryConfig" = {"max_retries": 5, "retry_timeout": timedelta(seconds=30)}
 _FULL = "the storage is full"
 
@@ -81,7 +80,8 @@ class Storage:
                     await writer.write(chunk)
                 size += len(chunk)
         except BaseException as error:
-            # Leaving with an error is obstore's only way to abort. The first error is the cause.
+            # obstore aborts an upload only when its context exits with an error. If the abort fails
+            # too, we still raise the first error.
             with suppress(exceptions.BaseError, OSError):
                 await asyncio.shield(writer.__aexit__(type(error), error, None))
             raise
@@ -101,12 +101,12 @@ class Storage:
             self._store.put(key, data, use_multipart=False)
 
     def delete(self, key: str) -> None:
-        """A key that is not there is no error, so a deletion can be repeated."""
+        """A key that is not there is not an error, so a deletion can be repeated."""
         with suppress(NotStoredError), _storage_errors():
             self._store.delete(key)
 
     def list(self, prefix: str = "") -> Iterator[Entry]:
-        """All below a prefix of whole names, in no set order: `a` holds `a/b`, but not `ab`."""
+        """The objects below a prefix, in any order. The prefix `a` covers `a/b`, but not `ab`."""
         return _entries(self._store, prefix)
 
     def drop_unfinished(self, before: datetime) -> None:
@@ -125,7 +125,7 @@ class Storage:
 
 
 def split_s3(url: str) -> tuple[str, str]:
-    """The bucket and the key. As in the AWS CLI, the key is taken literally: `%20` is no space."""
+    """The bucket and the key. As in the AWS CLI, the key is taken literally: `%20` stays `%20`."""
     bucket, _, key = url[len("s3://") :].partition("/")
     return bucket, key.removesuffix("/")
 
@@ -137,7 +137,7 @@ def open_s3(url: str, settings: S3Settings) -> Source:
 
 
 def list_s3(url: str, settings: S3Settings) -> Iterator[str]:
-    """The `s3://` URLs of all below a prefix of whole names."""
+    """The `s3://` URLs of the objects below a prefix, as in `Storage.list`."""
     bucket, prefix = split_s3(url)
     with _storage_errors():
         store = _s3(settings, bucket)
@@ -168,7 +168,7 @@ class _ObjectSource(Source):
 def _s3(settings: S3Settings, bucket: str, prefix: str = "") -> S3Store:
     config: S3Config = {}  # obstore takes what is left out from the standard AWS variables.
     if settings.s3_endpoint:
-        # The plain key, `endpoint`, would lose to AWS_ENDPOINT_URL_S3.
+        # AWS_ENDPOINT_URL_S3 would override the plainer key `endpoint`.
         config["aws_endpoint_url_s3"] = settings.s3_endpoint.rstrip("/")
     if settings.s3_region:
         config["region"] = settings.s3_region
@@ -224,7 +224,7 @@ def _source_errors() -> Iterator[None]:
     except (exceptions.PermissionDeniedError, exceptions.UnauthenticatedError) as error:
         raise SourceRefusedError("S3 denies the platform access to the object") from error
     except exceptions.PreconditionError as error:
-        raise SourceRefusedError(CHANGED) from error
+        raise SourceChangedError from error
     except ValueError as error:
         raise SourceRefusedError("not a valid key") from error
     except (exceptions.BaseError, OSError) as error:
@@ -232,7 +232,7 @@ def _source_errors() -> Iterator[None]:
 
 
 def _cause(error: Exception) -> str:
-    """One line. obstore adds pages of Rust, and S3's XML may quote the request's credentials."""
+    """One line: obstore adds pages of debug output, and S3's XML may quote our credentials."""
     text = str(error)
     if code := re.search(r"<Code>(\w+)</Code>", text):
         return f"S3 answered {code[1]}"

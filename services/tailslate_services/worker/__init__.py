@@ -1,1 +1,1 @@
-"""A worker: takes one task at a time from the queue, and has its runner process do it."""
+"""A worker takes one task at a time from the queue. Its child process, the runner, does it."""

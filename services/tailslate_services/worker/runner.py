@@ -1,4 +1,4 @@
-"""The process in a worker's sandbox. It knows nothing of the queue or the database."""
+"""The runner: the child process that does a worker's tasks. It never touches the database."""
 
 import asyncio
 import signal
@@ -9,25 +9,26 @@ from multiprocessing.connection import Connection
 import structlog
 
 from tailslate.errors import PipelineError, SourceError, VideoError
-from tailslate.media.http import SourceRefusedError
+from tailslate.media.source import SourceRefusedError
 from tailslate_connector import BadTensorError, ConnectorError, NoReplicaError, NoSuchModelError
 from tailslate_models import ModelError
+from tailslate_services.runtime.isolation import Question
 from tailslate_services.runtime.logs import set_up_logs, without_secrets
 from tailslate_services.schemas.tasks import Assignment, Blocked, Failed, Outcome
 from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.sources.storage import StorageError
-from tailslate_services.worker.pulse import Pulse
+from tailslate_services.worker.keepalive import Keepalive
 from tailslate_services.worker.steps import Steps
 
 log = structlog.get_logger()
 
-# An open video holds connections, and the disk space of a file that may have been deleted.
+# An idle runner closes its video, to free connections and the disk space of a deleted file.
 _IDLE_S = 10
-_MESSAGE_CHARACTERS = 1000
+_MAX_MESSAGE_CHARACTERS = 1000
 
 
 def main(channel: Connection) -> None:
-    # A service manager may signal all our processes at once. Draining is the worker's business.
+    # A service manager may signal all our processes at once. The worker decides when we stop.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with suppress(EOFError, ConnectionError):
         settings: WorkerSettings = channel.recv()
@@ -36,36 +37,36 @@ def main(channel: Connection) -> None:
 
 
 async def _serve(channel: Connection, settings: WorkerSettings) -> None:
-    sending = threading.Lock()
+    send_lock = threading.Lock()
 
-    def send(message: Outcome | dict[str, str] | None = None) -> None:
-        with sending:
+    def send(message: Outcome | Question | None = None) -> None:
+        with send_lock:
             channel.send(message)
 
     def pin(proposed: dict[str, str]) -> dict[str, str]:
-        send(proposed)
+        send(Question(proposed))
         return dict(channel.recv())
 
-    steps = Steps(settings, Pulse(send), pin)
+    steps = Steps(settings, Keepalive(send), pin)
     while True:
         # In a thread, so that the connector goes on watching Triton's replicas.
         if not await asyncio.to_thread(channel.poll, _IDLE_S):
             steps.close_video()
             continue
         task: Assignment = channel.recv()
-        send()
+        send()  # Tells the worker that a new runner has finished starting.
         with structlog.contextvars.bound_contextvars(job_id=task.job_id):
             try:
                 outcome = await steps.do(task)
             except Exception as error:
-                outcome = _judge(error)
+                outcome = _outcome_of(error)
                 steps.close_video()
         send(outcome)
 
 
-def _judge(error: Exception) -> Blocked | Failed:
-    """Whether to wait, to try again or to give up."""
-    message = _fit(str(error))
+def _outcome_of(error: Exception) -> Blocked | Failed:
+    """Whether the job waits, tries the task again, or fails for good."""
+    message = _one_line(str(error))
     match error:
         case NoReplicaError() | NoSuchModelError():
             return Blocked(message)
@@ -82,7 +83,7 @@ def _judge(error: Exception) -> Blocked | Failed:
             return Failed("internal", f"{type(error).__name__}: {message}")
 
 
-def _fit(message: str) -> str:
-    """One short line that any database, event or terminal takes."""
-    line = without_secrets(message)[:_MESSAGE_CHARACTERS]
+def _one_line(message: str) -> str:
+    """One short, printable line without secrets, safe for a database, an event or a terminal."""
+    line = without_secrets(message)[:_MAX_MESSAGE_CHARACTERS]
     return "".join(character if character.isprintable() else " " for character in line)

@@ -1,18 +1,18 @@
-"""The steps of a job, as a runner does them: the same that `tailslate analyze` takes."""
+"""How a runner does each kind of task, with the same engine as `tailslate analyze`."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
 
 from pydantic import BaseModel
 
-from tailslate.analyzer import reader_class
+from tailslate.engine.backend import Backend
 from tailslate.engine.conclusion import conclude
 from tailslate.engine.planner import plan
 from tailslate.engine.registry import Pipelines, load_pipelines, models_used
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
-from tailslate.media.http import SourceRefusedError
-from tailslate.media.probe import fingerprint_of, probe
+from tailslate.media.opening import reader_class
+from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import Source
 from tailslate.result import VideoSummary, Work
@@ -30,10 +30,12 @@ from tailslate_services.schemas.tasks import (
 )
 from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.settings.platform import TaskSettings
-from tailslate_services.sources.opening import open_source
-from tailslate_services.worker.backend import Backend
-from tailslate_services.worker.pulse import Pulse, PulsingSource
+from tailslate_services.sources.opening import check_fingerprint, open_job_source
+from tailslate_services.worker.keepalive import Keepalive, KeepaliveSource
 from tailslate_services.worker.sandbox import Pin
+
+# Finding that Triton is down takes seconds. Remembering it moves a backlog to waiting quickly.
+_OUTAGE_MEMORY_S = 3.0
 
 
 class _Probe(BaseModel):
@@ -44,11 +46,12 @@ class _Probe(BaseModel):
 
 
 class Steps:
-    """Keeps the last video open: the next task is likely its own, and an index is megabytes."""
+    """Keeps the last video open: the next task likely needs it, and its index can be megabytes."""
 
-    def __init__(self, settings: WorkerSettings, pulse: Pulse, pin: Pin) -> None:
-        self._settings, self._pulse, self._pin = settings, pulse, pin
-        self._backend = Backend(settings.inference, pulse)
+    def __init__(self, settings: WorkerSettings, keepalive: Keepalive, pin: Pin) -> None:
+        self._settings, self._keepalive, self._pin = settings, keepalive, pin
+        inference, library = settings.inference, settings.inference.models.library()
+        self._backend = Backend(library, inference.triton, inference.tls, None, _OUTAGE_MEMORY_S)
         self._open = ExitStack()
         self._sources: dict[tuple[str, str], Source] = {}
         self._reader: Reader | None = None
@@ -70,20 +73,24 @@ class Steps:
     def _probe(self, task: Assignment, pipelines: Pipelines) -> Outcome:
         video, work = probe(self._source(task))
         summary = VideoSummary.of(video)
-        if excess := _excess(summary, self._settings.tasks):
-            return Failed("limit_exceeded", excess, permanent=True)
+        if message := _exceeded_limit(summary, self._settings.tasks):
+            return Failed("limit_exceeded", message, permanent=True)
         output = _Probe(video=video, work=work).model_dump_json()
         return Probed(output, summary, work, self._plan(video, pipelines, []))
 
     async def _scan(
         self, task: Assignment, video: Video, segment: Segment, pipelines: Pipelines
     ) -> Outcome:
-        pins = task.pins
+        pins, keepalive = task.pins, self._keepalive
         if task.uses_models:
-            newest = await self._backend.newest(models_used(pipelines))
-            pins = pins or self._pin(newest)
-        reader, connector = self._reader_of(task, video), self._backend.connector
-        found = await scan(reader, segment, pipelines, connector, _ids(pins), self._pulse.beat)
+            with keepalive.waiting():
+                newest = await self._backend.newest(models_used(pipelines))
+            pins = pins or self._pin({name: model.served_name for name, model in newest.items()})
+        reader = self._reader_of(task, video)
+        connector, ids = self._backend.connector, _model_ids(pins)
+        found = await scan(
+            reader, segment, pipelines, connector, ids, keepalive.note_progress, keepalive.waiting
+        )
         return Scanned(
             output=found.model_dump_json(),
             round=segment.round,
@@ -99,7 +106,7 @@ class Steps:
         if (more := self._plan(video, pipelines, scans)).segments:
             return more
         self.close_video()
-        models, backend = _ids(task.pins), self._backend.connector.backend
+        models, backend = _model_ids(task.pins), self._backend.connector.backend
         return Concluded(
             conclude(video, pipelines, scans, probing=probed.work, models=models, backend=backend)
         )
@@ -120,28 +127,25 @@ class Steps:
         key = (task.job_id, task.source)
         if key not in self._sources:
             self.close_video()
-            with self._pulse.waiting():  # From a server that ignores Range, this is a download.
-                source = self._open.enter_context(open_source(task.source, self._settings.sources))
-            self._sources[key] = PulsingSource(source, self._pulse)
+            with self._keepalive.waiting():  # This downloads it, if its server ignores Range.
+                source = open_job_source(task.source, self._settings.sources)
+            self._sources[key] = self._open.enter_context(KeepaliveSource(source, self._keepalive))
         return self._sources[key]
 
     def _reader_of(self, task: Assignment, video: Video) -> Reader:
         source = self._source(task)
         if self._reader is None:
-            if fingerprint_of(source) != video.fingerprint:
-                raise SourceRefusedError(
-                    "the source is no longer the video that the job began with"
-                )
+            check_fingerprint(source, video.fingerprint)
             kind = reader_class(self._settings.tasks.preprocess)
             self._reader = self._open.enter_context(kind(source, video))
         return self._reader
 
 
-def _ids(pins: Mapping[str, str]) -> dict[str, ModelId]:
+def _model_ids(pins: Mapping[str, str]) -> dict[str, ModelId]:
     return {name: model for name, served in pins.items() if (model := ModelId.parse(served))}
 
 
-def _excess(video: VideoSummary, limits: TaskSettings) -> str | None:
+def _exceeded_limit(video: VideoSummary, limits: TaskSettings) -> str | None:
     if video.duration_s > limits.max_duration_s:
         return f"the video lasts {video.duration_s:g} s; the limit is {limits.max_duration_s:g} s"
     if video.width * video.height > limits.max_frame_pixels:

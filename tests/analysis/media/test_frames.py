@@ -115,7 +115,7 @@ def test_any_segmentation_yields_the_frames_of_a_single_pass(opened, data):
     segments = data.draw(st.permutations([Span(*ends) for ends in pairwise(cuts)]))
 
     assert taken(reader, looks, segments) == {look: expected(plain, look) for look in looks}
-    assert reader.settle()[1] == []
+    assert reader.take_stats()[1] == []
 
 
 def cost(path, looks, segments=None):
@@ -123,7 +123,7 @@ def cost(path, looks, segments=None):
         video, _ = probe(source)
         with Reader(source, video) as reader:
             taken(reader, looks(video), segments(video) if segments else [video.span])
-            return reader.settle()[0]
+            return reader.take_stats()[0]
 
 
 @pytest.fixture(scope="module")

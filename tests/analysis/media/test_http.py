@@ -7,7 +7,8 @@ import pytest
 
 from tailslate.errors import SourceError, VideoError
 from tailslate.media import http
-from tailslate.media.http import HttpSource, SourceRefusedError, redact
+from tailslate.media.http import HttpSource, redact
+from tailslate.media.source import SourceRefusedError
 from tests.servers.files import files
 
 DATA = random.Random(0).randbytes(300_000)
@@ -15,7 +16,7 @@ DATA = random.Random(0).randbytes(300_000)
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    monkeypatch.setattr(http, "_PAUSES_S", (0, 0, 0))
+    monkeypatch.setattr(http, "_RETRY_PAUSES_S", (0, 0, 0))
     monkeypatch.setenv("no_proxy", "*")
     (tmp_path / "film.mp4").write_bytes(DATA)
     with files(tmp_path) as server:
@@ -57,7 +58,7 @@ def test_a_server_may_send_less_than_was_asked(server):
 
 
 @pytest.mark.parametrize("ignore_range", [False, True])
-def test_passing_faults_are_retried(server, ignore_range):
+def test_transient_faults_are_retried(server, ignore_range):
     server.ignore_range = ignore_range
     server.faults = [503, "cut", 429]
     with HttpSource(server.url("film.mp4")) as source:

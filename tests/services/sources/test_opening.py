@@ -4,11 +4,11 @@ import obstore
 import pytest
 from obstore.store import S3Store
 
-from tailslate.media.http import SourceRefusedError
+from tailslate.media.source import SourceRefusedError
 from tailslate_services.settings.group import SettingsError
 from tailslate_services.settings.loading import load
 from tailslate_services.settings.sources import SourceSettings
-from tailslate_services.sources.opening import check_source, open_source
+from tailslate_services.sources.opening import check_source, open_job_source
 from tailslate_services.sources.storage import Storage
 from tests.servers.files import files
 from tests.servers.minio import minio
@@ -31,7 +31,7 @@ def settings(films):
 
 
 def read(source, settings):
-    with open_source(source, settings) as opened:
+    with open_job_source(source, settings) as opened:
         return opened.read(0, opened.size)
 
 
@@ -54,6 +54,13 @@ def test_paths_outside_are_refused_alike_whether_or_not_they_exist(films, settin
     folders = (private, films / "out", films / "storage")
     paths = [folder / name for folder in folders for name in (NAME, "absent")]
     assert len({refusal(str(path), settings) for path in paths}) == 1
+
+
+def test_a_file_that_is_overwritten_while_open_is_refused(films, settings):
+    with open_job_source(str(films / NAME), settings) as source:
+        (films / NAME).write_bytes(VIDEO + b"more")
+        with pytest.raises(SourceRefusedError, match="changed"):
+            source.read(0, 1)
 
 
 def test_a_link_made_after_submission_is_refused_on_opening(films, settings):

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tailslate.errors import SourceError
-from tailslate.media.http import SourceRefusedError
+from tailslate.media.source import SourceRefusedError
 from tailslate_services.settings.sources import StorageSettings
 from tailslate_services.sources.storage import NotStoredError, Storage, StorageError, list_s3
 from tests.servers import eventually

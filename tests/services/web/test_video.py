@@ -122,15 +122,15 @@ def decoder_of(parent):
 @pytest.mark.parametrize(("trouble", "cause"), [("kill", "crashed"), ("suspend", "gave no frame")])
 async def test_a_decoder_that_dies_or_hangs_costs_one_frame(clip, videos, trouble, cause):
     with FileSource(clip) as source:
-        footage = Footage(str(clip), VideoSummary.of(probe(source)[0]))
+        video = Footage(str(clip), VideoSummary.of(probe(source)[0]))
     async with Decoders(load(SourceSettings, {"allow_folders": str(videos)})).borrow() as decoder:
-        decoder.patience_s, usual_s = 3, decoder.patience_s
-        asked = asyncio.create_task(decoder.still(footage, 1, 64))
+        decoder.timeout_s, usual_s = 3, decoder.timeout_s
+        asked = asyncio.create_task(decoder.still(video, 1, 64))
         getattr(
             await asyncio.to_thread(eventually, lambda: decoder_of(psutil.Process())), trouble
         )()
         with pytest.raises(VideoError, match=cause):
             await asked
-        decoder.patience_s = usual_s
-        assert (await decoder.still(footage, 1, 64)).startswith(b"\xff\xd8")
+        decoder.timeout_s = usual_s
+        assert (await decoder.still(video, 1, 64)).startswith(b"\xff\xd8")
         decoder.stop()

@@ -7,12 +7,12 @@ from tailslate.errors import TailslateError
 from tailslate.exports.stills import still
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
-from tailslate_services.api.previews.footage import open_footage
 from tailslate_services.settings.sources import SourceSettings
+from tailslate_services.sources.opening import open_preview
 
 
 def main(channel: Connection) -> None:
-    """Is sent the settings, and then answers each request with a JPEG or with an error."""
+    """Receive the settings, and then answer each request with a JPEG or an error."""
     with suppress(EOFError, ConnectionError), ExitStack() as opened:
         settings: SourceSettings = channel.recv()
         readers: dict[tuple[str, str], Reader] = {}
@@ -22,7 +22,7 @@ def main(channel: Connection) -> None:
                 if (reader := readers.get((address, fingerprint))) is None:
                     readers.clear()
                     opened.close()
-                    source = opened.enter_context(open_footage(address, fingerprint, settings))
+                    source = opened.enter_context(open_preview(address, fingerprint, settings))
                     reader = opened.enter_context(Reader(source, probe(source)[0]))
                     readers[address, fingerprint] = reader
                 channel.send(still(reader, at_s, size))

@@ -1,7 +1,8 @@
-"""A cookie that lets `<video>` and `<img>`, which can send no key, see one job's video.
+"""A pass is a signed cookie that gives access to one job's video and frames.
 
-It is signed with the key that asked for it. So any API process can check it, it tells nothing of
-the key, and it ends with the key.
+Browsers need it because `<video>` and `<img>` cannot send an API key. It is signed with the key
+that asked for it, so any API process can check it, it does not reveal the key, and removing the key
+revokes it.
 """
 
 import hmac
@@ -9,12 +10,12 @@ import re
 from collections.abc import Iterable
 
 COOKIE = "tailslate_pass"
-# Short, as nothing but removing its key revokes one. The web app renews it well before.
-LIFE_S = 3600
+# Short, because a pass cannot be revoked on its own. The web app renews it before it expires.
+LIFETIME_S = 3600
 
 
 def issue(key: str, job_id: str, now_s: float) -> str:
-    return _signed(key, job_id, int(now_s) + LIFE_S)
+    return _signed(key, job_id, int(now_s) + LIFETIME_S)
 
 
 def signer(cookie: str, keys: Iterable[str], job_id: str, now_s: float) -> str | None:

@@ -15,18 +15,19 @@ from tailslate.media.source import Source
 from tailslate_services.api.auth import Credentials, needs
 from tailslate_services.api.platform import ThePlatform
 from tailslate_services.api.previews import passes
-from tailslate_services.api.previews.footage import open_footage
 from tailslate_services.api.routes.jobs import JobId
 from tailslate_services.db import jobs
+from tailslate_services.sources.opening import open_preview
 
 router = APIRouter(prefix="/v1/jobs", tags=["video"])
 
 _READ_BYTES = 2**20
-# A paused player would hold an endless answer open, and with it a stopping API.
+# The most that is sent for a range with no end. A paused player would otherwise keep its response
+# open, and delay the API's shutdown.
 _OPEN_RANGE_BYTES = 4 * _READ_BYTES
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
-# These bytes are a stranger's, so no browser may run them, and no other site may embed them.
-_INERT = {
+# A video is untrusted content, so no browser may run it, and no other site may embed it.
+_UNTRUSTED_HEADERS = {
     "Content-Security-Policy": "sandbox",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -41,11 +42,12 @@ def issue_pass(
     """Set a cookie that opens this job's video and frames for an hour. With no keys, do nothing."""
     jobs.get(platform.db, id)
     if credentials and platform.settings.access.api_keys:
-        # With no path, a browser sends it below this job only, whatever prefix a proxy adds.
+        # With no path set, a browser sends it only to this job's URLs, whatever prefix a proxy
+        # adds.
         response.set_cookie(
             passes.COOKIE,
             passes.issue(credentials.credentials, id, time.time()),
-            max_age=passes.LIFE_S,
+            max_age=passes.LIFETIME_S,
             path=None,
             secure=request.headers.get("Origin", "").startswith("https:"),
             httponly=True,
@@ -61,16 +63,16 @@ def issue_pass(
 )
 def get_video(id: JobId, platform: ThePlatform, range: Annotated[str, Header()] = "") -> Response:
     """The file as it was submitted, or one `Range` of it."""
-    footage = jobs.footage(platform.db, id)
+    job = jobs.footage(platform.db, id)
     with ExitStack() as on_failure:
-        source = open_footage(footage.source, footage.video.fingerprint, platform.settings.sources)
+        source = open_preview(job.source, job.video.fingerprint, platform.settings.sources)
         on_failure.enter_context(source)
-        part = _part(range, source.size)
+        part = _requested_range(range, source.size)
         media_type = _media_type(source.read(0, min(8, source.size)))
         on_failure.pop_all()
     start, end = part or (0, source.size)
-    headers = _INERT | {"Accept-Ranges": "bytes", "Content-Length": str(end - start)}
-    headers["ETag"] = f'"{footage.video.fingerprint}"'
+    headers = _UNTRUSTED_HEADERS | {"Accept-Ranges": "bytes", "Content-Length": str(end - start)}
+    headers["ETag"] = f'"{job.video.fingerprint}"'
     if part:
         headers["Content-Range"] = f"bytes {start}-{end - 1}/{source.size}"
     return StreamingResponse(_stream(source, start, end), 206 if part else 200, headers, media_type)
@@ -90,17 +92,18 @@ async def get_frame(
     size: Annotated[int, Query(ge=16, le=1920, description="Of the longer side, at most.")] = 480,
 ) -> Response:
     """The frame that begins nearest to a time, as it is displayed."""
-    footage = await run_in_threadpool(jobs.footage, platform.db, id)
-    if at_s > footage.video.duration_s:
-        raise HTTPException(422, f"at_s: the video ends at {footage.video.duration_s} s")
+    job = await run_in_threadpool(jobs.footage, platform.db, id)
+    if at_s > job.video.duration_s:
+        raise HTTPException(422, f"at_s: the video ends at {job.video.duration_s} s")
     async with platform.decoders.borrow() as decoder:
-        if await request.is_disconnected():  # Someone who scrubs asks for many, and wants the last.
+        # Scrubbing asks for many frames, and abandons all but the last.
+        if await request.is_disconnected():
             raise ClientDisconnect
-        return Response(await decoder.still(footage, at_s, size), 200, _INERT, "image/jpeg")
+        return Response(await decoder.still(job, at_s, size), 200, _UNTRUSTED_HEADERS, "image/jpeg")
 
 
-def _part(header: str, size: int) -> tuple[int, int] | None:
-    """The half-open range that is asked for. HTTP lets a server ignore one that it cannot read."""
+def _requested_range(header: str, size: int) -> tuple[int, int] | None:
+    """The half-open range in a Range header, or None if it is malformed and so is ignored."""
     match = re.fullmatch(r"bytes=([0-9]{0,18})-([0-9]{0,18})", header)
     if not match or not any(match.groups()):
         return None
@@ -116,7 +119,7 @@ def _part(header: str, size: int) -> tuple[int, int] | None:
 def _media_type(head: bytes) -> str:
     if head[4:8] == b"ftyp":
         return "video/mp4"
-    # Browsers know Matroska by the name of its subset.
+    # Browsers play Matroska only under the type of its subset, WebM.
     return "video/webm" if head.startswith(b"\x1a\x45\xdf\xa3") else "application/octet-stream"
 
 

@@ -1,4 +1,4 @@
-"""Signs of life from the runner, by which its worker tells a slow task from a hung one."""
+"""The runner's keepalive messages, by which its worker tells a slow task from a hung one."""
 
 import threading
 import time
@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tailslate.media.source import Source
-from tailslate_connector import Connector, Tensor, Tensors
 
 _INTERVAL_S = 0.5
 
 
-class Pulse:
+class Keepalive:
     """Calls `send` from a thread, in each interval that saw progress or a wait on a server."""
 
     def __init__(self, send: Callable[[], None]) -> None:
@@ -20,18 +19,18 @@ class Pulse:
         self._waits: set[object] = set()
         threading.Thread(target=self._run, daemon=True).start()
 
-    def beat(self, *progress: object) -> None:
+    def note_progress(self, *progress: object) -> None:
         self._progressed = True
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        """Around a call that has a deadline of its own."""
+        """Keep sending during a call that cannot hang, because it has a timeout of its own."""
         self._waits.add(token := object())
         try:
             yield
         finally:
             self._waits.remove(token)
-            self.beat()
+            self.note_progress()
 
     def _run(self) -> None:
         while True:
@@ -41,31 +40,16 @@ class Pulse:
                 self._send()
 
 
-class PulsingSource(Source):
-    def __init__(self, source: Source, pulse: Pulse) -> None:
-        self._source, self._pulse = source, pulse
+class KeepaliveSource(Source):
+    """Counts each read of a source as progress."""
+
+    def __init__(self, source: Source, keepalive: Keepalive) -> None:
+        self._source, self._keepalive = source, keepalive
         self.size = source.size
 
     def read(self, offset: int, length: int) -> bytes:
-        self._pulse.beat()
+        self._keepalive.note_progress()
         return self._source.read(offset, length)
 
     def close(self) -> None:
         self._source.close()
-
-
-class PulsingConnector(Connector):
-    def __init__(self, connector: Connector, pulse: Pulse) -> None:
-        self._connector, self._pulse = connector, pulse
-        self.backend = connector.backend
-
-    async def infer(self, model: str, tensors: Tensors) -> dict[str, Tensor]:
-        with self._pulse.waiting():
-            return await self._connector.infer(model, tensors)
-
-    async def models(self) -> set[str]:
-        with self._pulse.waiting():
-            return await self._connector.models()
-
-    async def aclose(self) -> None:
-        await self._connector.aclose()
