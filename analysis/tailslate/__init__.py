@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from tailslate.contract import Batch, Look, Models, Pipeline, Pixels, Seen
 from tailslate.errors import PipelineError, SourceError, TailslateError, VideoError
+from tailslate.markers import MarkerType
 from tailslate.result import Marker, Result
 from tailslate.video import Span, Video
 
@@ -24,6 +25,7 @@ __all__ = [
     "Batch",
     "Look",
     "Marker",
+    "MarkerType",
     "Models",
     "Pipeline",
     "PipelineError",

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
 
 from tailslate.errors import PipelineError
+from tailslate.markers import MarkerType
 from tailslate.result import Marker
 from tailslate.video import Span, Video
 
@@ -90,6 +91,8 @@ class Pipeline(BaseModel, ABC, Generic[Observation]):
 
     uses: ClassVar[tuple[str, ...]] = ()
     """The names of the models that `observe` may call."""
+    marker_types: ClassVar[tuple[MarkerType, ...]] = ()
+    """The types of the markers that `conclude` makes. A type that is left out gets defaults."""
 
     @abstractmethod
     def look(self, video: Video, seen: Seen[Observation]) -> Iterable[Look]:

@@ -1,20 +1,25 @@
 """Finding pipelines by name, through the `tailslate.pipelines` entry-point group."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from tailslate.contract import Pipeline
 from tailslate.errors import PipelineError
+from tailslate.markers import MarkerType, undeclared
+from tailslate.result import Marker
 
 Pipelines = Mapping[str, Pipeline[Any]]
 """A job's pipelines, by the names that their markers carry."""
 
 PipelineChoice = str | Iterable[str] | Mapping[str, Mapping[str, object] | Pipeline[Any]]
 """A name, several, or names with each one's options or a ready pipeline."""
+
+_MARKER_TYPES = TypeAdapter(tuple[MarkerType, ...])
 
 
 @cache
@@ -26,6 +31,10 @@ def installed() -> list[str]:
     return sorted(_entry_points())
 
 
+def is_built_in(name: str) -> bool:
+    return _entry_points()[name].module.startswith("tailslate.")
+
+
 def pipeline_class(name: str) -> type[Pipeline[Any]]:
     if name not in _entry_points():
         raise PipelineError(f"no pipeline is named {name!r}; choose from {', '.join(installed())}")
@@ -35,7 +44,24 @@ def pipeline_class(name: str) -> type[Pipeline[Any]]:
         raise PipelineError(f"the pipeline {name!r} cannot be imported: {error!r}") from error
     if not (isinstance(found, type) and issubclass(found, Pipeline)):
         raise PipelineError(f"the entry point {name!r} is not a subclass of tailslate.Pipeline")
+    try:
+        _MARKER_TYPES.validate_python(found.marker_types, strict=True)
+    except ValidationError as invalid:
+        raise _first_error(f"{name}.marker_types", invalid) from None
     return found
+
+
+def type_of(marker: Marker) -> MarkerType:
+    """The type as the marker's own pipeline declares it, or else as a built-in pipeline does."""
+    return _marker_type(marker.pipeline, marker.type)
+
+
+@lru_cache(maxsize=1024)  # Bounded, because corrections may name any type.
+def _marker_type(pipeline: str, name: str) -> MarkerType:
+    for owner in (pipeline, *filter(is_built_in, installed())):
+        with suppress(PipelineError, StopIteration):  # Not installed here, or not declared there.
+            return next(each for each in pipeline_class(owner).marker_types if each.name == name)
+    return undeclared(name)
 
 
 def load_pipelines(choice: PipelineChoice) -> Pipelines:
@@ -59,9 +85,14 @@ def _configure(name: str, options: Mapping[str, object]) -> Pipeline[Any]:
     try:
         return kind.model_validate(options)
     except ValidationError as invalid:
-        error = invalid.errors()[0]
-        where = ".".join([name, *map(str, error["loc"])])
-        if error["type"] == "extra_forbidden":
+        if (error := invalid.errors()[0])["type"] == "extra_forbidden":
+            where = ".".join([name, *map(str, error["loc"])])
             known = ", ".join(kind.model_fields) or "none"
             raise PipelineError(f"{where} is not an option; {name} has {known}") from None
-        raise PipelineError(f"{where}: {error['msg']}, not {error['input']!r}") from None
+        raise _first_error(name, invalid) from None
+
+
+def _first_error(subject: str, invalid: ValidationError) -> PipelineError:
+    error = invalid.errors()[0]
+    where = ".".join([subject, *map(str, error["loc"])])
+    return PipelineError(f"{where}: {error['msg']}, not {error['input']!r}")

@@ -1,15 +1,23 @@
 """What several formats need to know of a marker."""
 
 import re
+from collections import Counter
 from fractions import Fraction
 
-from tailslate.result import Marker
+from tailslate.engine.registry import type_of
+from tailslate.result import Marker, Result
 
 
 def words(marker: Marker) -> str:
-    """The line that a `text` marker read, the phrase of a `label`, or a `credit`'s pair."""
-    said = map(marker.attributes.get, ("text", "label", "role", "name"))
-    return ": ".join(str(part) for part in said if part)
+    """The attributes that identify the marker, such as the line that was read. Often empty."""
+    values = map(marker.attributes.get, type_of(marker).identified_by)
+    return ": ".join(str(value) for value in values if value)
+
+
+def tiles(result: Result) -> list[Marker]:
+    """The markers that divide the video, such as its shots. Of several such types, the finest."""
+    counts = Counter(marker.type for marker in result.markers if type_of(marker).tiles)
+    return [m for finest, _ in counts.most_common(1) for m in result.markers if m.type == finest]
 
 
 def frames(marker: Marker, rate: Fraction) -> range:

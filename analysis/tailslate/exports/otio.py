@@ -4,7 +4,8 @@ import json
 from fractions import Fraction
 from urllib.parse import quote
 
-from tailslate.exports.markers import frames, words
+from tailslate.engine.registry import type_of
+from tailslate.exports.markers import frames, tiles, words
 from tailslate.result import Marker, Result
 
 _COLORS = {
@@ -41,15 +42,15 @@ def render(result: Result, name: str) -> str:
         )
 
     # The clips leave no gap, so that a time on the timeline is that time in the video.
-    shots = [marker for marker in result.markers if marker.type == "shot"]
+    shots = tiles(result)
     cuts = [0, *(frames(shot, rate).start for shot in shots[1:]), whole.stop]
     clips = [
-        clip(f"Shot {index + 1}", span, shot)
+        clip(f"{type_of(shot).title} {index + 1}", span, shot)
         for index, shot in enumerate(shots)
         if (span := range(cuts[index], cuts[index + 1]))
     ]
     track = _node("Track.1", name="V1", kind="Video", children=clips or [clip(name, whole)])
-    markers = [_marker(marker, rate) for marker in result.markers if marker.type != "shot"]
+    markers = [_marker(m, rate) for m in result.markers if not shots or m.type != shots[0].type]
     timeline = _node(
         "Timeline.1",
         name=name,

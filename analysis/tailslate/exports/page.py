@@ -8,6 +8,7 @@ from importlib.resources import files
 from itertools import islice
 from typing import NamedTuple
 
+from tailslate.engine.registry import type_of
 from tailslate.exports.markers import words
 from tailslate.result import Marker, Result
 
@@ -65,13 +66,13 @@ def _boundaries(result: Result) -> Iterator[_Boundary]:
     frame_s = float(1 / Fraction(result.video.frame_rate))
     every = (
         _Boundary(
-            title=f"{_title(marker)}: {edge}",
+            title=f"{type_of(marker).title}: {edge}",
             timecode=timecode,
             before_s=round(at_s - frame_s, 3) if at_s > frame_s / 2 else None,
             after_s=at_s if at_s < result.video.duration_s - frame_s / 2 else None,
         )
         for marker in result.markers
-        if marker.type in {"opening_credits", "end_credits", "extra_scene"}
+        if type_of(marker).skip
         for edge, at_s, timecode in (
             ("start", marker.start_s, marker.start_timecode),
             ("end", marker.end_s, marker.end_timecode),
@@ -87,8 +88,9 @@ def _lane(result: Result, pipeline: str, markers: Sequence[Marker]) -> Iterator[
     yield f'<b>{escape(pipeline)}</b><div class="lane">'
     for marker in sorted(markers, key=lambda m: m.start_s - m.end_s):  # Short ones lie on top.
         place = f"left:{percent(marker.start_s)}%;width:{percent(marker.end_s - marker.start_s)}%"
-        hint = f"{words(marker) or _title(marker)}, {marker.start_timecode}"
-        yield f'<i data-type="{escape(marker.type)}" style="{place}" title="{escape(hint)}"></i>'
+        style = f"{place};background:{type_of(marker).color}"
+        hint = f"{words(marker) or type_of(marker).title}, {marker.start_timecode}"
+        yield f'<i data-type="{escape(marker.type)}" style="{style}" title="{escape(hint)}"></i>'
     yield "</div>"
     if curve := result.curves.get(pipeline):
         points = " ".join(f"{percent(at_s)},{1 - score:.2f}" for at_s, score in curve)
@@ -112,19 +114,15 @@ def _pair(boundary: _Boundary, stills: Mapping[float, bytes]) -> str:
 
 def _table(pipeline: str, markers: Sequence[Marker]) -> str:
     rows = "\n".join(
-        f"<tr><td>{escape(words(m) or _title(m))}<td>{m.start_timecode}<td>{m.end_timecode}"
+        f"<tr><td>{escape(words(m) or type_of(m).title)}<td>{m.start_timecode}<td>{m.end_timecode}"
         f"<td>{'corrected' if m.attributes.get('corrected') else f'{m.confidence:.0%}'}"
         for m in markers
     )
     return (
-        f"<details{' open' * (pipeline == 'credits')}>"
+        f"<details{' open' * any(type_of(m).closing for m in markers)}>"
         f"<summary>{escape(pipeline)} ({len(markers)})</summary>"
         f"<table><tr><th>Marker<th>Start<th>End<th>Confidence\n{rows}</table></details>"
     )
-
-
-def _title(marker: Marker) -> str:
-    return marker.type.replace("_", " ").capitalize()
 
 
 def _clock(seconds: float) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
+from tailslate.engine.registry import type_of
 from tailslate.result import Marker, Result, VideoSummary
 from tailslate.timecode import timecode
 from tailslate_services.schemas.jobs import Document, Request, Text
@@ -88,8 +89,9 @@ def _overrules(correction: Correction, found: Marker) -> bool:
 
 
 def _shared_s(mark: Mark, found: Marker) -> float:
-    """Lines of text, and labels, share their time with others, and differ by their words."""
-    if any(mark.attributes.get(key) != found.attributes.get(key) for key in ("text", "label")):
+    """The seconds of overlap. Markers that differ in an identifying attribute have none."""
+    keys = type_of(found).identified_by
+    if any(mark.attributes.get(key) != found.attributes.get(key) for key in keys):
         return 0
     return min(mark.end_s, found.end_s) - max(mark.start_s, found.start_s)
 
@@ -110,11 +112,11 @@ def _marker(correction: Correction, mark: Mark, video: VideoSummary) -> Marker:
 
 def _without_false_finals(markers: list[Marker]) -> list[Marker]:
     """A player skips from `final` credits to the end, and so past a scene that someone added."""
-    ends = (m.end_s for m in markers if m.type in {"end_credits", "extra_scene"})
+    ends = (m.end_s for m in markers if type_of(m).closing or type_of(m).skip == "never")
     last_end_s = max(ends, default=0)
     return [
         m.model_copy(update={"attributes": m.attributes | {"final": False}})
-        if m.type == "end_credits" and m.end_s < last_end_s
+        if type_of(m).closing and type_of(m).skip == "automatic" and m.end_s < last_end_s
         else m
         for m in markers
     ]

@@ -73,9 +73,9 @@ def test_only_end_credits_have_a_title_that_players_skip():
 def test_shots_are_chapters_up_to_the_credits():
     shots = [("shot", 1, 48), ("shot", 48, 120), ("shot", 120, 240)]
     assert chapters(result_of(240, *shots, ("end_credits", 96, 200, {"final": True}))) == [
-        (0, 2000, "Shot 1"),
-        (2000, 4000, "Shot 2"),
-        (4000, 10_000, "End credits"),
+        (0, 2000, "Shot 1", False),
+        (2000, 4000, "Shot 2", False),
+        (4000, 10_000, "End credits", True),
     ]
 
 
@@ -88,7 +88,7 @@ def test_the_edl_stops_at_the_end_of_a_block_that_is_not_final():
 
 
 def test_a_video_with_no_credits_has_one_chapter_and_nothing_to_skip():
-    assert chapters(result_of(240)) == [(0, 10_000, "Content")]
+    assert chapters(result_of(240)) == [(0, 10_000, "Content", False)]
     assert skips(result_of(240)) == []
 
 

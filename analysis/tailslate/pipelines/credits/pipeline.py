@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tailslate import Batch, Look, Marker, Models, Pipeline, Seen, Span, Video
+from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
 from tailslate.pipelines.credits.evidence import Shows, probability, weigh
 from tailslate.pipelines.credits.search import next_looks
 from tailslate.pipelines.credits.sighting import Sighting, sight
@@ -20,6 +20,10 @@ class Credits(Pipeline[Sighting]):
     """Finds the end credits, and the scenes between and after them. In doubt, it starts later."""
 
     uses = ("text_detection", "text_recognition", "visual_recognition")
+    marker_types = (
+        MarkerType("end_credits", "End credits", "#f5b13d", "█", skip="automatic", closing=True),
+        MarkerType("extra_scene", "Extra scene", "#4fd1a5", "◆", skip="never", closing=True),
+    )
 
     def look(self, video: Video, seen: Seen[Sighting]) -> Iterator[Look]:
         return next_looks(video, Timeline(video, weigh(seen.frames)), seen.looks)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pydantic import Field
 
-from tailslate import Batch, Look, Marker, Models, Pipeline, Seen, Span, Video
+from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
 from tailslate.pipelines.cues.frames import CONTEXT, SIZE, Kind, Note, note
 from tailslate.pipelines.cues.parts import content, opening_credits, parts
 
@@ -23,6 +23,13 @@ class Cues(Pipeline[Note]):
     """Finds black, colour bars, slates, opening credits, and the content between them."""
 
     uses = ("text_detection", "text_recognition")
+    marker_types = (
+        MarkerType("opening_credits", "Opening credits", "#f3d27a", "▓", skip="on_request"),
+        MarkerType("black", "Black", "#555a68", "░"),
+        MarkerType("color_bars", "Color bars", "#6fd0dd", "▒"),
+        MarkerType("slate", "Slate", "#6fd0dd", "▪"),
+        MarkerType("content", "Content", symbol=""),
+    )
 
     opening_s: float = Field(300, gt=0, le=3600)
     """How much of the start to read for slates and opening credits, in seconds."""

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, StringConstraints
 
-from tailslate import Batch, Look, Marker, Models, Pipeline, Seen, Span, Video
+from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
 from tailslate.pipelines.labels.phrases import embeddings, vocabulary
 
 _SIZE = (224, 224)
@@ -31,6 +31,7 @@ class Labels(Pipeline[Scores]):
     """Labels what the picture shows, from a built-in vocabulary or your own phrases."""
 
     uses = ("visual_recognition",)
+    marker_types = (MarkerType("label", "Label", "#f3a0bb", identified_by=("label",)),)
 
     phrases: tuple[Phrase, ...] = Field((), max_length=200)
     """What to look for, such as "a red car", in place of the built-in vocabulary."""

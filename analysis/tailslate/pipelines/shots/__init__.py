@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tailslate import Batch, Look, Marker, Models, Pipeline, Seen, Span, Video
+from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
 from tailslate.pipelines.shots.changes import SIZE, Change, Strip, context
 from tailslate.pipelines.shots.transitions import transitions
 
 
 class Shots(Pipeline[Change]):
     """Divides the video into shots, at its cuts, fades and dissolves."""
+
+    marker_types = (MarkerType("shot", "Shot", "#85b0f5", tiles=True),)
 
     def look(self, video: Video, seen: Seen[Change]) -> Iterator[Look]:
         yield Look(span=video.span, size=SIZE, context=context(video.frame_rate))

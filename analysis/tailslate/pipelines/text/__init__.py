@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pydantic import Field, JsonValue
 
-from tailslate import Batch, Look, Marker, Models, Pipeline, Seen, Span, Video
+from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
 from tailslate.lettering.lines import detection_size, find_lines, read_lines
 from tailslate.pipelines.text.roll import credits
 from tailslate.pipelines.text.tracks import Line, Track, follow
@@ -22,6 +22,10 @@ class Text(Pipeline[list[Line]]):
     """Reads the text on the screen: one marker for each appearance of a line."""
 
     uses = ("text_detection", "text_recognition")
+    marker_types = (
+        MarkerType("text", "Text", "#c0a6f5", identified_by=("text",)),
+        MarkerType("credit", "Credit", "#c0a6f5", identified_by=("role", "name")),
+    )
 
     every_s: float = Field(1, ge=0.1, le=60)
     """Seconds between the frames that are read. A line that shows for less may be missed."""

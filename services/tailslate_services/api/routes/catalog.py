@@ -1,4 +1,4 @@
-"""What a job can ask for."""
+"""The pipelines, formats and models that a job can use."""
 
 import asyncio
 import inspect
@@ -8,9 +8,10 @@ import structlog
 from fastapi import APIRouter
 from pydantic import JsonValue
 
-from tailslate.engine.registry import installed, pipeline_class
+from tailslate.engine.registry import installed, is_built_in, pipeline_class
 from tailslate.errors import PipelineError
 from tailslate.exports import EXPORTS
+from tailslate.markers import MarkerType
 from tailslate_models import ModelError, ModelId
 from tailslate_models.library import ModelLibrary
 from tailslate_services.api.auth import needs
@@ -29,6 +30,9 @@ class PipelineInfo(Document):
     models: list[str]
     options_schema: dict[str, JsonValue]
     """A JSON Schema."""
+    marker_types: list[MarkerType]
+    built_in: bool
+    """A built-in pipeline's types also serve markers whose own pipeline does not declare them."""
 
 
 class PipelineList(Document):
@@ -73,6 +77,8 @@ def list_pipelines() -> PipelineList:
                 description=inspect.cleandoc(kind.__doc__ or ""),
                 models=list(kind.uses),
                 options_schema=kind.model_json_schema(),
+                marker_types=list(kind.marker_types),
+                built_in=is_built_in(name),
             )
         )
     return PipelineList(pipelines=pipelines, formats=list(EXPORTS))

@@ -1,33 +1,25 @@
 """A result as people read it: a table of markers over a one-line timeline."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from tailslate import Marker, MarkerType, Result
+from tailslate.engine.registry import type_of
 from tailslate_services.cli.output.console import printable
 
-if TYPE_CHECKING:
-    from tailslate import Marker, Result
-
-# What the timeline draws, with later kinds over earlier ones: a sign, its ASCII twin, a colour.
-_STORY = ("─", "-", "dim")
-_OTHER = ("━", "+", "green")
-_SIGNS = {
-    "black": ("░", ".", "dim"),
-    "color_bars": ("▒", "=", "magenta"),
-    "slate": ("▪", "s", "magenta"),
-    "opening_credits": ("▓", "o", "blue"),
-    "end_credits": ("█", "#", "cyan"),
-    "extra_scene": ("◆", "*", "yellow"),
-}
-_CUT = ("┼", "|", "dim")
+_EMPTY, _CUT = ("─", "dim"), ("┼", "dim")
+# For terminals that lack Unicode. Any other symbol becomes "+".
+_ASCII = dict(zip("─┼░▒▪▓█◆", "-|.=so#*", strict=True))
+# What matters more to a viewer is drawn later, and so on top.
+_SKIP_ORDER = (None, "on_request", "automatic", "never")
 
 
-def print_result(result: "Result", name: str, file: TextIO | None = None) -> None:
+def print_result(result: Result, name: str, file: TextIO | None = None) -> None:
     console = Console(file=file, markup=False, emoji=False, highlight=False)
     video = result.video
     duration = _clock(video.duration_s)
@@ -53,28 +45,22 @@ def print_result(result: "Result", name: str, file: TextIO | None = None) -> Non
     console.print(Text.assemble("0 ", line, f" {duration}"))
 
 
-def _timeline(markers: Sequence["Marker"], duration_s: float, width: int, plain: bool) -> Text:
-    cells = [_STORY] * width
+def _timeline(markers: Sequence[Marker], duration_s: float, width: int, ascii_only: bool) -> Text:
+    def layer(marker: Marker) -> tuple[int, bool, bool, str]:
+        kind = type_of(marker)
+        return _SKIP_ORDER.index(kind.skip), kind.symbol != MarkerType.symbol, kind.tiles, kind.name
 
-    def cell(seconds: float) -> int:
-        return round(seconds / duration_s * width)
-
-    def draw(marker: "Marker", sign: tuple[str, str, str]) -> None:
-        first = min(cell(marker.start_s), width - 1)
-        length = max(1, cell(marker.end_s) - first)
-        cells[first : first + length] = [sign] * length
-
-    for marker in markers:
-        if marker.type not in {"shot", "content", *_SIGNS}:
-            draw(marker, _OTHER)
-    for marker in markers:
-        if marker.type == "shot" and 0 < cell(marker.start_s) < width:
-            cells[cell(marker.start_s)] = _CUT
-    for kind, sign in _SIGNS.items():
-        for marker in markers:
-            if marker.type == kind:
-                draw(marker, sign)
-    return Text.assemble(*((twin if plain else sign, style) for sign, twin, style in cells))
+    cells = [_EMPTY] * width
+    for marker in sorted(markers, key=layer):
+        kind = type_of(marker)
+        first, end = (round(at_s / duration_s * width) for at_s in (marker.start_s, marker.end_s))
+        if kind.tiles and 0 < first < width:
+            cells[first] = _CUT
+        elif kind.symbol and not kind.tiles:
+            first = min(first, width - 1)
+            length = max(1, end - first)
+            cells[first : first + length] = [(kind.symbol, kind.color)] * length
+    return Text.assemble(*((_ASCII.get(c, "+") if ascii_only else c, style) for c, style in cells))
 
 
 def _clock(seconds: float) -> str:

@@ -1,15 +1,15 @@
 // Every boundary of the credits at a glance, each between its two frames.
 
 import { fill, h } from "../dom.js";
-import { title } from "../format.js";
 import { cardHead, empty } from "../widgets.js";
-import { isCredits } from "./markers.js";
+import { swatch } from "./markers.js";
 import { framePair } from "./still.js";
+import { declaredTypes, typeOf } from "./types.js";
 
 export function boundaries({ draft, player, watch }) {
   const grid = h("div.inset.boundary-grid");
   const cards = [];
-  const nothing = draft.job.pipelines.includes("credits")
+  const nothing = draft.job.pipelines.flatMap(declaredTypes).some((type) => type.closing)
     ? empty(
         "film",
         "No credits were found",
@@ -31,19 +31,16 @@ export function boundaries({ draft, player, watch }) {
         player.seek(marker[edge]);
         player.element.scrollIntoView({ block: "nearest" });
       };
-      const name = h("span.grow", `${title(marker.type)}: ${edge === "start_s" ? "start" : "end"}`);
-      fill(
-        caption,
-        h("i.swatch", { "data-type": marker.type }),
-        name,
-        h("span.mono.soft", draft.time.timecode(marker[edge])),
-      );
+      const name = `${typeOf(marker).title}: ${edge === "start_s" ? "start" : "end"}`;
+      const timecode = h("span.mono.soft", draft.time.timecode(marker[edge]));
+      fill(caption, swatch(marker), h("span.grow", name), timecode);
     };
     return { element, show };
   }
 
   watch(() => {
-    const edges = draft.shown.filter(isCredits).flatMap((marker) => [
+    const skips = draft.shown.filter((marker) => typeOf(marker).skip);
+    const edges = skips.flatMap((marker) => [
       [marker, "start_s"],
       [marker, "end_s"],
     ]);

@@ -3,7 +3,8 @@
 // Beside a result's own fields, a marker here has an `id`, a `state` (detected, corrected or
 // removed), and `detected`: the mark that the analysis gave it, or null if a person added it.
 
-import { inOrder } from "./markers.js";
+import { inOrder, sameIdentity } from "./markers.js";
+import { typeOf } from "./types.js";
 
 export function markersOf(result, corrections, pipelines) {
   const found = result.markers.filter((marker) => !marker.attributes.corrected);
@@ -69,8 +70,8 @@ function rival(a, b) {
   if (!one || !other || a.pipeline !== b.pipeline || a.type !== b.type) return false;
   // Two people may have added the same marker, or have corrected it in different analyses.
   const shared_s = Math.min(one.end_s, other.end_s) - Math.max(one.start_s, other.start_s);
-  const sameWords = ["text", "label"].every((key) => one.attributes[key] === other.attributes[key]);
-  return sameWords && 2 * shared_s > Math.max(one.end_s - one.start_s, other.end_s - other.start_s);
+  const longer_s = Math.max(one.end_s - one.start_s, other.end_s - other.start_s);
+  return sameIdentity(typeOf(a), one.attributes, other.attributes) && shared_s > longer_s / 2;
 }
 
 function subject({ pipeline, type, detected, corrected }) {

@@ -10,11 +10,13 @@ import {
   removed,
   without,
 } from "./corrections.js";
-import { inOrder, words } from "./markers.js";
+import { blankAttributes, inOrder, words } from "./markers.js";
 import { Timebase } from "./timebase.js";
+import { typeOf } from "./types.js";
 
 const NEW_MARKER_S = 5;
-const NEW_ATTRIBUTES = { end_credits: { final: false }, text: { text: "" }, label: { label: "" } };
+
+const sameType = (a, b) => a.pipeline === b.pipeline && a.type === b.type;
 
 export class Draft extends EventTarget {
   markers = [];
@@ -59,9 +61,7 @@ export class Draft extends EventTarget {
     Object.assign(this, { stored, result, theirs: null });
     this.#history = [];
     const markers = markersOf(result, stored.corrections, this.job.pipelines);
-    const kin = markers.filter(
-      ({ pipeline, type }) => pipeline === was?.pipeline && type === was?.type,
-    );
+    const kin = markers.filter((marker) => was && sameType(marker, was));
     const distance = (m) => Math.abs(m.start_s - was.start_s) + Math.abs(m.end_s - was.end_s);
     this.#selectedId = kin.sort((a, b) => distance(a) - distance(b))[0]?.id;
     this.#show(markers);
@@ -119,11 +119,12 @@ export class Draft extends EventTarget {
   /** Adds a marker at a time, unless it has one of that type. A new shot is a cut in the old. */
   add(pipeline, type, at_s) {
     const start_s = Math.min(this.time.snap(at_s), this.time.step(this.time.duration_s, -1));
-    const attributes = NEW_ATTRIBUTES[type] ?? {};
+    const attributes = blankAttributes({ pipeline, type });
+    const { tiles } = typeOf({ pipeline, type });
     // The API lets a correction overrule a detection that it overlaps, unless their words differ.
-    const kin = this.shown.filter((m) => m.pipeline === pipeline && m.type === type && !words(m));
+    const kin = this.shown.filter((m) => sameType(m, { pipeline, type }) && !words(m));
     const there = kin.find((m) => m.start_s <= start_s && start_s < m.end_s);
-    if (there && (type !== "shot" || start_s - there.start_s < this.time.frame_s / 2)) {
+    if (there && (!tiles || start_s - there.start_s < this.time.frame_s / 2)) {
       this.select(there);
       return false;
     }
@@ -150,8 +151,8 @@ export class Draft extends EventTarget {
   revert() {
     const marker = this.selected;
     const { start_s, end_s } = marker.detected;
-    const isShot = (m) => m.type === "shot" && m.pipeline === marker.pipeline && m.id !== marker.id;
-    const others = marker.type === "shot" ? this.shown.filter(isShot) : [];
+    const isOther = (m) => sameType(m, marker) && m.id !== marker.id;
+    const others = typeOf(marker).tiles ? this.shown.filter(isOther) : [];
     const before = others.findLast((m) => m.start_s < start_s);
     const after = others.find((m) => m.end_s > end_s);
     let markers = changed(this.markers, marker.id, marker.detected);
@@ -170,9 +171,8 @@ export class Draft extends EventTarget {
   /** Shots leave no gap, so two of them share each boundary. */
   #neighbour(markers, marker, edge) {
     const other = edge === "start_s" ? "end_s" : "start_s";
-    const touches = (m) =>
-      m.state !== "removed" && m.pipeline === marker.pipeline && m[other] === marker[edge];
-    return marker.type === "shot" ? markers.find((m) => m.type === "shot" && touches(m)) : null;
+    const touches = (m) => m.state !== "removed" && m[other] === marker[edge];
+    return typeOf(marker).tiles ? markers.find((m) => sameType(m, marker) && touches(m)) : null;
   }
 
   #edit(markers, before = this.markers) {

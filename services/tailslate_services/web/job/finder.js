@@ -1,10 +1,11 @@
 // The markers as a list, which searches their text and labels.
 
 import { fill, h } from "../dom.js";
-import { count, title } from "../format.js";
+import { count } from "../format.js";
 import { cardHead, empty } from "../widgets.js";
 import { stateBadge } from "./inspector.js";
-import { nameOf, words } from "./markers.js";
+import { nameOf, swatch, words } from "./markers.js";
+import { typeOf } from "./types.js";
 
 const PAGE_SIZE = 100;
 
@@ -34,7 +35,7 @@ export function finder({ draft, player, watch }) {
     return h(
       "button.quiet",
       { onclick, "data-key": index, "aria-current": marker === draft.selected },
-      h("i.swatch", { "data-type": marker.type }),
+      swatch(marker),
       h("span.grow", nameOf(marker)),
       stateBadge(marker),
       h("span.mono.soft", draft.time.timecode(marker.start_s)),
@@ -45,7 +46,7 @@ export function finder({ draft, player, watch }) {
     const terms = plain(search.value).split(/\s+/);
     const found = draft.markers.filter((marker) => {
       if (pipeline.selectedIndex && marker.pipeline !== pipeline.value) return false;
-      const text = search.value && plain(`${words(marker)} ${title(marker.type)}`);
+      const text = search.value && plain(`${words(marker)} ${typeOf(marker).title}`);
       return terms.every((term) => text.includes(term));
     });
     const more = () => {

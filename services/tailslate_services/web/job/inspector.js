@@ -3,7 +3,9 @@
 import { fill, h } from "../dom.js";
 import { decimal, percent, title } from "../format.js";
 import { badge, empty, iconButton, toast } from "../widgets.js";
+import { preventsFinal, swatch } from "./markers.js";
 import { framePair } from "./still.js";
+import { canBeFinal, typeOf } from "./types.js";
 
 export function inspector(view) {
   const { draft, watch } = view;
@@ -29,7 +31,7 @@ export function inspector(view) {
     body.disabled = state === "removed";
     fill(
       head,
-      h("h2", h("i.swatch", { "data-type": marker.type }), title(marker.type), stateBadge(marker)),
+      h("h2", swatch(marker), typeOf(marker).title, stateBadge(marker)),
       h(
         "div.row.tight",
         detected &&
@@ -42,7 +44,7 @@ export function inspector(view) {
       ),
     );
     for (const edge of edges) edge.show(marker);
-    fill(extras, attributes(draft, marker));
+    fill(extras, identityFields(draft, marker), canBeFinal(typeOf(marker)) && finalBox(draft, marker));
   });
   return h("section.card.inspector", { "aria-label": "Selected marker" }, head, body, nothing);
 }
@@ -113,26 +115,24 @@ function faultOf(at_s, edge, { selected, time }) {
   return inOrder ? null : "A marker must start before it ends.";
 }
 
-function attributes(draft, marker) {
-  if (marker.type === "end_credits") {
-    const followed = draft.shown.some(
-      (m) => ["end_credits", "extra_scene"].includes(m.type) && m.end_s > marker.end_s,
-    );
-    const onchange = (event) => draft.setAttribute("final", event.target.checked);
-    const checked = marker.attributes.final === true && !followed;
-    const box = h("input", {
-      type: "checkbox",
-      checked,
-      disabled: followed,
-      onchange,
-      "data-key": "final",
-    });
-    const hint = followed
-      ? "More follows these credits, so a skip stops there."
-      : "Players may skip to the very end.";
-    return h("label.check", box, h("span", "No story follows", h("small", hint)));
-  }
-  return ["text", "label"]
+function finalBox(draft, marker) {
+  const followed = draft.shown.some((m) => preventsFinal(m) && m.end_s > marker.end_s);
+  const box = h("input", {
+    type: "checkbox",
+    checked: marker.attributes.final === true && !followed,
+    disabled: followed,
+    onchange: (event) => draft.setAttribute("final", event.target.checked),
+    "data-key": "final",
+  });
+  const hint = followed
+    ? "More follows these credits, so a skip stops there."
+    : "Players may skip to the very end.";
+  return h("label.check", box, h("span", "No story follows", h("small", hint)));
+}
+
+function identityFields(draft, marker) {
+  const { identified_by } = typeOf(marker);
+  return identified_by
     .filter((name) => typeof marker.attributes[name] === "string")
     .map((name) => {
       const onchange = (event) => draft.setAttribute(name, event.target.value);

@@ -3,6 +3,7 @@
 import { h, svg } from "../dom.js";
 import { clock } from "../format.js";
 import { nameOf } from "./markers.js";
+import { typeOf } from "./types.js";
 
 const MOST_ROWS = 4;
 const TICK_GAP_PX = 72;
@@ -30,19 +31,27 @@ export function blocks(row, selected, { from_s, to_s, pxPerS }) {
     if (hidden && marker !== selected && marker.state === "detected") return [];
     drawnToPx = Math.max(drawnToPx, right);
     const name = nameOf(marker);
+    const { color, tiles } = typeOf(marker);
     const attributes = {
       title: name,
       "data-type": marker.type,
       "data-state": marker.state,
       "data-selected": marker === selected,
-      style: { left: `${left}px`, width: `${right - left}px` },
+      "data-dark": isDark(color),
+      style: { left: `${left}px`, width: `${right - left}px`, backgroundColor: color },
     };
     // In a crowded row the next marker lies over this one, and would cut its name short.
     const roomPx = Math.min(right, (row[index + 1]?.start_s ?? Infinity) * pxPerS) - left;
-    const named = roomPx >= Math.min(NAMED_FROM_PX, 14 + 7 * name.length) && marker.type !== "shot";
+    const named = roomPx >= Math.min(NAMED_FROM_PX, 14 + 7 * name.length) && !tiles;
     const label = named && h("span", { style: { maxWidth: `${roomPx}px` } }, name);
     return Object.assign(h("div.block", attributes, label), { marker });
   });
+}
+
+/** Whether a `#rrggbb` colour needs light text on it. */
+function isDark(color) {
+  const [red, green, blue] = color.match(/\w\w/g).map((hex) => parseInt(hex, 16));
+  return 0.3 * red + 0.59 * green + 0.11 * blue < 128;
 }
 
 export function ticks({ from_s, to_s, pxPerS }) {

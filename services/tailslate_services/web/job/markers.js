@@ -1,48 +1,71 @@
-// What markers are called, and what they mean for a viewer.
+// What markers are called, how they look, and where skipping one leads.
 
-import { title } from "../format.js";
+import { h } from "../dom.js";
+import { canBeFinal, declarationOf, declaredTypes, typeOf } from "./types.js";
 
-/** The types that a person can add, for each built-in pipeline. */
-const TYPES = {
-  credits: ["end_credits", "extra_scene"],
-  cues: ["opening_credits", "black", "color_bars", "slate", "content"],
-  shots: ["shot"],
-  text: ["text"],
-  labels: ["label"],
-};
-
+/** The types that a person can add to a pipeline's lane: those it declares, and any it made. */
 export function addableTypes(pipeline, markers) {
   const found = markers
     .filter((marker) => marker.pipeline === pipeline)
     .map((marker) => marker.type);
-  const types = [...new Set([...(TYPES[pipeline] ?? []), ...found])];
+  const types = [...new Set([...declaredTypes(pipeline).map(({ name }) => name), ...found])];
   return types.length ? types : [pipeline];
 }
 
-export function isCredits({ type }) {
-  return type === "end_credits" || type === "extra_scene" || type === "opening_credits";
+/** The attributes of a marker that a person adds. */
+export function blankAttributes(marker) {
+  const type = declarationOf(marker);
+  if (!type) return {};
+  const blank = Object.fromEntries(type.identified_by.map((name) => [name, ""]));
+  return canBeFinal(type) ? { ...blank, final: false } : blank;
 }
 
-export function words({ attributes: { text, label, role, name } }) {
-  return String(text ?? label ?? [role, name].filter(Boolean).join(": "));
+/** Whether two sets of attributes agree in those that identify a marker of this type. */
+export function sameIdentity({ identified_by }, one, other) {
+  const value = (attributes, name) => JSON.stringify(attributes[name] ?? null);
+  return identified_by.every((name) => value(one, name) === value(other, name));
+}
+
+/** The attributes that identify the marker, such as the line that was read. Often empty. */
+export function words(marker) {
+  const values = typeOf(marker).identified_by.map((name) => marker.attributes[name]);
+  return values.filter(Boolean).join(": ");
 }
 
 export function nameOf(marker) {
-  return words(marker) || title(marker.type);
+  return words(marker) || typeOf(marker).title;
+}
+
+export function swatch(marker) {
+  return h("i.swatch", { style: { background: typeOf(marker).color } });
 }
 
 export function inOrder(markers) {
   return markers.toSorted((a, b) => a.start_s - b.start_s || a.end_s - b.end_s);
 }
 
-/** Where "Skip credits" leads from a time, or null outside the credits. It passes over no scene. */
+/** Whether a marker keeps the credits before it from being `final`. */
+export function preventsFinal(marker) {
+  return typeOf(marker).closing || typeOf(marker).skip === "never";
+}
+
+/**
+ * What the skip button does at a time, or null if there is nothing to skip. It passes over the
+ * marker `skipped` to `at_s`. `stop` is the marker that starts there and must be seen, if any.
+ */
 export function skipTarget(markers, at_s, duration_s) {
   const covers = (marker) => marker.start_s <= at_s && at_s < marker.end_s;
-  const ending = markers.filter(({ type }) => type === "end_credits" || type === "extra_scene");
-  if (ending.some((marker) => marker.type === "extra_scene" && covers(marker))) return null;
-  const block = markers.findLast((marker) => isCredits(marker) && covers(marker));
-  if (!block) return null;
-  const next = block.type === "end_credits" && ending.find((marker) => marker.start_s > at_s);
-  if (next?.type === "extra_scene") return { at_s: next.start_s, scene: true };
-  return { at_s: block.attributes.final && !next ? duration_s : block.end_s, scene: false };
+  const mustBeSeen = (marker) => typeOf(marker).skip === "never";
+  const here = markers.filter(covers);
+  const skipped = here.findLast((marker) => typeOf(marker).skip);
+  if (!skipped || here.some(mustBeSeen)) return null;
+
+  const later = markers.filter((marker) => marker.start_s > at_s);
+  const isEnding = canBeFinal(typeOf(skipped));
+  const next = isEnding && later.find(preventsFinal);
+  const end_s = isEnding && skipped.attributes.final && !next ? duration_s : skipped.end_s;
+  // From end credits, a skip also passes over the pause before a scene that follows them.
+  const isReached = (marker) => marker.start_s < end_s || (marker === next && typeOf(next).closing);
+  const stop = later.find((marker) => mustBeSeen(marker) && isReached(marker));
+  return { skipped, stop, at_s: stop?.start_s ?? end_s };
 }

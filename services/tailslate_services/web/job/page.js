@@ -10,6 +10,7 @@ import { exportMenu } from "./exports.js";
 import { progressCard } from "./progress.js";
 import { review, unsaved } from "./review.js";
 import { Timebase } from "./timebase.js";
+import { setPipelines } from "./types.js";
 
 export async function showJob(root, signal, id) {
   let job = await get(`jobs/${id}`, signal);
@@ -38,10 +39,9 @@ export async function showJob(root, signal, id) {
   }
   if (job.status !== "succeeded") return show();
 
-  const [{ formats }, { parts, draft }] = await Promise.all([
-    get("pipelines", signal),
-    review(job, signal),
-  ]);
+  const { pipelines, formats } = await get("pipelines", signal);
+  setPipelines(pipelines);
+  const { parts, draft } = await review(job, signal);
   fill(head, about(job), h("div.row", exportMenu(job, formats, draft), deleteButton(job)));
   fill(body, parts);
 }

@@ -6,6 +6,7 @@ import { icon } from "../icons.js";
 import { iconButton } from "../widgets.js";
 import { skipTarget } from "./markers.js";
 import { Still } from "./still.js";
+import { typeOf } from "./types.js";
 
 /** Fires `time` when `at_s`, the start of the frame on show, changes. */
 export class Player extends EventTarget {
@@ -89,11 +90,14 @@ export class Player extends EventTarget {
 
   #showSkip() {
     const target = this.#target();
-    const hint = target?.scene ? "to the extra scene" : "";
     this.skipButton.hidden = !target;
-    if (this.skipButton.dataset.hint === hint) return;
-    this.skipButton.dataset.hint = hint;
-    fill(this.skipButton, icon("skip"), "Skip credits", hint && h("small", ` ${hint}`));
+    if (!target) return;
+    const titleOf = (marker) => typeOf(marker).title.toLowerCase();
+    // The title's last word is enough: "End credits" and "Opening credits" give "Skip credits".
+    const label = `Skip ${titleOf(target.skipped).split(" ").at(-1)}`;
+    const hint = target.stop ? ` to the ${titleOf(target.stop)}` : "";
+    if (this.skipButton.textContent === label + hint) return;
+    fill(this.skipButton, icon("skip"), label, hint && h("small", hint));
   }
 
   #showControls() {

@@ -8,10 +8,10 @@ import { boundaries } from "./boundaries.js";
 import { Draft } from "./draft.js";
 import { finder } from "./finder.js";
 import { inspector } from "./inspector.js";
-import { isCredits } from "./markers.js";
 import { Player } from "./player.js";
 import { saveBar } from "./saving.js";
 import { timeline } from "./timeline.js";
+import { canBeFinal, typeOf } from "./types.js";
 
 // A pass lasts an hour.
 const RENEW_PASS_MS = 10 * 60_000;
@@ -52,8 +52,8 @@ export async function review(job, signal) {
   watch(() => (draft.unsaved ? unsaved.set(job.id, draft) : unsaved.delete(job.id)));
   addEventListener("keydown", (event) => onKey(event, view), { signal });
 
-  const credits = draft.shown.find(({ type }) => type === "end_credits");
-  draft.select(draft.selected ?? credits ?? draft.shown.find(isCredits));
+  const credits = draft.shown.find((marker) => canBeFinal(typeOf(marker)));
+  draft.select(draft.selected ?? credits ?? draft.shown.find((marker) => typeOf(marker).skip));
   player.seek(draft.selected?.start_s ?? 0);
   return { parts, draft };
 }

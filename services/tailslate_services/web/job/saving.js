@@ -1,8 +1,9 @@
 // The bar that saves a draft, and that shows a conflict with someone else's corrections.
 
 import { fill, h } from "../dom.js";
-import { count, title } from "../format.js";
+import { count } from "../format.js";
 import { action, iconButton, notice, toast } from "../widgets.js";
+import { typeOf } from "./types.js";
 
 const LISTED = 4;
 
@@ -38,10 +39,10 @@ export function saveBar({ draft, watch }) {
 }
 
 function conflict({ theirChanges, time }) {
-  const line = ({ type, corrected }) => {
+  const line = ({ pipeline, type, corrected }) => {
     const span =
       corrected && `${time.timecode(corrected.start_s)} to ${time.timecode(corrected.end_s)}`;
-    return h("li", `${title(type)}: ${span || "removed"}`);
+    return h("li", `${typeOf({ pipeline, type }).title}: ${span || "removed"}`);
   };
   return notice(
     "warn",

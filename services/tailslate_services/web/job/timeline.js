@@ -1,10 +1,10 @@
 // The timeline: zooming, scrubbing, and dragging the selected marker's boundaries.
 
 import { fill, h } from "../dom.js";
-import { title } from "../format.js";
 import { cardHead, iconButton, toast } from "../widgets.js";
 import { blocks, curve, packed, ticks } from "./lanes.js";
 import { addableTypes } from "./markers.js";
+import { typeOf } from "./types.js";
 
 const WIDEST_FRAME_PX = 16;
 // Browsers lay out nothing wider than about 17 million pixels.
@@ -195,7 +195,7 @@ function adder({ draft, player }) {
       h(
         "optgroup",
         { label: name },
-        types.map((type) => h("option", title(type))),
+        types.map((type) => h("option", typeOf({ pipeline: name, type }).title)),
       ),
     ),
   );
