@@ -1,4 +1,4 @@
-"""Video analysis as a library. The names here are its public surface; the modules are not."""
+"""Video analysis as a library. Only the names exported here are public; the modules are not."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Load the decoder only for programs that analyse, not for those that read results."""
+        """Import the analyzer on first use, so that reading a result loads no decoder."""
         if name in {"Analyzer", "analyze"}:
             return getattr(import_module("tailslate.analyzer"), name)
         raise AttributeError(f"module 'tailslate' has no attribute {name!r}")

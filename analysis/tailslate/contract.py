@@ -1,4 +1,4 @@
-"""What a pipeline is, and what it is given.
+"""The `Pipeline` base class, and the types that its methods take and return.
 
 A pipeline keeps no state. It says what to look at, observes batches of frames, and concludes
 from all its observations, so any segment can be scanned on any worker, in any order, or twice.
@@ -25,7 +25,7 @@ Observation = TypeVar("Observation")
 
 
 class Look(BaseModel, frozen=True, extra="forbid"):
-    """Frames that a pipeline wants to observe."""
+    """A pipeline's request for frames: which ones, and at what size."""
 
     span: Span
     size: tuple[PositiveInt, PositiveInt]
@@ -33,18 +33,18 @@ class Look(BaseModel, frozen=True, extra="forbid"):
     every: NonNegativeInt = 0
     """Take only the first frame in each stretch of this many ticks, counted from zero."""
     keyframes: bool = False
-    """Take only keyframes, which decode alone. Some videos have very few."""
+    """Take only keyframes, which are cheap as they need no other frame. Some videos have few."""
     context: NonNegativeInt = 0
-    """How many of this look's earlier frames each batch brings along, as `Batch.before`."""
+    """How many of this look's earlier frames come with each batch, as `Batch.before`."""
     crops: bool = False
     """Keep the frames at full size too, for `Batch.crop`."""
     purpose: str = ""
-    """The pipeline's own note, to tell its looks apart when it observes."""
+    """Any label, by which the pipeline can tell its looks apart in `observe`."""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Consecutive frames of one look. Where batches begin and end is not to be relied on."""
+    """Consecutive frames of one look. Do not rely on where a batch begins or ends."""
 
     video: Video
     look: Look
@@ -66,11 +66,11 @@ class Batch:
 
 @dataclass(frozen=True)
 class Seen(Generic[Observation]):
-    """What a pipeline has looked at so far."""
+    """A pipeline's looks and observations so far."""
 
     looks: Sequence[Look]
     frames: Mapping[int, Observation]
-    """Observations by time, in order. A later round's replaces an earlier one of that frame."""
+    """Observations by time, in order. If two rounds observe a frame, the later is kept."""
 
 
 class Models(Protocol):
@@ -83,8 +83,8 @@ class Models(Protocol):
 class Pipeline(BaseModel, ABC, Generic[Observation]):
     """An analysis. Its fields are its options.
 
-    Subclass `Pipeline[T]`, where `T`, what it notes of a frame, is any small type that pydantic
-    can turn into JSON and back.
+    Subclass `Pipeline[T]`, where `T` is its observation of one frame: any small type that
+    pydantic can turn into JSON and back.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
@@ -96,7 +96,7 @@ class Pipeline(BaseModel, ABC, Generic[Observation]):
 
     @abstractmethod
     def look(self, video: Video, seen: Seen[Observation]) -> Iterable[Look]:
-        """What to observe next. This is asked each round, until no look is new."""
+        """What to observe next. Called once a round, until it returns no new look."""
 
     @abstractmethod
     async def observe(self, batch: Batch, models: Models) -> Iterable[Observation | None]:
@@ -104,8 +104,8 @@ class Pipeline(BaseModel, ABC, Generic[Observation]):
 
     @abstractmethod
     def conclude(self, video: Video, seen: Seen[Observation]) -> Iterable[Marker]:
-        """The markers, made with `Marker.over`. The rounds may have run out before this."""
+        """The markers, made with `Marker.over`. Also called if `look` ran out of rounds."""
 
     def curve(self, video: Video, seen: Seen[Observation]) -> Mapping[int, float]:
-        """Optionally, a score from 0 to 1 at some times, which shows people why it concluded so."""
+        """Optional scores from 0 to 1, by time. They are plotted to explain the markers."""
         return {}

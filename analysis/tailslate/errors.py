@@ -1,16 +1,16 @@
-"""What can go wrong in an analysis, apart from its models."""
+"""The errors of an analysis. Those of models and inference are in their own packages."""
 
 
 class TailslateError(Exception):
-    """The root of our errors. The message is one line, fit to show to a user."""
+    """The base of this package's errors. The message is one line, fit to show to a user."""
 
 
 class SourceError(TailslateError):
-    """The bytes could not be had. Another try may succeed."""
+    """The video's file or URL could not be read. A retry may succeed."""
 
 
 class VideoError(TailslateError):
-    """The bytes hold no video that can be read. Another try will fail too."""
+    """The file holds no video that can be decoded. A retry would fail too."""
 
 
 class PipelineError(TailslateError):

@@ -25,11 +25,11 @@ class Marker(BaseModel, frozen=True):
     def over(
         cls, video: Video, span: Span, type: str, confidence: float = 1, **attributes: JsonValue
     ) -> Self:
-        """The marker for a span of a video, as a pipeline concludes with it."""
+        """A marker for a span of the video. Pipelines make theirs with this, in `conclude`."""
         start, end = span.clip(video.span)
         frames_per_tick = video.time_base * video.frame_rate
         return cls(
-            pipeline="",  # A pipeline does not know the name that it runs under.
+            pipeline="",  # The engine fills this in: a pipeline does not know its own name.
             type=type,
             start_s=round(video.seconds(start), 3),
             end_s=round(video.seconds(end), 3),
@@ -68,7 +68,7 @@ class ModelUsed(BaseModel, frozen=True):
 
 
 class Work(BaseModel, frozen=True):
-    """What some step cost. Seconds are summed over segments, which may run side by side."""
+    """The resources that a step used. Seconds add up over segments that may run in parallel."""
 
     frames_decoded: int = 0
     bytes_read: int = 0
@@ -100,8 +100,8 @@ class Result(BaseModel, frozen=True):
     markers: list[Marker]
     """In time order."""
     curves: dict[str, list[tuple[float, float]]] = {}
-    """For some pipelines, seconds with the score there, from 0 to 1. For people, not for rules."""
+    """By pipeline, pairs of a time in seconds and a score from 0 to 1. Meant only for display."""
     warnings: list[str]
-    """Why the markers may be incomplete: a truncated or damaged file, for one."""
+    """Why the markers may be incomplete: for example, a truncated or damaged file."""
     models: dict[str, ModelUsed]
     stats: Stats

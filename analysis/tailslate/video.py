@@ -25,7 +25,7 @@ class Span(NamedTuple):
 
 
 class Orientation(NamedTuple):
-    """What turns a stored picture into the displayed one, in this order."""
+    """The steps that turn a stored picture into the displayed one, in the order they apply."""
 
     transpose: bool = False
     flip_x: bool = False
@@ -33,26 +33,27 @@ class Orientation(NamedTuple):
 
 
 class Track(BaseModel, frozen=True):
-    """What a reader needs to know of the container. Not part of the pipeline contract."""
+    """How the container stores the video stream. For the reader, not for pipelines."""
 
     stream: int
     clock: Literal["pts", "dts"]
-    """Whether a frame has its own time, or takes that of the packet that let it out of the
-    decoder. AVI and raw streams store no presentation times."""
+    """Where a frame's time comes from: its presentation timestamp or, in AVI and raw streams,
+    which store none, the decoding timestamp of the packet that made the decoder output it."""
     restamp: bool
-    """Whether timestamps are missing or jump, so that only reading in order tells the time."""
+    """Whether timestamps are missing or jump, so that times must be counted from the start."""
     origin: int
-    """The stream's timestamp at our zero."""
+    """The stream's timestamp at time zero."""
     delay: int
     """On the `dts` clock, how much later than its own packet a frame is stamped."""
     orientation: Orientation
     keyframes: tuple[int, ...]
-    """The container's index, if it has one. A keyframe shows up to `lag` after its entry."""
+    """The times in the container's keyframe index, if it has one."""
     lag: int
+    """The most ticks by which a keyframe is displayed later than its time in the index."""
 
 
 class Video(BaseModel, frozen=True):
-    """What probing found. `width` and `height` are as displayed."""
+    """A video's properties, as probing found them. `width` and `height` are as displayed."""
 
     fingerprint: str
     """Identifies the file across jobs, whatever its name."""
@@ -64,7 +65,7 @@ class Video(BaseModel, frozen=True):
     span: Span
     """From the first frame to the end of the last, whatever the header claims."""
     truncated: bool
-    """Whether the file stops short of its own header's duration."""
+    """Whether the file ends before the duration that its header gives."""
     warnings: tuple[str, ...]
     track: Track
 

@@ -17,7 +17,7 @@ Pipelines = Mapping[str, Pipeline[Any]]
 """A job's pipelines, by the names that their markers carry."""
 
 PipelineChoice = str | Iterable[str] | Mapping[str, Mapping[str, object] | Pipeline[Any]]
-"""A name, several, or names with each one's options or a ready pipeline."""
+"""One name, several names, or a mapping from each name to its options or to an instance."""
 
 _MARKER_TYPES = TypeAdapter(tuple[MarkerType, ...])
 
@@ -71,7 +71,7 @@ def load_pipelines(choice: PipelineChoice) -> Pipelines:
     if not choice:
         raise PipelineError(f"no pipeline was chosen; choose from {', '.join(installed())}")
     return {
-        name: options if isinstance(options, Pipeline) else _configure(name, options)
+        name: options if isinstance(options, Pipeline) else _with_options(name, options)
         for name, options in choice.items()
     }
 
@@ -80,14 +80,14 @@ def models_used(pipelines: Pipelines) -> list[str]:
     return sorted({model for pipeline in pipelines.values() for model in pipeline.uses})
 
 
-def _configure(name: str, options: Mapping[str, object]) -> Pipeline[Any]:
-    kind = pipeline_class(name)
+def _with_options(name: str, options: Mapping[str, object]) -> Pipeline[Any]:
+    cls = pipeline_class(name)
     try:
-        return kind.model_validate(options)
+        return cls.model_validate(options)
     except ValidationError as invalid:
         if (error := invalid.errors()[0])["type"] == "extra_forbidden":
             where = ".".join([name, *map(str, error["loc"])])
-            known = ", ".join(kind.model_fields) or "none"
+            known = ", ".join(cls.model_fields) or "none"
             raise PipelineError(f"{where} is not an option; {name} has {known}") from None
         raise _first_error(name, invalid) from None
 

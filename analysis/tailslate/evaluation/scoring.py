@@ -1,4 +1,4 @@
-"""How well the `credits` pipeline's markers agree with labels that are known to be right."""
+"""Scores the `credits` pipeline's markers against ground-truth labels. A title is one video."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -10,16 +10,17 @@ from tailslate.result import Marker
 
 LabelType = Literal["end_credits", "extra_scene", "opening_credits", "story", "black", "either"]
 
-# A "skip" button that comes up within this of the first credit looks on time.
-ON_TIME_S = 1.0
-# Labels are about this precise, so a title that loses no more story than this has lost none.
-GRACE_S = 0.5
-# The share of a scene, or of a title's credits, that markers must cover to have found it.
-_COVERED = 0.8
-# The share of its markers that a scene must fill, or one marker over everything would keep it.
-_FILLED = 0.5
+# A "skip" button that appears within this many seconds of the first credit looks on time.
+_ON_TIME_S = 1.0
+# Labels are about this precise, so skipping this much story or less does not count as a fault.
+_TOLERANCE_S = 0.5
+# The share of a scene, or of a title's credits, that markers must cover for it to count as found.
+_MIN_COVERAGE = 0.8
+# A scene must also fill this share of its markers, or one marker over the whole video would pass.
+_MIN_FILL = 0.5
 
 _STORY = ("story", "extra_scene", "opening_credits")
+# Skipping these is neither right nor wrong.
 _NEUTRAL = ("black", "either")
 
 
@@ -46,25 +47,25 @@ class Score(BaseModel, frozen=True):
     credits_s: float
     credits_found_s: float
     reported_s: float
-    """The credits reported, less whatever of them may go either way."""
+    """The credits reported, less any part that is labelled `black` or `either`."""
     scenes: int
     scenes_kept: int
     false_scenes: int
-    """Scenes reported where there is no story: over a studio's logo, for one."""
+    """Scenes reported where there is no story: for example, over a studio's logo."""
     confidence: float | None
-    """That of the least sure marker. None if there is no marker."""
+    """The lowest confidence of any marker. None if there is no marker."""
 
     @property
     def on_time(self) -> bool:
-        return self.start_error_s is not None and abs(self.start_error_s) <= ON_TIME_S
+        return self.start_error_s is not None and abs(self.start_error_s) <= _ON_TIME_S
 
     @property
     def faults(self) -> list[str]:
         """What makes the title wrong, if anything does."""
         checks = {
             "start": self.credits_s > 0 and not self.on_time,
-            "story_lost": self.story_lost_s > GRACE_S,
-            "credits_missed": self.credits_found_s < _COVERED * self.credits_s,
+            "story_lost": self.story_lost_s > _TOLERANCE_S,
+            "credits_missed": self.credits_found_s < _MIN_COVERAGE * self.credits_s,
             "scene_missed": self.scenes_kept < self.scenes,
             "false_scene": self.false_scenes > 0,
         }
@@ -84,31 +85,31 @@ class Totals(BaseModel, frozen=True):
     titles_wrong: int
     review_below: float
     titles_to_review: int
-    """Those whose confidence is under `review_below`."""
+    """The titles whose confidence is under `review_below`."""
     titles_wrong_in_review: int
 
 
-class _Stretch(NamedTuple):
+class _Interval(NamedTuple):
     start_s: float
     end_s: float
 
 
 def score(labels: Iterable[Label], markers: Iterable[Marker], duration_s: float) -> Score:
     """Score one title. Labels must not overlap, and time that has none is story."""
-    truth = _timeline(labels, duration_s)
+    truth = _fill_with_story(labels, duration_s)
     markers = [marker for marker in markers if marker.type in ("end_credits", "extra_scene")]
-    credits, found = _of(truth, "end_credits"), _of(markers, "end_credits")
-    scenes, reported = _of(truth, "extra_scene"), _of(markers, "extra_scene")
-    story = _of(truth, *_STORY)
+    credits, found = _intervals(truth, "end_credits"), _intervals(markers, "end_credits")
+    scenes, reported = _intervals(truth, "extra_scene"), _intervals(markers, "extra_scene")
+    story = _intervals(truth, *_STORY)
     return Score(
         start_error_s=_start_error_s(truth, min(found).start_s) if credits and found else None,
-        story_lost_s=_shared_s(_skipped(markers), story),
+        story_lost_s=_overlap_s(_skipped(markers), story),
         credits_s=_length_s(credits),
-        credits_found_s=_shared_s(found, credits),
-        reported_s=round(_length_s(found) - _shared_s(found, _of(truth, *_NEUTRAL)), 3),
+        credits_found_s=_overlap_s(found, credits),
+        reported_s=round(_length_s(found) - _overlap_s(found, _intervals(truth, *_NEUTRAL)), 3),
         scenes=len(scenes),
         scenes_kept=sum(_is_kept(scene, reported) for scene in scenes),
-        false_scenes=sum(not _shared_s([scene], story) for scene in reported),
+        false_scenes=sum(not _overlap_s([scene], story) for scene in reported),
         confidence=min((marker.confidence for marker in markers), default=None),
     )
 
@@ -132,11 +133,11 @@ def total(scores: Sequence[Score], review_below: float) -> Totals:
     )
 
 
-def _timeline(labels: Iterable[Label], duration_s: float) -> list[Label]:
+def _fill_with_story(labels: Iterable[Label], duration_s: float) -> list[Label]:
     """The labels in order, cut to the video's length, with story in every gap."""
     timeline, reached_s = [], 0.0
     for label in sorted(labels, key=lambda label: label.start_s):
-        if label.start_s >= duration_s + GRACE_S:
+        if label.start_s >= duration_s + _TOLERANCE_S:
             raise ValueError(
                 f"{label.type} is labelled from {label.start_s:g} s, "
                 f"but the video ends at {duration_s:g} s"
@@ -153,7 +154,7 @@ def _timeline(labels: Iterable[Label], duration_s: float) -> list[Label]:
 
 
 def _start_error_s(truth: Sequence[Label], start_s: float) -> float:
-    """Any start in the black that leads up to the credits is exact."""
+    """How late the reported start is. Anywhere in the black just before the credits is 0."""
     first = next(i for i, label in enumerate(truth) if label.type == "end_credits")
     latest_s = truth[first].start_s
     while first and truth[first - 1].type in _NEUTRAL:
@@ -161,33 +162,33 @@ def _start_error_s(truth: Sequence[Label], start_s: float) -> float:
     return round(start_s - min(max(start_s, truth[first].start_s), latest_s), 3)
 
 
-def _skipped(markers: Iterable[Marker]) -> list[_Stretch]:
+def _skipped(markers: Iterable[Marker]) -> list[_Interval]:
     """What a viewer never sees: the credits, and all that follows those marked as final."""
-    skipped: list[_Stretch] = []
+    skipped: list[_Interval] = []
     for marker in sorted(markers, key=lambda marker: marker.start_s):
         if marker.type == "end_credits":
             if marker.attributes.get("final"):
-                return [*skipped, _Stretch(marker.start_s, math.inf)]
-            skipped.append(_Stretch(marker.start_s, marker.end_s))
+                return [*skipped, _Interval(marker.start_s, math.inf)]
+            skipped.append(_Interval(marker.start_s, marker.end_s))
     return skipped
 
 
-def _is_kept(scene: _Stretch, reported: Sequence[_Stretch]) -> bool:
-    touching = [marker for marker in reported if _shared_s([scene], [marker])]
-    needed_s = max(_COVERED * _length_s([scene]), _FILLED * _length_s(touching))
-    return _shared_s([scene], touching) >= needed_s
+def _is_kept(scene: _Interval, reported: Sequence[_Interval]) -> bool:
+    touching = [marker for marker in reported if _overlap_s([scene], [marker])]
+    needed_s = max(_MIN_COVERAGE * _length_s([scene]), _MIN_FILL * _length_s(touching))
+    return _overlap_s([scene], touching) >= needed_s
 
 
-def _of(spans: Iterable[Label | Marker], *types: str) -> list[_Stretch]:
-    return [_Stretch(span.start_s, span.end_s) for span in spans if span.type in types]
+def _intervals(spans: Iterable[Label | Marker], *types: str) -> list[_Interval]:
+    return [_Interval(span.start_s, span.end_s) for span in spans if span.type in types]
 
 
-def _length_s(stretches: Iterable[_Stretch]) -> float:
-    return round(sum(end_s - start_s for start_s, end_s in stretches), 3)
+def _length_s(intervals: Iterable[_Interval]) -> float:
+    return round(sum(end_s - start_s for start_s, end_s in intervals), 3)
 
 
-def _shared_s(these: Sequence[_Stretch], those: Sequence[_Stretch]) -> float:
+def _overlap_s(these: Sequence[_Interval], those: Sequence[_Interval]) -> float:
     common = (
-        _Stretch(max(a.start_s, b.start_s), min(a.end_s, b.end_s)) for a in these for b in those
+        _Interval(max(a.start_s, b.start_s), min(a.end_s, b.end_s)) for a in these for b in those
     )
-    return _length_s(stretch for stretch in common if stretch.end_s > stretch.start_s)
+    return _length_s(each for each in common if each.end_s > each.start_s)

@@ -10,10 +10,10 @@ from tailslate.result import Result
 @dataclass(frozen=True)
 class Export:
     render: Callable[[Result, str], str]
-    """The document for a result and its video's file name. Store it as UTF-8."""
+    """Makes the document from a result and its video's file name. Store it as UTF-8."""
     media_type: str
     suffix: str
-    """Takes the place of the video's own suffix."""
+    """Replaces the video's suffix in the name of the exported file."""
 
 
 def _json(result: Result, name: str) -> str:
@@ -23,7 +23,7 @@ def _json(result: Result, name: str) -> str:
 EXPORTS = {
     "json": Export(_json, "application/json", ".json"),
     "csv": Export(spreadsheet.render, "text/csv", ".csv"),
-    # A bare `.vtt` is where the film's subtitles belong.
+    # Players would take a plain `.vtt` for the film's subtitles.
     "vtt": Export(chapters.webvtt, "text/vtt", ".chapters.vtt"),
     "ffmetadata": Export(chapters.ffmetadata, "text/plain", ".ffmetadata"),
     "edl": Export(chapters.kodi_edl, "text/plain", ".edl"),

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from tailslate.engine.registry import type_of
 from tailslate.exports.markers import tiles
 from tailslate.result import Result
+from tailslate.timecode import clock
 
-# Any type that declares `skip` is a chapter under its own title. These are chapters under this one.
+# These types are chapters, with these titles. So is any type that declares `skip`, with its own.
 _TITLES = {"color_bars": "Color bars", "slate": "Slate", "opening_credits": "Main titles"}
 _PRECEDENCE: dict[str | None, int] = {"automatic": 1, "never": 2}
 
@@ -29,7 +30,7 @@ class Chapter(NamedTuple):
 
 def webvtt(result: Result, name: str) -> str:
     return "WEBVTT\n" + "".join(
-        f"\n{number}\n{_clock(start)} --> {_clock(end)}\n{title}\n"
+        f"\n{number}\n{clock(start):0>12} --> {clock(end):0>12}\n{title}\n"
         for number, (start, end, title, _) in enumerate(chapters(result), 1)
     )
 
@@ -88,7 +89,3 @@ def _named_parts(result: Result) -> Iterator[Chapter]:
 
 def _ms(seconds: float) -> int:
     return round(seconds * 1000)
-
-
-def _clock(ms: int) -> str:
-    return f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}.{ms % 1000:03}"

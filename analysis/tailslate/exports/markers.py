@@ -1,4 +1,4 @@
-"""What several formats need to know of a marker."""
+"""Facts about markers that several formats need."""
 
 import re
 from collections import Counter
@@ -21,13 +21,15 @@ def tiles(result: Result) -> list[Marker]:
 
 
 def frames(marker: Marker, rate: Fraction) -> range:
-    """The marker's frame numbers. From its timecodes: rounded seconds could be a frame off them."""
-    return range(_frame(marker.start_timecode, rate), _frame(marker.end_timecode, rate))
+    """The marker's frame numbers. They come from its timecodes, as its seconds are rounded."""
+    return range(
+        _frame_number(marker.start_timecode, rate), _frame_number(marker.end_timecode, rate)
+    )
 
 
-def _frame(label: str, rate: Fraction) -> int:
-    hours, minutes, seconds, frames = map(int, re.split("[:;]", label))
+def _frame_number(timecode: str, rate: Fraction) -> int:
+    hours, minutes, seconds, frames = map(int, re.split("[:;]", timecode))
     minutes += 60 * hours
-    base = max(1, round(rate))
-    dropped = base // 15 if ";" in label else 0
-    return (60 * minutes + seconds) * base + frames - dropped * (minutes - minutes // 10)
+    nominal_fps = max(1, round(rate))
+    dropped = nominal_fps // 15 if ";" in timecode else 0
+    return (60 * minutes + seconds) * nominal_fps + frames - dropped * (minutes - minutes // 10)

@@ -1,4 +1,4 @@
-"""One HTML page that needs nothing else: the timeline, the credits' boundaries, and the markers."""
+"""A self-contained HTML page: the timeline, the credits' boundaries, and the markers."""
 
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,13 +11,14 @@ from typing import NamedTuple
 from tailslate.engine.registry import type_of
 from tailslate.exports.markers import words
 from tailslate.result import Marker, Result
+from tailslate.timecode import clock
 
 STILL_SIZE = 480
 
-# A film has a few. More are a pipeline's mistake, and each costs two frames.
-_MOST_BOUNDARIES = 24
-_TICKS = 4
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+# Each boundary costs two decoded frames. A film has only a few, so more are probably a mistake.
+_MAX_BOUNDARIES = 24
+_RULER_STEPS = 4
+_CSP = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 class _Boundary(NamedTuple):
@@ -25,7 +26,7 @@ class _Boundary(NamedTuple):
     timecode: str
     before_s: float | None
     after_s: float | None
-    """The frames on either side. The video's own ends have only one."""
+    """The times of the frames on either side. One is None at the video's start or end."""
 
 
 def moments(result: Result) -> list[float]:
@@ -35,17 +36,19 @@ def moments(result: Result) -> list[float]:
 
 
 def render(result: Result, name: str, stills: Mapping[float, bytes] | None = None) -> str:
-    """`stills` has a JPEG for those of the `moments` that could be had."""
+    """`stills` has a JPEG for each time in `moments` whose frame could be decoded."""
     video = result.video
     rate = f"{float(Fraction(video.frame_rate)):.5g} fps"
-    facts = [_clock(video.duration_s), f"{video.width} &times; {video.height}", rate]
+    facts = [_short_clock(video.duration_s), f"{video.width} &times; {video.height}", rate]
     pipelines = sorted({marker.pipeline for marker in result.markers} | result.curves.keys())
     found = {each: [m for m in result.markers if m.pipeline == each] for each in pipelines}
-    ticks = (_clock(video.duration_s * tick / _TICKS) for tick in range(_TICKS + 1))
-    pairs = "".join(_pair(boundary, stills or {}) for boundary in _boundaries(result))
+    ticks = (
+        _short_clock(video.duration_s * tick / _RULER_STEPS) for tick in range(_RULER_STEPS + 1)
+    )
+    pairs = "".join(_frame_pair(boundary, stills or {}) for boundary in _boundaries(result))
     lines = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_CSP}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{escape(name)}</title>",
         f"<style>{files(__package__).joinpath('page.css').read_text('utf-8')}</style>",
@@ -78,7 +81,7 @@ def _boundaries(result: Result) -> Iterator[_Boundary]:
             ("end", marker.end_s, marker.end_timecode),
         )
     )
-    return islice(every, _MOST_BOUNDARIES)
+    return islice(every, _MAX_BOUNDARIES)
 
 
 def _lane(result: Result, pipeline: str, markers: Sequence[Marker]) -> Iterator[str]:
@@ -98,7 +101,7 @@ def _lane(result: Result, pipeline: str, markers: Sequence[Marker]) -> Iterator[
         yield f'<polyline points="{points}"/></svg>'
 
 
-def _pair(boundary: _Boundary, stills: Mapping[float, bytes]) -> str:
+def _frame_pair(boundary: _Boundary, stills: Mapping[float, bytes]) -> str:
     def side(at_s: float | None, where: str, edge: str) -> str:
         if at_s is None or at_s not in stills:
             return f"<span>{f'The video {edge}' if at_s is None else 'No frame'}</span>"
@@ -125,8 +128,6 @@ def _table(pipeline: str, markers: Sequence[Marker]) -> str:
     )
 
 
-def _clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return (
-        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
-    )
+def _short_clock(seconds: float) -> str:
+    """Whole seconds, as `H:MM:SS` or, within the first hour, `M:SS`."""
+    return clock(1000 * round(seconds)).removesuffix(".000").removeprefix("0:").removeprefix("0")

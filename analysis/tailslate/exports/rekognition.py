@@ -1,4 +1,4 @@
-"""The answer of Amazon Rekognition's `GetSegmentDetection`, for programs that read those."""
+"""A result in the format of Amazon Rekognition's `GetSegmentDetection` response."""
 
 import json
 from fractions import Fraction
@@ -7,7 +7,7 @@ from tailslate.exports.markers import frames
 from tailslate.result import Marker, Result
 from tailslate.timecode import timecode
 
-_CUES = {
+_CUE_TYPES = {
     "black": "BlackFrames",
     "color_bars": "ColorBars",
     "slate": "Slate",
@@ -17,16 +17,16 @@ _CUES = {
     "extra_scene": "Content",
 }
 
-_LEAST_CONFIDENCE = 50.0  # Per cent. The format has none lower.
+_MIN_CONFIDENCE = 50.0  # Per cent. The format allows nothing lower.
 
 
 def render(result: Result, name: str) -> str:
     video, rate = result.video, Fraction(result.video.frame_rate)
     cues = [
         _segment("TECHNICAL_CUE", cue, rate)
-        | {"TechnicalCueSegment": {"Type": _CUES[cue.type], "Confidence": _percent(cue)}}
+        | {"TechnicalCueSegment": {"Type": _CUE_TYPES[cue.type], "Confidence": _percent(cue)}}
         for cue in result.markers
-        if cue.type in _CUES
+        if cue.type in _CUE_TYPES
     ]
     shots = [
         _segment("SHOT", shot, rate)
@@ -76,4 +76,4 @@ def _segment(kind: str, marker: Marker, rate: Fraction) -> dict[str, object]:
 
 
 def _percent(marker: Marker) -> float:
-    return max(_LEAST_CONFIDENCE, round(marker.confidence * 100, 1))
+    return max(_MIN_CONFIDENCE, round(marker.confidence * 100, 1))

@@ -17,11 +17,11 @@ def render(result: Result, name: str) -> str:
     for marker in result.markers:
         attributes = json.dumps(marker.attributes, ensure_ascii=False)
         cells = [name, *(getattr(marker, field) for field in _FIELDS), words(marker), attributes]
-        writer.writerow(map(_inert, cells))
+        writer.writerow(map(_escape_formula, cells))
     return document.getvalue()
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     """A spreadsheet would run text that begins like a formula, even in quotes."""
     formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if formula else cell

@@ -1,4 +1,4 @@
-"""What kind of thing a line of text says. Credits are roles and names; story is sentences."""
+"""Classifies a line of on-screen text. Roles and names suggest credits; sentences, story."""
 
 import re
 import unicodedata
@@ -11,48 +11,48 @@ class Wording(StrEnum):
     NAME = "name"
     SENTENCE = "sentence"
     PHRASE = "phrase"
-    """Words that are no role or name: a title, a date, a command."""
+    """Words that are neither a role nor a name, such as a title, a date or a command."""
     UNKNOWN = "unknown"
     """Too little to tell, or a script that the recogniser does not know."""
 
 
 def _fold(text: str) -> str:
-    """Lower case without accents, which small lettering loses anyway."""
+    """Lower case without accents, since the recogniser misses them in small text."""
     parts = unicodedata.normalize("NFKD", text.casefold())
     return unicodedata.normalize("NFC", re.sub(r"[\u0300-\u036f]", "", parts))
 
 
-def _terms(file: str) -> list[str]:
+def _read_terms(file: str) -> list[str]:
     lines = files(__package__).joinpath(file).read_text("utf-8").splitlines()
     terms = (term for line in lines if not line.startswith("#") for term in line.split(","))
     return [_fold(term.strip()) for term in terms if term.strip()]
 
 
 def _pattern(term: str) -> str:
-    """Spaces are optional, since the recogniser drops some. Only alphabets mark word edges."""
+    """A term's regex. The recogniser drops some spaces, and only ASCII terms get word edges."""
     body = re.escape(term.rstrip("*")).replace(r"\ ", " ?")
     ending = "" if term.endswith("*") else r"s?\b"
     return rf"\b{body}{ending}" if term.isascii() else body
 
 
-_ROLE = re.compile("|".join(map(_pattern, _terms("roles.txt"))))
-_SMALL_WORDS = frozenset(_terms("small_words.txt"))
+_ROLE = re.compile("|".join(map(_pattern, _read_terms("roles.txt"))))
+_SMALL_WORDS = frozenset(_read_terms("small_words.txt"))
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")  # noqa: RUF001
 _IDEOGRAPH = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
 _NOT_IN_NAMES = re.compile(r"\b\d+\b|[$#%=_{}<>|\\/@~*+?!:]")
 
-# A line of credits holds a role and a name or two. Prose runs longer, and so does a list of names,
-# but that has no small words.
-_MOST_WORDS = 7
-_MOST_IDEOGRAPHS_IN_A_NAME = 7
+# A line of credits holds a role and a name or two, so at most this many words beside the role.
+# Prose is longer. So is a list of names, but that has no small words such as "the" or "with".
+_MAX_WORDS_BESIDE_ROLE = 7
+_MAX_NAME_IDEOGRAPHS = 7
 
 
 def wording(text: str) -> Wording:
     text = unicodedata.normalize("NFKC", text).strip()
     if len(_IDEOGRAPH.findall(text)) > len(text) / 2:
-        return _of_ideographs(text)
+        return _ideographic_wording(text)
     words = _WORD.findall(text)
     role = _ROLE.search(_fold(text))
     # "by", "of" and "and" belong to roles: Director of Photography, Written and Directed by.
@@ -60,11 +60,13 @@ def wording(text: str) -> Wording:
     small = sum(word in _SMALL_WORDS for word in rest)
     lower = sum(word.islower() for word in words)
     # A full stop after a short word is as likely to end "Jr." or "Inc.".
-    stops = text.endswith(("?", "!")) or (text.endswith(".") and words and len(words[-1]) > 3)
+    ends_sentence = text.endswith(("?", "!")) or (
+        text.endswith(".") and words and len(words[-1]) > 3
+    )
 
-    if (small >= 3 and len(words) > 3) or (stops and (small or lower) and len(words) > 1):
+    if (small >= 3 and len(words) > 3) or (ends_sentence and (small or lower) and len(words) > 1):
         return Wording.SENTENCE
-    if role and len(rest) <= _MOST_WORDS and (small <= 1 or lower <= 2):
+    if role and len(rest) <= _MAX_WORDS_BESIDE_ROLE and (small <= 1 or lower <= 2):
         return Wording.ROLE
     if len(words) >= 5 and (lower > len(words) / 2 or small >= 2):
         return Wording.SENTENCE
@@ -75,14 +77,14 @@ def wording(text: str) -> Wording:
     return Wording.UNKNOWN
 
 
-def _of_ideographs(text: str) -> Wording:
-    """Chinese and Japanese have no spaces or capitals, but their prose has stops and particles."""
+def _ideographic_wording(text: str) -> Wording:
+    """Chinese and Japanese have no spaces or capitals, so tell prose by marks and particles."""
     letters = len(_IDEOGRAPH.findall(text))
     if re.search(r"[。?!「」]|\.\.\.", text) or len(_HIRAGANA.findall(text)) >= 5:
         return Wording.SENTENCE
-    if _ROLE.search(_fold(text)) and letters <= 2 * _MOST_IDEOGRAPHS_IN_A_NAME:
+    if _ROLE.search(_fold(text)) and letters <= 2 * _MAX_NAME_IDEOGRAPHS:
         return Wording.ROLE
-    if max(len(part) for part in re.split(r"[\s・、/]+", text)) > _MOST_IDEOGRAPHS_IN_A_NAME + 2:
+    if max(len(part) for part in re.split(r"[\s・、/]+", text)) > _MAX_NAME_IDEOGRAPHS + 2:
         return Wording.SENTENCE
     if re.search(r"\d", text):
         return Wording.PHRASE

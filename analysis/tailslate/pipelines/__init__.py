@@ -1,1 +1,1 @@
-"""The built-in pipelines. They use only what `tailslate` exports."""
+"""The built-in pipelines. They use the same contract as any plug-in."""

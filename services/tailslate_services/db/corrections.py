@@ -25,7 +25,7 @@ def put(db: Database, job_id: str, wanted: list[Correction], revision: int) -> C
     """Replace the corrections, if they are still at this revision."""
     try:
         return _replace(db, job_id, wanted, revision)
-    except IntegrityError:  # There was no row to lock, and another job of the video added it first.
+    except IntegrityError:  # Two first saves raced: neither had a row to lock, and this one lost.
         raise StaleError(_STALE) from None
 
 
@@ -38,7 +38,7 @@ def _replace(db: Database, job_id: str, wanted: list[Correction], revision: int)
             raise ConflictError(f"a marker starts after the video's end, at {duration_s} s")
         row = session.get(CorrectionsRow, fingerprint, with_for_update=True)
         current = corrections_of(session, fingerprint)
-        if current.corrections == wanted:  # So that a request whose answer was lost can come again.
+        if current.corrections == wanted:  # Idempotent, so a client can safely retry.
             return current
         if current.revision != revision or (row is None and revision):
             raise StaleError(_STALE)

@@ -1,4 +1,4 @@
-"""What people change in a result, and how that is laid over any analysis of the same video."""
+"""People's corrections to markers, and how they apply to any analysis of the same video."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
@@ -20,7 +20,7 @@ _Seconds = Annotated[float, Field(ge=0, le=1e9), AfterValidator(lambda value: ro
 
 
 class Mark(Request):
-    """Where a marker lies, and what it says."""
+    """A marker's times and attributes."""
 
     start_s: _Seconds
     end_s: _Seconds
@@ -50,7 +50,7 @@ class Correction(Request):
 
 class CorrectionsRequest(Request):
     corrections: list[Correction] = Field(max_length=MAX_CORRECTIONS)
-    """All of the video's corrections. They take the place of those before."""
+    """All of the video's corrections. They replace the stored list."""
 
 
 class Corrections(Document):
@@ -66,29 +66,29 @@ def apply(result: Result, corrections: Sequence[Correction], pipelines: Collecti
     relevant = [each for each in corrections if each.pipeline in pipelines]
     if not relevant:
         return result
-    kept = [m for m in result.markers if not any(_overrules(each, m) for each in relevant)]
+    kept = [m for m in result.markers if not any(_replaces(each, m) for each in relevant)]
     made = [
-        _marker(each, each.corrected, result.video)
+        _corrected_marker(each, each.corrected, result.video)
         for each in relevant
         if each.corrected and each.corrected.start_s < result.video.duration_s
     ]
     markers = sorted(kept + made, key=lambda m: (m.start_s, m.end_s, m.pipeline, m.type))
-    return result.model_copy(update={"markers": _without_false_finals(markers)})
+    return result.model_copy(update={"markers": _clear_stale_finals(markers)})
 
 
-def _overrules(correction: Correction, found: Marker) -> bool:
-    """Another analysis may move, split or join markers, so they are matched by their overlap."""
+def _replaces(correction: Correction, found: Marker) -> bool:
+    """Whether it replaces a marker. This goes by overlap, as a new analysis may move markers."""
     if (correction.pipeline, correction.type) != (found.pipeline, found.type):
         return False
     length_s = found.end_s - found.start_s
-    if (old := correction.detected) and _shared_s(old, found) > length_s / 2:
+    if (old := correction.detected) and _overlap_s(old, found) > length_s / 2:
         return True
     if new := correction.corrected:
-        return _shared_s(new, found) > min(length_s, new.end_s - new.start_s) / 2
+        return _overlap_s(new, found) > min(length_s, new.end_s - new.start_s) / 2
     return False
 
 
-def _shared_s(mark: Mark, found: Marker) -> float:
+def _overlap_s(mark: Mark, found: Marker) -> float:
     """The seconds of overlap. Markers that differ in an identifying attribute have none."""
     keys = type_of(found).identified_by
     if any(mark.attributes.get(key) != found.attributes.get(key) for key in keys):
@@ -96,7 +96,7 @@ def _shared_s(mark: Mark, found: Marker) -> float:
     return min(mark.end_s, found.end_s) - max(mark.start_s, found.start_s)
 
 
-def _marker(correction: Correction, mark: Mark, video: VideoSummary) -> Marker:
+def _corrected_marker(correction: Correction, mark: Mark, video: VideoSummary) -> Marker:
     rate, end_s = Fraction(video.frame_rate), min(mark.end_s, video.duration_s)
     return Marker(
         pipeline=correction.pipeline,
@@ -110,8 +110,8 @@ def _marker(correction: Correction, mark: Mark, video: VideoSummary) -> Marker:
     )
 
 
-def _without_false_finals(markers: list[Marker]) -> list[Marker]:
-    """A player skips from `final` credits to the end, and so past a scene that someone added."""
+def _clear_stale_finals(markers: list[Marker]) -> list[Marker]:
+    """Clear `final` on credits that more follows, or a player would skip an added scene."""
     ends = (m.end_s for m in markers if type_of(m).closing or type_of(m).skip == "never")
     last_end_s = max(ends, default=0)
     return [

@@ -12,8 +12,8 @@ export class ApiError extends Error {
     this.status = status;
   }
 
-  /** Whether the same request may work in a moment. */
-  get passing() {
+  /** Whether a retry of the same request may succeed. */
+  get retryable() {
     return !this.status || this.status === 429 || this.status >= 500;
   }
 }
@@ -34,12 +34,12 @@ export async function send(method, path, { json, headers, signal } = {}) {
     throw new ApiError(UNREACHABLE);
   });
   if (response.ok) return response;
-  const error = refusal(response.status, await response.text());
-  if (await hasNewKey(error, sent)) return send(method, path, { json, headers, signal });
+  const error = errorFrom(response.status, await response.text());
+  if (await obtainNewKey(error, sent)) return send(method, path, { json, headers, signal });
   throw error;
 }
 
-/** Submits a form with a file. `fetch` cannot tell how much it has sent. */
+/** Submits a form with a file. This uses XHR because `fetch` reports no upload progress. */
 export function upload(form, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
@@ -51,14 +51,14 @@ export function upload(form, onProgress, signal) {
     request.onabort = () => reject(signal.reason);
     request.onload = () => {
       if (request.status === 202) resolve(JSON.parse(request.response));
-      else reject(refusal(request.status, request.response));
+      else reject(errorFrom(request.status, request.response));
     };
     signal.addEventListener("abort", () => request.abort());
     request.send(form);
   });
 }
 
-/** A job's events in batches, until it ends. `EventSource` could not send the key. */
+/** A job's events in batches, until it ends. `EventSource` cannot send the API key. */
 export async function* events(id, signal) {
   let after = 0;
   while (!signal.aborted) {
@@ -74,21 +74,21 @@ export async function* events(id, signal) {
         yield batch;
       }
     } catch (error) {
-      if (error instanceof ApiError && !error.passing) throw error;
+      if (error instanceof ApiError && !error.retryable) throw error;
       await sleep(1000);
     }
   }
 }
 
-/** Calls `work` now and then until the page is left, and tells `onTrouble` its error or null. */
-export async function poll(work, everyMs, signal, onTrouble) {
+/** Calls `work` repeatedly until the page is left. `onError` gets each call's error, or null. */
+export async function poll(work, everyMs, signal, onError) {
   while (!signal.aborted) {
     try {
       await work();
-      onTrouble(null);
+      onError(null);
     } catch (error) {
       if (signal.aborted || error.status === 401) throw error;
-      onTrouble(error);
+      onError(error);
     }
     do await sleep(everyMs);
     while (document.hidden && !signal.aborted);
@@ -103,7 +103,7 @@ function authorization() {
   return key() ? { Authorization: `Bearer ${key()}` } : {};
 }
 
-async function hasNewKey(error, sent) {
+async function obtainNewKey(error, sent) {
   if (error.status === 403 && sent) return askForKey(error.message);
   if (error.status !== 401) return false;
   if (key() && key() !== sent) return true;
@@ -113,10 +113,10 @@ async function hasNewKey(error, sent) {
   );
 }
 
-function refusal(status, body) {
+function errorFrom(status, body) {
   try {
     return new ApiError(sentence(JSON.parse(body).detail).replace(/\.?$/, "."), status);
   } catch {
-    return new ApiError(`The server answered ${status}.`, status); // A proxy's own page.
+    return new ApiError(`The server answered ${status}.`, status); // Not JSON, so from a proxy.
   }
 }

@@ -1,4 +1,4 @@
-// Building elements. A string only ever becomes a text node, and the page's policy forbids markup.
+// Builds DOM elements. Strings always become text nodes, never markup, as the page's CSP requires.
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -14,7 +14,7 @@ export function svg(selector, ...rest) {
 /** Replaces an element's children. Focus stays with the child that has the same `data-key`. */
 export function fill(element, ...children) {
   const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  element.replaceChildren(...present(children));
+  element.replaceChildren(...toNodes(children));
   if (focused) {
     element.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   }
@@ -32,10 +32,10 @@ function build(create, selector, rest) {
     else if (value === true) element.setAttribute(name, "");
     else if (value !== false && value != null) element.setAttribute(name, value);
   }
-  element.append(...present(rest));
+  element.append(...toNodes(rest));
   return element;
 }
 
-function present(children) {
+function toNodes(children) {
   return children.flat(Infinity).filter((child) => child != null && child !== false);
 }

@@ -1,4 +1,4 @@
-// A form's field for one property of a JSON Schema.
+// Builds a form field for one property of a JSON Schema.
 
 import { h } from "./dom.js";
 import { title } from "./format.js";

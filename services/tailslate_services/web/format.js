@@ -30,7 +30,7 @@ export function decimal(number, digits = 1) {
 export function clock(seconds) {
   const whole = Math.floor(seconds + 0.001);
   const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
-  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
+  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(whole % 60)}`;
 }
 
 export function bytes(size) {
@@ -48,6 +48,6 @@ export function timeOfDay(date) {
   return new Date(date).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
 }
 
-export function two(number) {
+export function twoDigits(number) {
   return String(number).padStart(2, "0");
 }

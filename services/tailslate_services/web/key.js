@@ -15,7 +15,7 @@ export function forgetKey() {
   dispatchEvent(new Event("keychange"));
 }
 
-/** Resolves to whether a key was given. Requests that are refused together share one dialog. */
+/** Resolves to whether a key was given. Requests refused at the same time share one dialog. */
 export function askForKey(why) {
   asking ??= prompt(why).finally(() => (asking = null));
   return asking;

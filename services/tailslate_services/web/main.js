@@ -1,4 +1,4 @@
-// The frame around the pages, and which of them the address shows.
+// The entry point: the top bar, and the router that shows the page named in the URL.
 
 import { fill, h } from "./dom.js";
 import { showJob } from "./job/page.js";
@@ -14,14 +14,14 @@ const PAGES = [
   [/^#\/pools$/, showPools],
   [/^#\/models$/, showModels],
 ];
-const THEME = "tailslate.theme";
+const THEME_KEY = "tailslate.theme";
 
 const main = document.querySelector("main");
-let visit = null;
+let currentPage = null;
 
 async function route() {
-  visit?.abort();
-  const { signal } = (visit = new AbortController());
+  currentPage?.abort();
+  const { signal } = (currentPage = new AbortController());
   const [pattern, show] = PAGES.find(([pattern]) => pattern.test(location.hash)) ?? [];
   const root = h("div.page");
   fill(main, root);
@@ -54,9 +54,9 @@ function failure({ status, message }) {
 
 function switchTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const next = (localStorage.getItem(THEME) ?? system) === "dark" ? "light" : "dark";
-  if (next === system) localStorage.removeItem(THEME);
-  else localStorage.setItem(THEME, next);
+  const next = (localStorage.getItem(THEME_KEY) ?? system) === "dark" ? "light" : "dark";
+  if (next === system) localStorage.removeItem(THEME_KEY);
+  else localStorage.setItem(THEME_KEY, next);
   showTools();
 }
 
@@ -65,7 +65,7 @@ function showTools() {
     forgetKey();
     route();
   };
-  document.documentElement.style.colorScheme = localStorage.getItem(THEME) ?? "";
+  document.documentElement.style.colorScheme = localStorage.getItem(THEME_KEY) ?? "";
   fill(
     document.getElementById("tools"),
     key() && iconButton("key", "Forget the API key", signOut),

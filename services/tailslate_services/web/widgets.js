@@ -57,13 +57,13 @@ export function toast(text, tone = "good") {
   setTimeout(() => element.remove(), TOAST_MS);
 }
 
-/** A handler that disables its button while it works, and shows what goes wrong. */
+/** Wraps an event handler: its button is disabled while it runs, and an error becomes a toast. */
 export function action(work) {
   return async (event) => {
     event.preventDefault();
     const button = event.submitter ?? event.currentTarget;
     if (button.ariaDisabled === "true") return;
-    button.ariaDisabled = "true"; // `disabled` would take the focus from it.
+    button.ariaDisabled = "true"; // `disabled` would make it lose the focus.
     try {
       await work(event);
     } catch (error) {
@@ -74,7 +74,7 @@ export function action(work) {
   };
 }
 
-/** Shows a modal form. `other` is one more button, set apart from the two that end it. */
+/** Shows a modal form. `other` is an extra button, set apart from Cancel and `submit`. */
 export function dialog(title, body, onsubmit, submit, other) {
   const cancel = h("button", { type: "button", onclick: () => modal.close() }, "Cancel");
   const form = h(

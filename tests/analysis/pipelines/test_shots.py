@@ -9,7 +9,7 @@ import pytest
 from benchmarks.shots.film import edit
 from benchmarks.shots.footage import Rendered
 from tailslate import analyze
-from tailslate.pipelines.shots.changes import Strip
+from tailslate.pipelines.shots.changes import FrameRun
 from tests.analysis.pipelines.pictures import flat
 from tests.analysis.steps import run
 from tests.films import encode, film, shared, shot
@@ -132,9 +132,9 @@ def test_a_real_film_is_tiled_by_its_shots():
     assert result.markers[-1].end_s == result.video.duration_s
 
 
-def test_a_strip_frees_its_pictures_without_the_garbage_collector():
-    strip = Strip(np.zeros((3, 48, 80, 3), np.uint8), Fraction(24))
-    strip.change(2)
-    alive = weakref.ref(strip)
-    del strip
+def test_a_run_of_frames_frees_its_pictures_without_the_garbage_collector():
+    frames = FrameRun(np.zeros((3, 48, 80, 3), np.uint8), Fraction(24))
+    frames.change(2)
+    alive = weakref.ref(frames)
+    del frames
     assert alive() is None

@@ -4,7 +4,7 @@ from benchmarks.text.roll import render, score
 from tailslate import analyze
 from tailslate.lettering.lines import Box
 from tailslate.pipelines.text.roll import credits
-from tailslate.pipelines.text.tracks import Line, follow
+from tailslate.pipelines.text.tracks import Line, track_lines
 from tests.analysis.pipelines.pictures import SIZE, flat, lettered
 from tests.analysis.steps import run
 from tests.films import encode, shot
@@ -15,12 +15,12 @@ def line(text, top=0.5, left=0.4, confidence=0.99):
 
 
 def appearances(*frames):
-    tracks = follow(dict(enumerate(frames)), 1)
+    tracks = track_lines(dict(enumerate(frames)), 1)
     return [(track.reading.text, list(track.sightings)) for track in tracks]
 
 
 def pairs(*lines):
-    found = credits(follow({0: lines, 1: lines}, 1))
+    found = credits(track_lines({0: lines, 1: lines}, 1))
     return [(role.reading.text, name.reading.text) for role, name in found]
 
 

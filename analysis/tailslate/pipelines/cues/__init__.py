@@ -6,20 +6,20 @@ from itertools import pairwise
 from pydantic import Field
 
 from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
-from tailslate.pipelines.cues.frames import CONTEXT, SIZE, Kind, Note, note
-from tailslate.pipelines.cues.parts import content, opening_credits, parts
+from tailslate.pipelines.cues.frames import CONTEXT, SIZE, FrameKind, FrameNote, observe_frames
+from tailslate.pipelines.cues.parts import content, opening_credits, split_into_parts
 
-# Every frame of this last stretch is seen, for the black and bars that follow a programme.
+# Every frame of this many final seconds is observed, for the black and bars after a programme.
 _TAIL_S = 60
-# In the middle only keyframes are seen, one in this long at most: a master has nothing else.
-_KEYFRAME_S = 1
-# Usual encoders place them closer than this. A wider gap is looked through.
-_WIDEST_GAP_S = 12
+# In the middle only keyframes are observed, at most this often: in a master, every frame is one.
+_KEYFRAME_INTERVAL_S = 1
+# Most encoders place keyframes closer than this. In a wider gap, every frame is observed.
+_MAX_KEYFRAME_GAP_S = 12
 
-_CLOSER = "closer"
+_SECOND_PASS = "closer"  # The purpose of the looks that fill gaps between keyframes.
 
 
-class Cues(Pipeline[Note]):
+class Cues(Pipeline[FrameNote]):
     """Finds black, colour bars, slates, opening credits, and the content between them."""
 
     uses = ("text_detection", "text_recognition")
@@ -38,7 +38,7 @@ class Cues(Pipeline[Note]):
     every_frame: bool = False
     """Decode the middle of the video too, to find black that falls between two keyframes."""
 
-    def look(self, video: Video, seen: Seen[Note]) -> Iterator[Look]:
+    def look(self, video: Video, seen: Seen[FrameNote]) -> Iterator[Look]:
         start, end = video.span
         head = Span(start, min(end, start + video.ticks(self.opening_s)))
         tail = Span(
@@ -47,26 +47,28 @@ class Cues(Pipeline[Note]):
         middle = Span(head.end, tail.start)
         yield Look(span=head, size=SIZE, context=CONTEXT, crops=True)
         yield Look(span=tail, size=SIZE, context=1)
-        yield Look(span=middle, size=SIZE, keyframes=True, every=video.ticks(_KEYFRAME_S))
+        yield Look(span=middle, size=SIZE, keyframes=True, every=video.ticks(_KEYFRAME_INTERVAL_S))
 
-        if any(look.purpose == _CLOSER for look in seen.looks):
+        if any(look.purpose == _SECOND_PASS for look in seen.looks):
             return
         for (before, one), (after, other) in pairwise(seen.frames.items()):
             gap = Span(before, after).clip(middle)
-            if {one.kind, other.kind} != {Kind.PICTURE} or gap.length > video.ticks(_WIDEST_GAP_S):
-                yield Look(span=gap, size=SIZE, context=1, purpose=_CLOSER)
+            if {one.kind, other.kind} != {FrameKind.PICTURE} or gap.length > video.ticks(
+                _MAX_KEYFRAME_GAP_S
+            ):
+                yield Look(span=gap, size=SIZE, context=1, purpose=_SECOND_PASS)
 
-    async def observe(self, batch: Batch, models: Models) -> list[Note | None]:
-        return await note(batch, models)
+    async def observe(self, batch: Batch, models: Models) -> list[FrameNote | None]:
+        return await observe_frames(batch, models)
 
-    def conclude(self, video: Video, seen: Seen[Note]) -> Iterator[Marker]:
-        tiles = parts(video, seen.frames)
-        for type_, span in tiles:
-            # Half a frame's grace, as the frames' own times may be rounded.
-            long = span.length + video.frame_ticks // 2 >= video.ticks(self.shortest_black_s)
-            if type_ != Kind.PICTURE and (long or type_ != Kind.BLACK):
+    def conclude(self, video: Video, seen: Seen[FrameNote]) -> Iterator[Marker]:
+        parts = split_into_parts(video, seen.frames)
+        for type_, span in parts:
+            # Allow half a frame, because timestamps may be rounded.
+            long_enough = span.length + video.frame_ticks // 2 >= video.ticks(self.shortest_black_s)
+            if type_ != FrameKind.PICTURE and (long_enough or type_ != FrameKind.BLACK):
                 yield Marker.over(video, span, str(type_))
-        for programme in content(video, tiles):
+        for programme in content(video, parts):
             yield Marker.over(video, programme, "content")
             if credits := opening_credits(video, seen.frames, programme):
                 yield Marker.over(video, credits, "opening_credits")

@@ -12,16 +12,16 @@ from tailslate.pipelines.labels.phrases import embeddings, vocabulary
 
 _SIZE = (224, 224)
 
-# SigLIP's own probability is of a phrase being the whole caption, so a true label of one word gets
-# about 1%. Ours keeps its slope, and is even at the cosine that parts true labels from false.
+# SigLIP's own probability is that a phrase is the whole caption, so a correct one-word label gets
+# about 1%. We keep its slope, but put 50% at the cosine that separates right labels from wrong.
 _LOGIT_SCALE = 112
-_EVEN_COSINE = 0.082
-# A dark or blurred frame is a little like everything. This share of its median cosine with the
-# vocabulary is taken off. Both values were set by eye, on 30 frames of open films.
-_VAGUENESS = 0.5
+_MIDPOINT_COSINE = 0.082
+# A dark or blurred frame resembles every label a little, so this share of its median cosine with
+# the vocabulary is subtracted. Both values were set by eye, on 30 frames of open films.
+_BASELINE_SHARE = 0.5
 
-# A label lasts while it keeps this share of the threshold, so that it does not flicker.
-_HOLD = 0.5
+# Hysteresis: a label lasts while its score keeps this share of the threshold, to avoid flicker.
+_HYSTERESIS = 0.5
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
 Scores = dict[str, float]
@@ -48,13 +48,13 @@ class Labels(Pipeline[Scores]):
         texts = await asyncio.to_thread(embeddings, labels)
         answer = await models.infer("visual_recognition", pixels=batch.pixels)
         frames = answer["embedding"].astype(np.float64)
-        usual = np.median(frames @ embeddings(list(vocabulary())).T, axis=1, keepdims=True)
-        cosines = frames @ texts.T - _VAGUENESS * usual
-        # Rounded, so that the last bits of one back end's arithmetic seldom decide anything.
-        scores = (1 / (1 + np.exp(_LOGIT_SCALE * (_EVEN_COSINE - cosines)))).round(2).tolist()
-        least = _HOLD * self.threshold
+        baseline = np.median(frames @ embeddings(list(vocabulary())).T, axis=1, keepdims=True)
+        cosines = frames @ texts.T - _BASELINE_SHARE * baseline
+        # Rounded, so that tiny numerical differences between back ends rarely change a marker.
+        scores = (1 / (1 + np.exp(_LOGIT_SCALE * (_MIDPOINT_COSINE - cosines)))).round(2).tolist()
+        min_score = _HYSTERESIS * self.threshold
         return [
-            {label: score for label, score in zip(labels, row, strict=True) if score >= least}
+            {label: score for label, score in zip(labels, row, strict=True) if score >= min_score}
             or None
             for row in scores
         ]

@@ -12,10 +12,10 @@ Embeddings = NDArray[np.float16]
 
 SHIPPED = Path(__file__).with_name("vocabulary.npy")
 
-# 1.5 kB each. The text tower takes 400 MB while it runs, so one thread at a time may load it.
+# Users' phrases, at 1.5 kB each. The text encoder needs 400 MB, so one thread runs it at a time.
 _embedded: dict[str, Embeddings] = {}
-_MOST_KEPT = 10_000
-_tower = Lock()
+_MAX_CACHED = 10_000
+_encoder_lock = Lock()
 
 
 @cache
@@ -32,12 +32,12 @@ def _shipped() -> dict[str, Embeddings]:
 
 
 def embeddings(labels: Sequence[str]) -> Embeddings:
-    """A row for each label. One that is new to the process blocks, perhaps for a download."""
+    """A row for each label. A new label blocks while it is embedded, perhaps for a download."""
     shipped = _shipped()
     if all(label in shipped for label in labels):
         return np.stack([shipped[label] for label in labels])
-    with _tower:
-        if len(_embedded) > _MOST_KEPT:
+    with _encoder_lock:
+        if len(_embedded) > _MAX_CACHED:
             _embedded.clear()
         if new := [label for label in labels if label not in shipped and label not in _embedded]:
             _embedded.update(zip(new, embed([f"a photo of {label}" for label in new]), strict=True))

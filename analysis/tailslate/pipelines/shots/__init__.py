@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
-from tailslate.pipelines.shots.changes import SIZE, Change, Strip, context
+from tailslate.pipelines.shots.changes import SIZE, Change, FrameRun, context
 from tailslate.pipelines.shots.transitions import transitions
 
 
@@ -18,8 +18,8 @@ class Shots(Pipeline[Change]):
         yield Look(span=video.span, size=SIZE, context=context(video.frame_rate))
 
     async def observe(self, batch: Batch, models: Models) -> list[Change | None]:
-        strip = Strip(np.concatenate([batch.before, batch.pixels]), batch.video.frame_rate)
-        return [strip.change(len(batch.before) + at) for at in range(len(batch.times))]
+        run = FrameRun(np.concatenate([batch.before, batch.pixels]), batch.video.frame_rate)
+        return [run.change(len(batch.before) + at) for at in range(len(batch.times))]
 
     def conclude(self, video: Video, seen: Seen[Change]) -> Iterator[Marker]:
         found = transitions(video, seen.frames)

@@ -1,4 +1,4 @@
-"""How two small pictures differ, in ways that movement and lighting do not explain."""
+"""Measures of how two small pictures differ, beyond what movement and lighting explain."""
 
 import math
 from itertools import product
@@ -9,16 +9,16 @@ import numpy as np
 from tailslate import Pixels
 
 # A 60x36 picture is matched in 5x3 blocks, each of which may have moved by a quarter of the width.
-_BLOCK = 12
-_REACH = 15
+_BLOCK_PX = 12
+_SEARCH_PX = 15
 
-# Added to a picture's contrast, in levels, so that noise on a flat wall is no great change.
-_NOISE = 5
+# Added to a picture's contrast, in levels, so that noise on a flat wall does not count as change.
+_NOISE_LEVELS = 5
 
-# A picture is also tried under the other's lighting. More gain than this would only show noise.
-_MOST_GAIN = 20
-# Below this novelty nothing is decided, so it is not worth a second try.
-_SAME = 0.3
+# The duller picture is also compared after matching its lighting. More gain only amplifies noise.
+_MAX_GAIN = 20
+# A novelty below this affects no decision, so that second comparison is skipped.
+_RELIGHT_ABOVE = 0.3
 
 
 def contrast(picture: Pixels) -> float:
@@ -27,25 +27,25 @@ def contrast(picture: Pixels) -> float:
 
 
 def distance(one: Pixels, other: Pixels) -> float:
-    """The plain difference, over the contrast. It is cheap, and about the most `novelty` can be."""
+    """The RMS difference divided by the contrast. A cheap, rough upper bound on `novelty`."""
     difference = cv2.norm(one, other, cv2.NORM_L2) / math.sqrt(one.size)
-    return difference / ((contrast(one) + contrast(other)) / 2 + _NOISE)
+    return difference / ((contrast(one) + contrast(other)) / 2 + _NOISE_LEVELS)
 
 
 def novelty(one: Pixels, other: Pixels) -> float:
     """How much of a picture cannot be found in another: about 0.1 in a shot, 0.9 across a cut."""
     dull, vivid = sorted([one, other], key=contrast)
     low, high = contrast(dull), contrast(vivid)
-    found = _unmatched(dull, vivid) / ((low + high) / 2 + _NOISE)
-    if found > _SAME:
-        gain = min(high / (low + 0.1), _MOST_GAIN)
+    found = _match_error(dull, vivid) / ((low + high) / 2 + _NOISE_LEVELS)
+    if found > _RELIGHT_ABOVE:
+        gain = min(high / (low + 0.1), _MAX_GAIN)
         relit = ((dull - dull.mean()) * gain + vivid.mean()).clip(0, 255).astype(np.uint8)
-        found = min(found, _unmatched(relit, vivid) / (high + _NOISE))
+        found = min(found, _match_error(relit, vivid) / (high + _NOISE_LEVELS))
     return found
 
 
 def recolouring(one: Pixels, other: Pixels) -> float:
-    """The share of a picture that is of colours which the other lacks, wherever they are."""
+    """The share of a picture whose colours the other lacks, by their histograms."""
     old, new = (cv2.calcHist([p], [0, 1, 2], None, [8] * 3, [0, 256] * 3) for p in (one, other))
     return cv2.norm(old, new, cv2.NORM_L1) / 2 / (one.size // 3)
 
@@ -56,14 +56,14 @@ def detail(picture: Pixels) -> float:
     return (across + cv2.norm(picture[1:], picture[:-1], cv2.NORM_L2SQR)) / picture.size
 
 
-def _unmatched(old: Pixels, new: Pixels) -> float:
-    """The mean over blocks of the root-mean-square error at a block's best match in grey."""
+def _match_error(old: Pixels, new: Pixels) -> float:
+    """Block matching: find each block's best match in grey, and average their RMS errors."""
     old_grey, new_grey = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (old, new))
     errors = []
-    for top, left in product(range(0, new.shape[0], _BLOCK), range(0, new.shape[1], _BLOCK)):
-        y, x = max(0, top - _REACH // 3), max(0, left - _REACH)
-        around = old_grey[y : top + _BLOCK + _REACH // 3, x : left + _BLOCK + _REACH]
-        block = np.s_[top : top + _BLOCK, left : left + _BLOCK]
+    for top, left in product(range(0, new.shape[0], _BLOCK_PX), range(0, new.shape[1], _BLOCK_PX)):
+        y, x = max(0, top - _SEARCH_PX // 3), max(0, left - _SEARCH_PX)
+        around = old_grey[y : top + _BLOCK_PX + _SEARCH_PX // 3, x : left + _BLOCK_PX + _SEARCH_PX]
+        block = np.s_[top : top + _BLOCK_PX, left : left + _BLOCK_PX]
         _, _, (dx, dy), _ = cv2.minMaxLoc(cv2.matchTemplate(around, new_grey[block], cv2.TM_SQDIFF))
-        errors.append(cv2.norm(old[y + dy :, x + dx :][:_BLOCK, :_BLOCK], new[block]))
-    return sum(errors) / len(errors) / math.sqrt(3 * _BLOCK**2)
+        errors.append(cv2.norm(old[y + dy :, x + dx :][:_BLOCK_PX, :_BLOCK_PX], new[block]))
+    return sum(errors) / len(errors) / math.sqrt(3 * _BLOCK_PX**2)

@@ -1,21 +1,21 @@
-"""From the changes at single frames to the transitions between shots."""
+"""Turns the changes at single frames into the transitions between shots."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from tailslate import Span, Video
-from tailslate.pipelines.shots.changes import BESIDE_FRAMES, Change
+from tailslate.pipelines.shots.changes import NEIGHBOUR_FRAMES, Change
 
-# A cut's jump is this much more than the movement beside it. Something that rushes into the
-# picture jumps too, but it keeps on moving, and leaves most colours as they were.
-_CUT = 0.6
+# At a cut, the jump exceeds the motion in the neighbouring frames by this much. An object that
+# rushes into the picture also makes a jump, but keeps moving and leaves most colours unchanged.
+_CUT_MARGIN = 0.6
 
 # A blank for this long is a shot. A shorter one is the middle of a fade.
 _BLANK_SHOT_S = 1
-# This close to a fade, what looks like a cut, or like a dissolve, is a part of the fade.
-_FADE_S = 0.25
-_RAMP_S = 1.25
+# An apparent cut, or dissolve, within this many seconds of a fade is part of that fade.
+_CUT_NEAR_FADE_S = 0.25
+_DISSOLVE_NEAR_FADE_S = 1.25
 
 
 class Transition(NamedTuple):
@@ -25,65 +25,69 @@ class Transition(NamedTuple):
 
 
 def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]:
-    """In order, and all inside the video."""
-    frame, near = video.frame_ticks, video.ticks(_FADE_S)
-    # Half a frame short, as the frames' own times may be rounded.
-    flashes = _Spans(
-        Span(time - change.resumes * frame + frame // 2, time + 1)
+    """The transitions inside the video, in time order."""
+    frame, near = video.frame_ticks, video.ticks(_CUT_NEAR_FADE_S)
+    # Start half a frame late, because timestamps may be rounded.
+    flashes = _SpanSet(
+        Span(time - change.flash_frames * frame + frame // 2, time + 1)
         for time, change in changes.items()
-        if change.resumes
+        if change.flash_frames
     )
 
     def is_flash(blank: Span) -> bool:
         onset = changes[blank.start]
         sudden = onset.blank == 2 or (onset.jump > 0 and blank.length < 2 * frame)
-        return sudden and flashes.meet(blank)
+        return sudden and flashes.overlaps(blank)
 
     blanks = [blank for blank in _blanks(video, changes) if not is_flash(blank)]
-    found = [each for blank in blanks for each in _around(blank, video, changes)]
-    taken = _Spans(
+    found = [each for blank in blanks for each in _transitions_of_blank(blank, video, changes)]
+    explained = _SpanSet(
         Span(edge - near, edge + near) if abs(changes[edge].blank) == 1 else Span(edge, edge + 1)
         for blank in blanks
         for edge in blank
         if edge in changes
     )
     for cut in _cuts(changes, frame):
-        if not (flashes.meet(at := Span(cut.time, cut.time + 1)) or taken.meet(at)):
+        if not (flashes.overlaps(at := Span(cut.time, cut.time + 1)) or explained.overlaps(at)):
             found.append(cut)
-            taken.add(at)
-    ramp = video.ticks(_RAMP_S)
+            explained.add(at)
+    ramp = video.ticks(_DISSOLVE_NEAR_FADE_S)
     for time, change in changes.items():
         if abs(change.blank) == 1:
-            taken.add(Span(time - ramp, time + ramp))
+            explained.add(Span(time - ramp, time + ramp))
     for time, change in sorted(changes.items(), key=lambda item: -item[1].dissolve):
-        window = Span(time - change.window * frame, time)
-        if change.dissolve and not taken.meet(window):
-            middle = _on_frame(video, time, -change.window // 2)
+        window = Span(time - change.window_frames * frame, time)
+        if change.dissolve and not explained.overlaps(window):
+            middle = _add_frames(video, time, -change.window_frames // 2)
             found.append(Transition(middle, "dissolve", change.dissolve))
-            taken.add(window)
+            explained.add(window)
     return sorted(each for each in found if video.span.start < each.time < video.span.end)
 
 
 def _cuts(changes: Mapping[int, Change], frame: int) -> Iterator[Transition]:
-    times, reach = list(changes), BESIDE_FRAMES * frame + frame // 2
-    for place, (time, change) in enumerate(changes.items()):
-        after = times[place + 1 : bisect_right(times, time + reach)]
-        clear = change.jump - max([change.lead, *(changes[later].wake for later in after)])
-        if clear >= _CUT:
-            yield Transition(time, "cut", min(1, clear))
+    times, reach = list(changes), NEIGHBOUR_FRAMES * frame + frame // 2
+    for index, (time, change) in enumerate(changes.items()):
+        after = times[index + 1 : bisect_right(times, time + reach)]
+        margin = change.jump - max(
+            [change.motion_before, *(changes[later].motion_after for later in after)]
+        )
+        if margin >= _CUT_MARGIN:
+            yield Transition(time, "cut", min(1, margin))
 
 
 def _blanks(video: Video, changes: Mapping[int, Change]) -> list[Span]:
     edges = [time for time, change in changes.items() if change.blank]
     blanks: list[Span] = []
     for start, end in zip(edges[::2], [*edges[1::2], video.span.end], strict=False):
-        if blanks and start - blanks[-1].end < video.ticks(_FADE_S):
-            start = blanks.pop().start  # A slow fade flickers about the threshold.
+        if blanks and start - blanks[-1].end < video.ticks(_CUT_NEAR_FADE_S):
+            start = blanks.pop().start  # A slow fade flickers around the threshold.
         blanks.append(Span(start, end))
     return blanks
 
 
-def _around(blank: Span, video: Video, changes: Mapping[int, Change]) -> list[Transition]:
+def _transitions_of_blank(
+    blank: Span, video: Video, changes: Mapping[int, Change]
+) -> list[Transition]:
     edges = [
         Transition(edge, "cut" if abs(changes[edge].blank) == 2 else "fade", 1)
         for edge in blank
@@ -96,16 +100,18 @@ def _around(blank: Span, video: Video, changes: Mapping[int, Change]) -> list[Tr
     if len(edges) < 2:  # The video opens or closes with this fade.
         return []
     return [
-        Transition(_on_frame(video, blank.start, blank.length // video.frame_ticks // 2), "fade", 1)
+        Transition(
+            _add_frames(video, blank.start, blank.length // video.frame_ticks // 2), "fade", 1
+        )
     ]
 
 
-def _on_frame(video: Video, time: int, frames: int) -> int:
-    """The time of a frame so many from another, if the rate is steady."""
+def _add_frames(video: Video, time: int, frames: int) -> int:
+    """The time that is this many frames after `time`, assuming a constant frame rate."""
     return time + round(frames / video.frame_rate / video.time_base)
 
 
-class _Spans:
+class _SpanSet:
     """A set of times, held as the sorted edges of spans that do not overlap."""
 
     def __init__(self, spans: Iterable[Span]) -> None:
@@ -117,6 +123,6 @@ class _Spans:
         first, last = bisect_left(self._edges, span.start), bisect_right(self._edges, span.end)
         self._edges[first:last] = span[first % 2 : 2 - last % 2]
 
-    def meet(self, span: Span) -> bool:
-        place = bisect_right(self._edges, span.start)
-        return place % 2 == 1 or place < bisect_left(self._edges, span.end)
+    def overlaps(self, span: Span) -> bool:
+        index = bisect_right(self._edges, span.start)
+        return index % 2 == 1 or index < bisect_left(self._edges, span.end)

@@ -8,10 +8,10 @@ from pydantic import Field, JsonValue
 from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
 from tailslate.lettering.lines import detection_size, find_lines, read_lines
 from tailslate.pipelines.text.roll import credits
-from tailslate.pipelines.text.tracks import Line, Track, follow
+from tailslate.pipelines.text.tracks import Line, LineTrack, track_lines
 
-# Below this a reading is of no use even to follow a line by.
-_LEGIBLE = 0.6
+# A reading with less confidence is too poor even for tracking a line.
+_MIN_CONFIDENCE = 0.6
 
 # In sans-serif type, I and l look the same. Words do not begin with an l and these
 # consonants, so "lngrid" is "Ingrid".
@@ -43,7 +43,8 @@ class Text(Pipeline[list[Line]]):
             lines = [
                 Line(box, _MISREAD_I.sub("I", text), confidence)
                 for box, (text, confidence) in zip(boxes, readings, strict=True)
-                if confidence >= _LEGIBLE and len(text) > 1  # Many a shape reads as one character.
+                if confidence >= _MIN_CONFIDENCE
+                and len(text) > 1  # Shapes often read as one letter.
             ]
             frames.append(lines or None)
         return frames
@@ -51,7 +52,7 @@ class Text(Pipeline[list[Line]]):
     def conclude(self, video: Video, seen: Seen[list[Line]]) -> Iterator[Marker]:
         every = video.ticks(self.every_s)
 
-        def marker(track: Track, type: str, **attributes: JsonValue) -> Marker:
+        def marker(track: LineTrack, type: str, **attributes: JsonValue) -> Marker:
             first, last = min(track.sightings), max(track.sightings)
             span = Span(first, (last // every + 1) * every)
             line = track.reading
@@ -59,7 +60,7 @@ class Text(Pipeline[list[Line]]):
                 video, span, type, line.confidence, **attributes, box=line.box._asdict()
             )
 
-        tracks = follow(seen.frames, max(every, video.frame_ticks))
+        tracks = track_lines(seen.frames, max(every, video.frame_ticks))
         for track in tracks:
             yield marker(track, "text", text=track.reading.text)
         if self.credits:

@@ -1,4 +1,4 @@
-"""Reads lines of credits into pairs of a role and a name."""
+"""Pairs each name in the credits with its role, by their layout."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,54 +7,53 @@ from typing import NamedTuple
 
 from tailslate.lettering.lines import Box
 from tailslate.lettering.wording import Wording, wording
-from tailslate.pipelines.text.tracks import Track
+from tailslate.pipelines.text.tracks import LineTrack
 
-# The most space between a name and the role above it, and between two names of one list, in
-# heights of a line.
-_BELOW_ROLE = 1.5
-_BELOW_NAME = 0.8
+# The widest gap, in line heights, between a name and the role above it, or the name above it.
+_MAX_GAP_BELOW_ROLE = 1.5
+_MAX_GAP_BELOW_NAME = 0.8
 
-Boxes = Mapping[Track, Box]
+Boxes = Mapping[LineTrack, Box]
 
 
 class Credit(NamedTuple):
-    role: Track
-    name: Track
+    role: LineTrack
+    name: LineTrack
 
 
-def credits(tracks: Sequence[Track]) -> Iterator[Credit]:
-    """Each name that stands right of a role or below one, or below a name that does."""
+def credits(tracks: Sequence[LineTrack]) -> Iterator[Credit]:
+    """A pair for each name to the right of a role, below one, or below a name that has one."""
     texts = {track: track.reading.text for track in tracks}
     kinds = {track: wording(text) for track, text in texts.items()}
-    shown: dict[int, dict[Track, Box]] = defaultdict(dict)
+    shown: dict[int, dict[LineTrack, Box]] = defaultdict(dict)
     for track in tracks:
-        for time, line in track.whole.items():
+        for time, line in track.unclipped.items():
             shown[time][track] = line.box
 
-    role_of: dict[Track, Track] = {}
+    role_of: dict[LineTrack, LineTrack] = {}
     for _, boxes in sorted(shown.items()):
         known = {track for track in boxes if kinds[track] == Wording.ROLE}
-        roles = _by_case(known, {track: texts[track].isupper() for track in boxes})
+        roles = _roles_by_case(known, {track: texts[track].isupper() for track in boxes})
         lefts = {track: left for track, box in boxes.items() if (left := _left_of(box, boxes))}
-        if roles.intersection(lefts.values()):  # The rest of their column are roles, or parts.
+        if roles.intersection(lefts.values()):  # Then the whole left column is roles.
             roles |= set(lefts.values()) - role_of.keys()
         for track, box in sorted(boxes.items(), key=lambda item: item[1].top):
-            nameless = kinds[track] in {Wording.SENTENCE, Wording.PHRASE}
-            if nameless or track in roles or track in role_of or track in role_of.values():
+            not_a_name = kinds[track] in {Wording.SENTENCE, Wording.PHRASE}
+            if not_a_name or track in roles or track in role_of or track in role_of.values():
                 continue
             if lefts.get(track) in roles:
                 role_of[track] = lefts[track]
             elif above := _above(box, boxes):
                 space = (box.top - boxes[above].bottom) / box.height
-                if above in roles and space < _BELOW_ROLE:
+                if above in roles and space < _MAX_GAP_BELOW_ROLE:
                     role_of[track] = above
-                elif above in role_of and space < _BELOW_NAME:
+                elif above in role_of and space < _MAX_GAP_BELOW_NAME:
                     role_of[track] = role_of[above]
     return (Credit(role, name) for name, role in role_of.items())
 
 
-def _by_case(known: set[Track], capitals: Mapping[Track, bool]) -> set[Track]:
-    """The roles on the screen. Where either they or the names are in capitals, that tells best."""
+def _roles_by_case(known: set[LineTrack], capitals: Mapping[LineTrack, bool]) -> set[LineTrack]:
+    """The roles on screen. If only roles or only names are in capitals, the case decides."""
     others = capitals.keys() - known
     if not (known and others):
         return known
@@ -64,7 +63,7 @@ def _by_case(known: set[Track], capitals: Mapping[Track, bool]) -> set[Track]:
     return {track for track in capitals if capitals[track] == case}
 
 
-def _left_of(box: Box, boxes: Boxes) -> Track | None:
+def _left_of(box: Box, boxes: Boxes) -> LineTrack | None:
     middle = (box.top + box.bottom) / 2
     row = [
         track
@@ -74,7 +73,7 @@ def _left_of(box: Box, boxes: Boxes) -> Track | None:
     return max(row, key=lambda track: boxes[track].left, default=None)
 
 
-def _above(box: Box, boxes: Boxes) -> Track | None:
+def _above(box: Box, boxes: Boxes) -> LineTrack | None:
     column = [
         track
         for track, other in boxes.items()

@@ -1,4 +1,4 @@
-"""Follows lines of text from one sampled frame to the next, as they stand or scroll."""
+"""Tracks lines of text, still or scrolling, from one sampled frame to the next."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -13,17 +13,17 @@ import numpy as np
 
 from tailslate.lettering.lines import Box
 
-# Two readings that agree this far may be of one line.
-_ALIKE = 0.75
-# A line is kept over this many samples in which it is missed.
-_MOST_MISSES = 1
+# Two readings with at least this similarity may be of the same line.
+_MIN_SIMILARITY = 0.75
+# A track survives this many samples in a row in which its line is missed.
+_MAX_MISSES = 1
 # A box this near the top or the bottom, as a share of the picture, may hold only part of its line.
-_EDGE = 0.004
-# A line that is read only once must be read this surely, and have this many characters.
-# The detector takes leaves and windows for lettering, but seldom the same twice.
-_SURE_ONCE = 0.9
-_SHORTEST_ONCE = 3
-_SURE = 0.8
+_EDGE_MARGIN = 0.004
+# The detector mistakes leaves and windows for text, but rarely reads them the same way twice.
+# So a line that is read only once needs more confidence, and this many characters.
+_MIN_CONFIDENCE_ONCE = 0.9
+_MIN_LETTERS_ONCE = 3
+_MIN_CONFIDENCE = 0.8
 
 
 class Line(NamedTuple):
@@ -33,119 +33,128 @@ class Line(NamedTuple):
 
     @property
     def clipped(self) -> bool:
-        return self.box.top < _EDGE or self.box.bottom > 1 - _EDGE
+        return self.box.top < _EDGE_MARGIN or self.box.bottom > 1 - _EDGE_MARGIN
 
 
 @dataclass(eq=False)
-class Track:
+class LineTrack:
     """One appearance of a line."""
 
     sightings: dict[int, Line]
 
     @property
-    def whole(self) -> dict[int, Line]:
-        """The sightings of all of the line, if there are any."""
+    def unclipped(self) -> dict[int, Line]:
+        """The sightings that the picture's edge does not cut off, or all if there are none."""
         return {t: line for t, line in self.sightings.items() if not line.clipped} or self.sightings
 
     @property
     def reading(self) -> Line:
-        """The first sighting of the text that has the most confidence behind it."""
+        """The first sighting of the text whose confidences add up to the most."""
         votes: dict[str, float] = defaultdict(float)
-        for line in self.whole.values():
+        for line in self.unclipped.values():
             votes[line.text] += line.confidence
-        return max(self.whole.values(), key=lambda line: votes[line.text])
+        return max(self.unclipped.values(), key=lambda line: votes[line.text])
 
 
-def follow(frames: Mapping[int, Sequence[Line]], every: int) -> list[Track]:
+def track_lines(frames: Mapping[int, Sequence[Line]], every: int) -> list[LineTrack]:
     """The lines that were seen in frames `every` ticks apart, in order of appearance."""
-    tracks: list[Track] = []
-    live: list[_Live] = []
+    tracks: list[LineTrack] = []
+    open_tracks: list[_OpenTrack] = []
     for time, lines in frames.items():
-        cell = time // every
-        live = [each for each in live if cell - each.cell <= _MOST_MISSES + 1]
-        matched = _match(live, lines, cell)
-        for place, line in enumerate(lines):
-            if each := matched.get(place):
+        sample = time // every
+        open_tracks = [each for each in open_tracks if sample - each.sample <= _MAX_MISSES + 1]
+        matched = _match(open_tracks, lines, sample)
+        for index, line in enumerate(lines):
+            if each := matched.get(index):
                 each.track.sightings[time] = line
-                each.cell, each.box = cell, line.box
+                each.sample, each.box = sample, line.box
                 each.best = max(
                     each.best, line, key=lambda seen: (not seen.clipped, seen.confidence)
                 )
             else:
-                tracks.append(Track({time: line}))
-                live.append(_Live(tracks[-1], cell, line.box, line))
-    return _without_pieces([part for track in tracks for part in _divide(track) if _credible(part)])
+                tracks.append(LineTrack({time: line}))
+                open_tracks.append(_OpenTrack(tracks[-1], sample, line.box, line))
+    return _without_fragments(
+        [part for track in tracks for part in _split_at_new_text(track) if _is_credible(part)]
+    )
 
 
 @dataclass(eq=False)
-class _Live:
-    track: Track
-    cell: int
+class _OpenTrack:
+    """A track that later frames may still extend."""
+
+    track: LineTrack
+    sample: int
     box: Box
     best: Line
 
 
 class _Link(NamedTuple):
-    """A line taken for one seen earlier."""
+    """A possible match of an open track with the new frame's line of index `line`."""
 
-    earlier: _Live
-    place: int
+    earlier: _OpenTrack
+    line: int
     rise: float
     """How far up it would have moved for each sample, as a share of the picture."""
-    likeness: float
+    similarity: float
 
 
-def _match(live: Sequence[_Live], lines: Sequence[Line], cell: int) -> dict[int, _Live]:
-    """Which earlier line each line is, by its place.
+def _match(
+    open_tracks: Sequence[_OpenTrack], lines: Sequence[Line], sample: int
+) -> dict[int, _OpenTrack]:
+    """The open track that each line continues, by the line's index.
 
-    A roll repeats its words, so the text cannot decide. Its lines move as one, so of the links
-    that the text allows, those are taken first that agree with the most others on the movement.
+    Scrolling credits repeat words, so the text alone cannot decide. But their lines move together,
+    so among links with similar text, those that agree with the most others on the rise come first.
     """
     links = [
         _Link(
-            each, place, _rise(each.box, line.box) / (cell - each.cell), _likeness(each.best, line)
+            each,
+            index,
+            _rise(each.box, line.box) / (sample - each.sample),
+            _similarity(each.best, line),
         )
-        for each in live
-        for place, line in enumerate(lines)
+        for each in open_tracks
+        for index, line in enumerate(lines)
         if each.box.left < line.box.right and line.box.left < each.box.right
     ]
-    alike = [link for link in links if link.likeness >= _ALIKE]
+    similar = [link for link in links if link.similarity >= _MIN_SIMILARITY]
 
     def agree(link: _Link, rise: float) -> bool:
-        return abs(link.rise - rise) <= lines[link.place].box.height / 2
+        return abs(link.rise - rise) <= lines[link.line].box.height / 2
 
-    matched: dict[int, _Live] = {}
+    matched: dict[int, _OpenTrack] = {}
     scrolls = False
-    while alike:
-        best = _best_supported(alike, lines)
-        together = [link for link in alike if agree(link, best.rise)]
+    while similar:
+        best = _best_supported(similar, lines)
+        together = [link for link in similar if agree(link, best.rise)]
         rise = median(link.rise for link in together)
         if not agree(best, 0):
-            if scrolls:  # A picture has one roll. This is a word that left and another that came.
-                alike = [link for link in alike if link not in together]
+            if scrolls:  # Only one thing scrolls, so these are repeated words, not movement.
+                similar = [link for link in similar if link not in together]
                 continue
             scrolls = True
-            # In a roll the place alone tells a line that is cut off, and so misread.
+            # A line cut off by the picture's edge is misread, so match it by position alone.
             together += [link for link in links if agree(link, rise) and _cut_off(link, lines)]
-        for link in sorted(together, key=lambda link: -link.likeness):
-            if link.place not in matched and link.earlier not in matched.values():
-                matched[link.place] = link.earlier
-        alike = [
+        for link in sorted(together, key=lambda link: -link.similarity):
+            if link.line not in matched and link.earlier not in matched.values():
+                matched[link.line] = link.earlier
+        similar = [
             link
-            for link in alike
-            if link.place not in matched and link.earlier not in matched.values()
+            for link in similar
+            if link.line not in matched and link.earlier not in matched.values()
         ]
     return matched
 
 
 def _best_supported(links: Sequence[_Link], lines: Sequence[Line]) -> _Link:
-    """The link that the most others agree with. Between equals, the one that moves least."""
+    """The link that the most others agree with. A tie goes to the one that moves least."""
     links = sorted(links, key=lambda link: link.rise)
     rises = [link.rise for link in links]
-    totals = [0, *accumulate(link.likeness for link in links)]
+    totals = [0, *accumulate(link.similarity for link in links)]
 
     def support(link: _Link) -> float:
-        slack = lines[link.place].box.height / 2
+        slack = lines[link.line].box.height / 2
         low, high = bisect_left(rises, link.rise - slack), bisect_right(rises, link.rise + slack)
         return round(totals[high] - totals[low], 3)
 
@@ -153,32 +162,32 @@ def _best_supported(links: Sequence[_Link], lines: Sequence[Line]) -> _Link:
 
 
 def _cut_off(link: _Link, lines: Sequence[Line]) -> bool:
-    return link.earlier.best.clipped or lines[link.place].clipped
+    return link.earlier.best.clipped or lines[link.line].clipped
 
 
 def _rise(earlier: Box, later: Box) -> float:
-    """By the edges that the picture's own do not cut off."""
-    if earlier.bottom > 1 - _EDGE:
+    """How far a box moved up, measured at those of its edges that are inside the picture."""
+    if earlier.bottom > 1 - _EDGE_MARGIN:
         return earlier.top - later.top
-    if later.top < _EDGE:
+    if later.top < _EDGE_MARGIN:
         return earlier.bottom - later.bottom
     return (earlier.top + earlier.bottom - later.top - later.bottom) / 2
 
 
-def _likeness(one: Line, other: Line) -> float:
+def _similarity(one: Line, other: Line) -> float:
     matcher = SequenceMatcher(None, _letters(one), _letters(other))
-    return matcher.ratio() if matcher.quick_ratio() >= _ALIKE else 0
+    return matcher.ratio() if matcher.quick_ratio() >= _MIN_SIMILARITY else 0
 
 
 def _letters(line: Line) -> str:
     return "".join(filter(str.isalnum, line.text.casefold()))
 
 
-def _divide(track: Track) -> Iterator[Track]:
-    """Part a standing line where it steadily says something new, as "Part 1" becomes "Part 2"."""
+def _split_at_new_text(track: LineTrack) -> Iterator[LineTrack]:
+    """Split a still line's track where its text changes for good, as "Part 1" to "Part 2"."""
     times, lines = list(track.sightings), list(track.sightings.values())
     texts = [_letters(line) for line in lines]
-    last = {text: place for place, text in enumerate(texts)}
+    last = {text: index for index, text in enumerate(texts)}
     starts, reach = [0], 0
     for at in range(1, len(lines) - 1):
         reach = max(reach, last[texts[at - 1]])
@@ -187,41 +196,45 @@ def _divide(track: Track) -> Iterator[Track]:
         if steady and stands and reach < at:
             starts.append(at)
     for start, end in pairwise([*starts, len(lines)]):
-        yield Track(dict(zip(times[start:end], lines[start:end], strict=True)))
+        yield LineTrack(dict(zip(times[start:end], lines[start:end], strict=True)))
 
 
-def _without_pieces(tracks: list[Track]) -> list[Track]:
-    """The detector now and then breaks a long line, or a figure passes in front of it."""
+def _without_fragments(tracks: list[LineTrack]) -> list[LineTrack]:
+    """Drop fragments, which occur when the detector splits a line or someone walks past it."""
     by_end = sorted(tracks, key=lambda track: max(track.sightings))
     ends = [max(track.sightings) for track in by_end]
     longest = max((max(track.sightings) - min(track.sightings) for track in tracks), default=0)
 
-    def is_piece(track: Track) -> bool:
+    def is_fragment(track: LineTrack) -> bool:
         first, last = min(track.sightings), max(track.sightings)
         around = by_end[bisect_left(ends, last) : bisect_right(ends, first + longest)]
-        return any(min(line.sightings) <= first and _holds(line, track) for line in around)
+        return any(min(line.sightings) <= first and _contains(line, track) for line in around)
 
-    return [track for track in tracks if not is_piece(track)]
+    return [track for track in tracks if not is_fragment(track)]
 
 
-def _holds(whole: Track, piece: Track) -> bool:
-    """Whether a line would be at a shorter one's place when that first shows, and has its text."""
-    time, (box, _, _) = next(iter(piece.sightings.items()))
+def _contains(whole: LineTrack, fragment: LineTrack) -> bool:
+    """Whether `whole` is where `fragment` first appears, at that time, and includes its text."""
+    time, (box, _, _) = next(iter(fragment.sightings.items()))
     edges = zip(*(line.box for line in whole.sightings.values()), strict=True)
     left, top, right, bottom = (np.interp(time, list(whole.sightings), edge) for edge in edges)
     if not (top < (box.top + box.bottom) / 2 < bottom and left < box.right and box.left < right):
         return False
-    part, letters = _letters(piece.reading), _letters(whole.reading)
+    part, letters = _letters(fragment.reading), _letters(whole.reading)
     blocks = SequenceMatcher(None, part, letters, autojunk=False).get_matching_blocks()
-    return len(part) < len(letters) and sum(block.size for block in blocks) >= _ALIKE * len(part)
+    return len(part) < len(letters) and sum(
+        block.size for block in blocks
+    ) >= _MIN_SIMILARITY * len(part)
 
 
-def _credible(track: Track) -> bool:
+def _is_credible(track: LineTrack) -> bool:
     line = track.reading
     if sum(other.text == line.text for other in track.sightings.values()) > 1:
-        return line.confidence >= _SURE and (
-            len(_letters(line)) > 1 or line.confidence >= _SURE_ONCE
+        return line.confidence >= _MIN_CONFIDENCE and (
+            len(_letters(line)) > 1 or line.confidence >= _MIN_CONFIDENCE_ONCE
         )
     return (
-        line.confidence >= _SURE_ONCE and len(_letters(line)) >= _SHORTEST_ONCE and not line.clipped
+        line.confidence >= _MIN_CONFIDENCE_ONCE
+        and len(_letters(line)) >= _MIN_LETTERS_ONCE
+        and not line.clipped
     )

@@ -1,4 +1,4 @@
-"""A result as people read it: a table of markers over a one-line timeline."""
+"""Prints a result for people: a table of its markers, then a one-line timeline."""
 
 from collections.abc import Sequence
 from typing import TextIO
@@ -10,6 +10,7 @@ from rich.text import Text
 
 from tailslate import Marker, MarkerType, Result
 from tailslate.engine.registry import type_of
+from tailslate.timecode import clock
 from tailslate_services.cli.output.console import printable
 
 _EMPTY, _CUT = ("─", "dim"), ("┼", "dim")
@@ -22,7 +23,7 @@ _SKIP_ORDER = (None, "on_request", "automatic", "never")
 def print_result(result: Result, name: str, file: TextIO | None = None) -> None:
     console = Console(file=file, markup=False, emoji=False, highlight=False)
     video = result.video
-    duration = _clock(video.duration_s)
+    duration = clock(round(video.duration_s * 1000))
     console.print(Text(printable(name), "bold"), soft_wrap=True)
     console.print(f"{duration}, {video.width}x{video.height} {video.codec}", style="dim")
     if not result.markers:
@@ -36,8 +37,8 @@ def print_result(result: Result, name: str, file: TextIO | None = None) -> None:
             for key, value in marker.attributes.items()
             if value is not False and not isinstance(value, list | dict)
         )
-        cells = (marker.type, _clock(marker.start_s), _clock(marker.end_s))
-        table.add_row(*map(printable, cells), f"{marker.confidence:.2f}", printable(notes))
+        times = (clock(round(at_s * 1000)) for at_s in (marker.start_s, marker.end_s))
+        table.add_row(printable(marker.type), *times, f"{marker.confidence:.2f}", printable(notes))
     console.print(table)
 
     width = max(10, min(console.width, 100) - len(duration) - 3)
@@ -61,8 +62,3 @@ def _timeline(markers: Sequence[Marker], duration_s: float, width: int, ascii_on
             length = max(1, end - first)
             cells[first : first + length] = [(kind.symbol, kind.color)] * length
     return Text.assemble(*((_ASCII.get(c, "+") if ascii_only else c, style) for c, style in cells))
-
-
-def _clock(seconds: float) -> str:
-    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
-    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"

@@ -1,4 +1,4 @@
-// Every boundary of the credits at a glance, each between its two frames.
+// The frames on either side of each start and end of a marker whose type declares `skip`.
 
 import { fill, h } from "../dom.js";
 import { cardHead, empty } from "../widgets.js";
@@ -9,7 +9,7 @@ import { declaredTypes, typeOf } from "./types.js";
 export function boundaries({ draft, player, watch }) {
   const grid = h("div.inset.boundary-grid");
   const cards = [];
-  const nothing = draft.job.pipelines.flatMap(declaredTypes).some((type) => type.closing)
+  const emptyState = draft.job.pipelines.flatMap(declaredTypes).some((type) => type.closing)
     ? empty(
         "film",
         "No credits were found",
@@ -44,9 +44,12 @@ export function boundaries({ draft, player, watch }) {
       [marker, "start_s"],
       [marker, "end_s"],
     ]);
-    // The cards are kept, and their frames with them, so that an edit makes nothing flicker.
+    // Cards are reused with their frames, so that an edit causes no flicker.
     edges.forEach((edge, index) => (cards[index] ??= card()).show(edge));
-    fill(grid, edges.length ? cards.slice(0, edges.length).map((each) => each.element) : nothing);
+    fill(
+      grid,
+      edges.length ? cards.slice(0, edges.length).map((each) => each.element) : emptyState,
+    );
   });
   const hint = h("small", "The last frame before, and the first after");
   return h("section.card.boundaries", cardHead("Credits boundaries", hint), grid);

@@ -1,7 +1,7 @@
-// Between the API's corrections and the markers on the screen. Pure.
+// Pure functions that convert between the API's corrections and the markers on screen.
 //
 // Beside a result's own fields, a marker here has an `id`, a `state` (detected, corrected or
-// removed), and `detected`: the mark that the analysis gave it, or null if a person added it.
+// removed), and `detected`: its original times and attributes, or null if a person added it.
 
 import { inOrder, sameIdentity } from "./markers.js";
 import { typeOf } from "./types.js";
@@ -30,7 +30,7 @@ export function correctionsOf(markers) {
     }));
 }
 
-/** The markers with some of their fields changed. One that is as it was found needs no correction. */
+/** Changes one marker's fields. If it then equals what was detected, it is no correction. */
 export function changed(markers, id, fields) {
   return markers.map((marker) => {
     if (marker.id !== id) return marker;
@@ -54,19 +54,19 @@ export function without(corrections, others) {
 
 /** How many markers differ between two lists of corrections. */
 export function differences(before, after) {
-  return new Set([...without(before, after), ...without(after, before)].map(subject)).size;
+  return new Set([...without(before, after), ...without(after, before)].map(markerKey)).size;
 }
 
-/** What was changed from `base` to `mine`, done to `theirs`. Where both changed a marker, mine wins. */
+/** A three-way merge: the changes from `base` to `mine`, applied to `theirs`. Mine win. */
 export function rebased(base, mine, theirs) {
   const added = without(mine, base);
   const kept = without(theirs, without(base, mine));
-  return [...kept.filter((other) => !added.some((each) => rival(each, other))), ...added];
+  return [...kept.filter((other) => !added.some((each) => conflict(each, other))), ...added];
 }
 
-function rival(a, b) {
+function conflict(a, b) {
   const [one, other] = [a.corrected, b.corrected];
-  if (subject(a) === subject(b)) return true;
+  if (markerKey(a) === markerKey(b)) return true;
   if (!one || !other || a.pipeline !== b.pipeline || a.type !== b.type) return false;
   // Two people may have added the same marker, or have corrected it in different analyses.
   const shared_s = Math.min(one.end_s, other.end_s) - Math.max(one.start_s, other.start_s);
@@ -74,7 +74,7 @@ function rival(a, b) {
   return sameIdentity(typeOf(a), one.attributes, other.attributes) && shared_s > longer_s / 2;
 }
 
-function subject({ pipeline, type, detected, corrected }) {
+function markerKey({ pipeline, type, detected, corrected }) {
   return JSON.stringify([pipeline, type, detected ?? corrected]);
 }
 

@@ -1,4 +1,4 @@
-// A result as someone is correcting it. It fires `change` for its markers and its selection.
+// A result with its unsaved corrections. It fires `change` when its markers or selection change.
 
 import { get, send } from "../api.js";
 import {
@@ -22,7 +22,7 @@ export class Draft extends EventTarget {
   markers = [];
   /** After a conflict, the corrections that someone else saved. */
   theirs = null;
-  /** Set while it is saved or read again, when it must not be edited. */
+  /** True while saving or reloading. No edits are allowed then. */
   busy = false;
   #history = [];
   #selectedId = null;
@@ -54,16 +54,17 @@ export class Draft extends EventTarget {
   }
 
   async load(signal) {
-    // In this order, a save that comes between the two reads makes ours conflict.
+    // Read the corrections first. If someone saves between the reads, our save then conflicts.
     const stored = await get(`jobs/${this.job.id}/corrections`, signal);
     const result = await get(`jobs/${this.job.id}/result`, signal);
-    const was = this.selected;
+    const wasSelected = this.selected;
     Object.assign(this, { stored, result, theirs: null });
     this.#history = [];
     const markers = markersOf(result, stored.corrections, this.job.pipelines);
-    const kin = markers.filter((marker) => was && sameType(marker, was));
-    const distance = (m) => Math.abs(m.start_s - was.start_s) + Math.abs(m.end_s - was.end_s);
-    this.#selectedId = kin.sort((a, b) => distance(a) - distance(b))[0]?.id;
+    const peers = markers.filter((marker) => wasSelected && sameType(marker, wasSelected));
+    const distance = (m) =>
+      Math.abs(m.start_s - wasSelected.start_s) + Math.abs(m.end_s - wasSelected.end_s);
+    this.#selectedId = peers.sort((a, b) => distance(a) - distance(b))[0]?.id;
     this.#show(markers);
   }
 
@@ -91,7 +92,7 @@ export class Draft extends EventTarget {
     this.#show(this.markers);
   }
 
-  /** `edge` is start_s or end_s. The moves of one drag `continue` its first, and undo with it. */
+  /** `edge` is start_s or end_s. With `continues`, a move shares the last one's undo step. */
   move(edge, at_s, continues = false) {
     const [before, { time }] = [continues ? this.#history.pop() : this.markers, this];
     const marker = before.find(({ id }) => id === this.#selectedId);
@@ -116,22 +117,24 @@ export class Draft extends EventTarget {
     this.#edit(changed(this.markers, id, { attributes: { ...attributes, [name]: value } }));
   }
 
-  /** Adds a marker at a time, unless it has one of that type. A new shot is a cut in the old. */
+  /** Adds a marker at a time, unless one of that type is there. A tile there is split in two. */
   add(pipeline, type, at_s) {
     const start_s = Math.min(this.time.snap(at_s), this.time.step(this.time.duration_s, -1));
     const attributes = blankAttributes({ pipeline, type });
     const { tiles } = typeOf({ pipeline, type });
-    // The API lets a correction overrule a detection that it overlaps, unless their words differ.
-    const kin = this.shown.filter((m) => sameType(m, { pipeline, type }) && !words(m));
-    const there = kin.find((m) => m.start_s <= start_s && start_s < m.end_s);
-    if (there && (!tiles || start_s - there.start_s < this.time.frame_s / 2)) {
-      this.select(there);
+    // Avoid overlaps: the API would drop an overlapped marker with the same identity.
+    const peers = this.shown.filter((m) => sameType(m, { pipeline, type }) && !words(m));
+    const existing = peers.find((m) => m.start_s <= start_s && start_s < m.end_s);
+    if (existing && (!tiles || start_s - existing.start_s < this.time.frame_s / 2)) {
+      this.select(existing);
       return false;
     }
-    const next_s = kin.find((m) => m.start_s > start_s)?.start_s ?? Infinity;
-    const end_s = there?.end_s ?? Math.min(next_s, this.time.snap(start_s + NEW_MARKER_S));
+    const next_s = peers.find((m) => m.start_s > start_s)?.start_s ?? Infinity;
+    const end_s = existing?.end_s ?? Math.min(next_s, this.time.snap(start_s + NEW_MARKER_S));
     const id = (this.#selectedId = Symbol());
-    const markers = there ? changed(this.markers, there.id, { end_s: start_s }) : this.markers;
+    const markers = existing
+      ? changed(this.markers, existing.id, { end_s: start_s })
+      : this.markers;
     this.#edit([
       ...markers,
       { id, pipeline, type, start_s, end_s, attributes, state: "corrected", detected: null },
@@ -139,15 +142,15 @@ export class Draft extends EventTarget {
     return true;
   }
 
-  /** The shot before a removed one takes its time. */
+  /** Removes the selected marker. If its type tiles, the previous one grows to fill the gap. */
   remove() {
     const marker = this.selected;
-    const heir = this.#neighbour(this.markers, marker, "start_s");
+    const previous = this.#neighbour(this.markers, marker, "start_s");
     const markers = removed(this.markers, marker.id);
-    this.#edit(heir ? changed(markers, heir.id, { end_s: marker.end_s }) : markers);
+    this.#edit(previous ? changed(markers, previous.id, { end_s: marker.end_s }) : markers);
   }
 
-  /** Puts a marker back as it was found. Shots beside it make way. */
+  /** Restores the selected marker as it was detected. Neighbouring tiles adjust to fit. */
   revert() {
     const marker = this.selected;
     const { start_s, end_s } = marker.detected;
@@ -168,7 +171,7 @@ export class Draft extends EventTarget {
     if (this.#history.length) this.#show(this.#history.pop());
   }
 
-  /** Shots leave no gap, so two of them share each boundary. */
+  /** For a type that tiles, the marker that shares this edge. */
   #neighbour(markers, marker, edge) {
     const other = edge === "start_s" ? "end_s" : "start_s";
     const touches = (m) => m.state !== "removed" && m[other] === marker[edge];

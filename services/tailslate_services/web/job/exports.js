@@ -36,12 +36,12 @@ export function exportMenu(job, formats, draft) {
   return [button, menu];
 }
 
-// A plain link could not send the key.
+// This fetches the file because a plain link cannot send the API key.
 async function download(job, format) {
   const response = await send("GET", `jobs/${job.id}/result?format=${format}`);
   const named = response.headers.get("Content-Disposition")?.split("''")[1];
   const name = named ? decodeURIComponent(named) : `${job.name.replace(/\.[^.]*$/, "")}.${format}`;
-  // With no type of its own, the file can be saved but not opened as a page of ours.
+  // The generic type stops the browser from opening an HTML export under this app's origin.
   const href = URL.createObjectURL(
     new Blob([await response.blob()], { type: "application/octet-stream" }),
   );

@@ -1,4 +1,4 @@
-// The markers as a list, which searches their text and labels.
+// A searchable list of the markers.
 
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
@@ -43,10 +43,10 @@ export function finder({ draft, player, watch }) {
   }
 
   function render() {
-    const terms = plain(search.value).split(/\s+/);
+    const terms = fold(search.value).split(/\s+/);
     const found = draft.markers.filter((marker) => {
       if (pipeline.selectedIndex && marker.pipeline !== pipeline.value) return false;
-      const text = search.value && plain(`${words(marker)} ${typeOf(marker).title}`);
+      const text = search.value && fold(`${words(marker)} ${typeOf(marker).title}`);
       return terms.every((term) => text.includes(term));
     });
     const more = () => {
@@ -72,7 +72,7 @@ export function finder({ draft, player, watch }) {
   );
 }
 
-/** So that "zoe" finds "Zoë". */
-function plain(text) {
+/** Removes case and accents, so that "zoe" finds "Zoë". */
+function fold(text) {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 }

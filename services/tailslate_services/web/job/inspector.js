@@ -16,7 +16,7 @@ export function inspector(view) {
     edges.map((edge) => edge.element),
     extras,
   );
-  const nothing = empty(
+  const emptyState = empty(
     "pin",
     "No marker is selected",
     "Choose one on the timeline to check or correct it, or add one at the playhead.",
@@ -25,7 +25,7 @@ export function inspector(view) {
   watch(() => {
     const marker = draft.selected;
     head.hidden = body.hidden = !marker;
-    nothing.hidden = Boolean(marker);
+    emptyState.hidden = Boolean(marker);
     if (!marker) return;
     const { state, detected } = marker;
     body.disabled = state === "removed";
@@ -37,16 +37,22 @@ export function inspector(view) {
         detected &&
           state !== "detected" &&
           iconButton("undo", "Restore what was detected", () => draft.revert(), {
-            "data-key": "fate",
+            "data-key": "remove-or-restore",
           }),
         state !== "removed" &&
-          iconButton("trash", "Remove marker", () => draft.remove(), { "data-key": "fate" }),
+          iconButton("trash", "Remove marker", () => draft.remove(), {
+            "data-key": "remove-or-restore",
+          }),
       ),
     );
     for (const edge of edges) edge.show(marker);
-    fill(extras, identityFields(draft, marker), canBeFinal(typeOf(marker)) && finalBox(draft, marker));
+    fill(
+      extras,
+      identityFields(draft, marker),
+      canBeFinal(typeOf(marker)) && finalBox(draft, marker),
+    );
   });
-  return h("section.card.inspector", { "aria-label": "Selected marker" }, head, body, nothing);
+  return h("section.card.inspector", { "aria-label": "Selected marker" }, head, body, emptyState);
 }
 
 export function stateBadge({ state, detected, confidence }) {
@@ -67,16 +73,16 @@ function edgeEditor({ draft, player }, edge, name) {
   const step = (frames) => move(time.step(draft.selected[edge], frames));
   const onchange = () => {
     const at_s = time.parse(input.value);
-    const fault = faultOf(at_s, edge, draft);
-    if (!fault) return move(at_s);
-    toast(fault, "bad");
+    const error = validationError(at_s, edge, draft);
+    if (!error) return move(at_s);
+    toast(error, "bad");
     input.value = time.timecode(draft.selected[edge]);
   };
   const onkeydown = (event) => {
-    const way = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-    if (!way) return;
+    const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!direction) return;
     event.preventDefault();
-    step(way);
+    step(direction);
   };
   const input = h("input.mono", {
     "aria-label": `${name} time`,
@@ -106,7 +112,7 @@ function edgeEditor({ draft, player }, edge, name) {
   };
 }
 
-function faultOf(at_s, edge, { selected, time }) {
+function validationError(at_s, edge, { selected, time }) {
   if (at_s === null)
     return "Type a timecode such as 00:08:10:12, a time such as 8:10.5, or seconds.";
   if (at_s > time.duration_s + time.frame_s)

@@ -1,28 +1,28 @@
-// What the timeline draws. Only what is in sight is drawn, since a film has thousands of markers.
+// What the timeline draws. It draws only the visible range, since a film has thousands of markers.
 
 import { h, svg } from "../dom.js";
 import { clock } from "../format.js";
 import { nameOf } from "./markers.js";
 import { typeOf } from "./types.js";
 
-const MOST_ROWS = 4;
+const MAX_ROWS = 4;
 const TICK_GAP_PX = 72;
 const TICK_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400];
-const NAMED_FROM_PX = 56;
+const MIN_LABEL_PX = 56;
 
-/** Markers in rows, so that few overlap. */
+/** Packs markers into rows, so that few overlap. */
 export function packed(markers) {
   const rows = [];
   for (const marker of markers) {
     const free = rows.find((row) => row.at(-1).end_s <= marker.start_s);
     if (free) free.push(marker);
-    else if (rows.length < MOST_ROWS) rows.push([marker]);
+    else if (rows.length < MAX_ROWS) rows.push([marker]);
     else rows.toSorted((a, b) => a.at(-1).end_s - b.at(-1).end_s)[0].push(marker);
   }
   return rows.length ? rows : [[]];
 }
 
-/** `sight` has `from_s`, `to_s` and `pxPerS`. */
+/** The elements for a row's markers that lie between `from_s` and `to_s`. */
 export function blocks(row, selected, { from_s, to_s, pxPerS }) {
   let drawnToPx = -Infinity;
   return row.flatMap((marker, index) => {
@@ -42,7 +42,7 @@ export function blocks(row, selected, { from_s, to_s, pxPerS }) {
     };
     // In a crowded row the next marker lies over this one, and would cut its name short.
     const roomPx = Math.min(right, (row[index + 1]?.start_s ?? Infinity) * pxPerS) - left;
-    const named = roomPx >= Math.min(NAMED_FROM_PX, 14 + 7 * name.length) && !tiles;
+    const named = roomPx >= Math.min(MIN_LABEL_PX, 14 + 7 * name.length) && !tiles;
     const label = named && h("span", { style: { maxWidth: `${roomPx}px` } }, name);
     return Object.assign(h("div.block", attributes, label), { marker });
   });

@@ -4,7 +4,7 @@ import { events, get, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { ago, clock, decimal } from "../format.js";
 import { icon } from "../icons.js";
-import { cancel, isOpen, statusBadge } from "../jobs/status.js";
+import { cancel, isUnfinished, statusBadge } from "../jobs/status.js";
 import { action, ask, iconButton, toast } from "../widgets.js";
 import { exportMenu } from "./exports.js";
 import { progressCard } from "./progress.js";
@@ -21,12 +21,12 @@ export async function showJob(root, signal, id) {
   const segments = [];
   const show = () => {
     const button =
-      isOpen(job) &&
+      isUnfinished(job) &&
       h("button", { onclick: action(() => cancel(job)), "data-key": "cancel" }, "Cancel job");
     fill(head, about(job), h("div.row", button, deleteButton(job)));
     fill(body, progressCard(job, segments));
   };
-  if (isOpen(job)) {
+  if (isUnfinished(job)) {
     show();
     for await (const batch of events(id, signal)) {
       segments.push(

@@ -1,4 +1,4 @@
-// The picture and its controls. Where the browser cannot play the video, it shows single frames.
+// The video player. Where the browser cannot play the video, it shows single frames.
 
 import { send } from "../api.js";
 import { fill, h } from "../dom.js";
@@ -8,7 +8,7 @@ import { skipTarget } from "./markers.js";
 import { Still } from "./still.js";
 import { typeOf } from "./types.js";
 
-/** Fires `time` when `at_s`, the start of the frame on show, changes. */
+/** Fires `time` when `at_s`, the start of the displayed frame, changes. */
 export class Player extends EventTarget {
   at_s = 0;
   #still = null;
@@ -21,10 +21,10 @@ export class Player extends EventTarget {
       src: `v1/jobs/${draft.job.id}/video`,
       playsinline: true,
       onclick: () => this.toggle(),
-      onerror: () => this.#fallBack(),
-      // With sound that it knows and a picture that it does not, a browser reports no error.
-      onloadedmetadata: () => this.video.videoWidth || this.#fallBack(),
-      onplay: () => this.#follow(),
+      onerror: () => this.#switchToStills(),
+      // A browser that can decode the audio but not the video reports no error, only a width of 0.
+      onloadedmetadata: () => this.video.videoWidth || this.#switchToStills(),
+      onplay: () => this.#trackPlayback(),
       onpause: () => this.#showControls(),
       onvolumechange: () => this.#showControls(),
     });
@@ -41,9 +41,9 @@ export class Player extends EventTarget {
   seek(at_s) {
     const to = Math.min(this.time.snap(at_s), this.time.step(this.time.duration_s, -1));
     if (this.#still) this.#still.show(to);
-    // The middle of the frame, since at its very start rounding may give the one before.
+    // Seek to the middle of the frame. At its very start, rounding may show the previous one.
     else this.video.currentTime = to + this.time.frame_s / 2;
-    this.#arrive(to);
+    this.#setTime(to);
   }
 
   step(frames) {
@@ -53,7 +53,7 @@ export class Player extends EventTarget {
 
   toggle() {
     if (this.#still) return;
-    // `play` is refused when a pause overtakes it, and a failure also fires `error`.
+    // Ignore a rejection: either a pause interrupted `play`, or the `error` event reports it.
     if (this.video.paused) this.video.play().catch(() => {});
     else this.video.pause();
   }
@@ -69,10 +69,10 @@ export class Player extends EventTarget {
     return this.at_s + 1.5 * frame_s < duration_s ? target : null;
   }
 
-  #follow() {
+  #trackPlayback() {
     const tick = () => {
       if (this.video.paused) return;
-      this.#arrive(
+      this.#setTime(
         this.time.clamp(Math.floor(this.video.currentTime * this.time.rate) / this.time.rate),
       );
       requestAnimationFrame(tick);
@@ -81,7 +81,7 @@ export class Player extends EventTarget {
     tick();
   }
 
-  #arrive(at_s) {
+  #setTime(at_s) {
     this.at_s = at_s;
     this.clock.value = this.time.timecode(at_s);
     this.#showSkip();
@@ -129,7 +129,7 @@ export class Player extends EventTarget {
     );
   }
 
-  async #fallBack() {
+  async #switchToStills() {
     if (this.#still) return;
     const { job } = this.draft;
     this.#still = new Still(this.draft, "The frame at the playhead", 1280);

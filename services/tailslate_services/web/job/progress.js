@@ -1,10 +1,10 @@
-// A job that has no result: how far it has come, or why it stopped.
+// A job that has no result: its progress, or why it stopped.
 
 import { send } from "../api.js";
 import { h } from "../dom.js";
 import { count, sentence, timeOfDay } from "../format.js";
 import { icon } from "../icons.js";
-import { isOpen, progressBar } from "../jobs/status.js";
+import { isUnfinished, progressBar } from "../jobs/status.js";
 import { action, empty, notice } from "../widgets.js";
 
 export function progressCard(job, segments) {
@@ -18,7 +18,7 @@ export function progressCard(job, segments) {
     );
   }
   const queued = job.status === "queued";
-  const doing = isOpen(job)
+  const heading = isUnfinished(job)
     ? queued
       ? "Waiting for a worker"
       : "Analysing"
@@ -36,7 +36,7 @@ export function progressCard(job, segments) {
       );
   return h(
     "section.card.inset.stack.running",
-    h("h2", doing),
+    h("h2", heading),
     progressBar(job.progress, "Analysis"),
     job.waiting && waiting(job.waiting),
     job.video &&

@@ -1,4 +1,4 @@
-// A result to watch and correct: the parts of the page, and the keys that drive them.
+// The page for watching and correcting a result, and its keyboard shortcuts.
 
 import { send } from "../api.js";
 import { h } from "../dom.js";
@@ -13,10 +13,10 @@ import { saveBar } from "./saving.js";
 import { timeline } from "./timeline.js";
 import { canBeFinal, typeOf } from "./types.js";
 
-// A pass lasts an hour.
+// A pass is the cookie that lets the browser load the video and its frames. It lasts an hour.
 const RENEW_PASS_MS = 10 * 60_000;
 
-/** Drafts with unsaved changes, by job, so that a look at another page loses nothing. */
+/** Drafts with unsaved changes, by job, so that visiting another page loses nothing. */
 export const unsaved = new Map();
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 
@@ -44,7 +44,7 @@ export async function review(job, signal) {
       finder(view),
     ),
     h(
-      "p.soft.colophon",
+      "p.soft.job-stats",
       `Decoded ${count(stats.frames_decoded, "frame")} and read ${bytes(stats.bytes_read)} · ${stats.backend} · job ${job.id}`,
     ),
     saveBar(view),
@@ -69,7 +69,7 @@ function onKey(event, { draft, player }) {
     return;
   const frames = event.shiftKey ? Math.round(draft.time.rate) : 1;
   const editable = draft.selected && draft.selected.state !== "removed";
-  const plain = {
+  const shortcuts = {
     " ": () => player.toggle(),
     k: () => player.toggle(),
     s: () => player.skip(),
@@ -79,7 +79,7 @@ function onKey(event, { draft, player }) {
     o: () => editable && draft.move("end_s", player.at_s),
     Delete: () => editable && draft.remove(),
   };
-  const act = event.ctrlKey || event.metaKey ? key === "z" && (() => draft.undo()) : plain[key];
+  const act = event.ctrlKey || event.metaKey ? key === "z" && (() => draft.undo()) : shortcuts[key];
   if (!act || (key === " " && target.closest("button, summary"))) return;
   event.preventDefault();
   act();

@@ -5,32 +5,32 @@ import { count } from "../format.js";
 import { action, iconButton, notice, toast } from "../widgets.js";
 import { typeOf } from "./types.js";
 
-const LISTED = 4;
+const MAX_LISTED = 4;
 
 export function saveBar({ draft, watch }) {
   const bar = h("section.save-bar", { "aria-label": "Unsaved changes", hidden: true });
-  // An edit made while the result is read again would be lost with the old markers.
-  const alone = (work) =>
+  // Editing is blocked during a save or a reload, which would discard the edit.
+  const blockingEdits = (work) =>
     action(async () => {
       const parts = bar.parentElement.querySelector(".review");
       parts.inert = draft.busy = true;
       await work().finally(() => (parts.inert = draft.busy = false));
     });
-  const save = alone(async () => (await draft.save()) && toast("Corrections saved"));
-  const discard = alone(() => draft.load());
+  const save = blockingEdits(async () => (await draft.save()) && toast("Corrections saved"));
+  const discard = blockingEdits(() => draft.load());
   const buttons = [
     iconButton("undo", "Undo", () => draft.undo()),
     h("button", { onclick: discard }),
     h("button.primary", { onclick: save }),
   ];
-  const [trouble, summary] = [h("div"), h("span.grow")];
-  // The buttons stay in place, since pressing one may end an edit, which must not lose the click.
-  fill(bar, trouble, h("div.row", summary, buttons));
+  const [conflictBox, summary] = [h("div"), h("span.grow")];
+  // Pressing a button may commit an edit. Rebuilding the buttons then would lose the click.
+  fill(bar, conflictBox, h("div.row", summary, buttons));
 
   watch(() => {
     const { unsaved, theirs } = draft;
     bar.hidden = !unsaved && !theirs;
-    fill(trouble, theirs && conflict(draft));
+    fill(conflictBox, theirs && conflict(draft));
     summary.textContent = count(unsaved, "unsaved change");
     buttons[1].textContent = theirs ? "Keep only theirs" : "Discard";
     buttons[2].textContent = theirs ? "Add mine" : "Save";
@@ -49,8 +49,8 @@ function conflict({ theirChanges, time }) {
     "Someone else has saved corrections meanwhile",
     h(
       "ul",
-      theirChanges.slice(0, LISTED).map(line),
-      theirChanges.length > LISTED && h("li", `and ${theirChanges.length - LISTED} more`),
+      theirChanges.slice(0, MAX_LISTED).map(line),
+      theirChanges.length > MAX_LISTED && h("li", `and ${theirChanges.length - MAX_LISTED} more`),
     ),
     h("p", "Yours are not saved yet. If you add them, they win where you both changed a marker."),
   );

@@ -1,19 +1,19 @@
-// Frames from the API.
+// Single frames of the video, fetched from the API as images.
 
 import { h } from "../dom.js";
 
 /** One picture. It keeps the old frame until the new one has come, and asks for one at a time. */
 export class Still {
   #wanted = null;
-  #asked = null;
+  #requested = null;
   #busy = false;
 
   constructor(draft, alt, size = 480) {
     this.url = (at_s) => `v1/jobs/${draft.job.id}/frame?at_s=${at_s}&size=${size}`;
     this.image = h("img", {
       alt,
-      onload: () => this.#settle(""),
-      onerror: () => this.#settle("No frame"),
+      onload: () => this.#finish(""),
+      onerror: () => this.#finish("No frame"),
     });
     this.element = h("span.still", this.image);
   }
@@ -22,22 +22,22 @@ export class Still {
   show(at_s, note = "") {
     this.#wanted = at_s;
     if (at_s === null) this.element.dataset.note = note;
-    else if (!this.#busy) this.#ask();
+    else if (!this.#busy) this.#request();
   }
 
-  #ask() {
-    if (this.#asked === this.#wanted)
-      return this.#settle(this.image.naturalWidth ? "" : "No frame");
-    this.#asked = this.#wanted;
+  #request() {
+    if (this.#requested === this.#wanted)
+      return this.#finish(this.image.naturalWidth ? "" : "No frame");
+    this.#requested = this.#wanted;
     this.element.ariaBusy = this.#busy = true;
-    this.image.src = this.url(this.#asked);
+    this.image.src = this.url(this.#requested);
   }
 
-  #settle(note) {
+  #finish(note) {
     this.element.ariaBusy = this.#busy = false;
     if (this.#wanted === null) return;
     this.element.dataset.note = note;
-    if (this.#wanted !== this.#asked) this.#ask();
+    if (this.#wanted !== this.#requested) this.#request();
   }
 }
 

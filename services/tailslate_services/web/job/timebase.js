@@ -1,8 +1,8 @@
 // A video's frames and SMPTE timecodes, counted as the exports count them.
 
-import { two } from "../format.js";
+import { twoDigits } from "../format.js";
 
-// How many frame numbers each minute skips, except every tenth.
+// Drop-frame timecode skips this many frame numbers a minute, except in every tenth minute.
 const DROPPED = { "30000/1001": 2, "60000/1001": 4 };
 
 export class Timebase {
@@ -11,11 +11,11 @@ export class Timebase {
     this.rate = frames / seconds;
     this.frame_s = 1 / this.rate;
     this.duration_s = duration_s;
-    this.base = Math.max(1, Math.round(this.rate));
+    this.nominalFps = Math.max(1, Math.round(this.rate));
     this.dropped = DROPPED[frame_rate] ?? 0;
   }
 
-  /** A time within the video, to the millisecond, as the API keeps it. */
+  /** Limits a time to the video, and rounds it to the millisecond as the API does. */
   clamp(seconds) {
     return Math.min(this.duration_s, Math.max(0, Math.round(1000 * seconds) / 1000));
   }
@@ -29,19 +29,21 @@ export class Timebase {
   }
 
   timecode(seconds) {
-    const { base, dropped } = this;
+    const { nominalFps, dropped } = this;
     let frame = Math.round(seconds * this.rate);
     if (dropped) {
-      const minute = 60 * base - dropped;
+      const minute = 60 * nominalFps - dropped;
       const [tens, rest] = [
         Math.floor(frame / (10 * minute + dropped)),
         frame % (10 * minute + dropped),
       ];
       frame += dropped * (9 * tens + Math.floor(Math.max(0, rest - dropped) / minute));
     }
-    const whole = Math.floor(frame / base);
-    const clock = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60].map(two);
-    return `${clock.join(":")}${dropped ? ";" : ":"}${two(frame % base)}`;
+    const whole = Math.floor(frame / nominalFps);
+    const clock = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60].map(
+      twoDigits,
+    );
+    return `${clock.join(":")}${dropped ? ";" : ":"}${twoDigits(frame % nominalFps)}`;
   }
 
   /** Seconds for `00:08:10:12`, `8:10.5` or `490.5`, and null for anything else. */
@@ -51,8 +53,8 @@ export class Timebase {
       const [hours, minutes, seconds, frames] = label.slice(1).map(Number);
       const all = 60 * hours + minutes;
       const skipped = this.dropped * (all - Math.floor(all / 10));
-      return frames < this.base
-        ? ((60 * all + seconds) * this.base + frames - skipped) / this.rate
+      return frames < this.nominalFps
+        ? ((60 * all + seconds) * this.nominalFps + frames - skipped) / this.rate
         : null;
     }
     if (!/^(\d+:){0,2}\d+(\.\d+)?$/.test(text.trim())) return null;

@@ -6,10 +6,10 @@ import { blocks, curve, packed, ticks } from "./lanes.js";
 import { addableTypes } from "./markers.js";
 import { typeOf } from "./types.js";
 
-const WIDEST_FRAME_PX = 16;
+const MAX_FRAME_PX = 16;
 // Browsers lay out nothing wider than about 17 million pixels.
-const WIDEST_SHEET_PX = 8e6;
-const DRAG_FROM_PX = 3;
+const MAX_SHEET_PX = 8e6;
+const DRAG_THRESHOLD_PX = 3;
 
 export function timeline(view) {
   const { draft, player, watch, signal } = view;
@@ -45,13 +45,13 @@ export function timeline(view) {
     handles,
     playhead,
   );
-  const port = h("div.port", { onscroll: draw, onwheel, tabindex: -1 }, sheet);
+  const viewport = h("div.viewport", { onscroll: draw, onwheel, tabindex: -1 }, sheet);
   const names = h(
     "div.lane-names",
     lanes.map((lane) => [lane.label, lane.score && h("div.score", "score")]),
   );
 
-  const pxPerS = () => (zoom * port.clientWidth) / time.duration_s;
+  const pxPerS = () => (zoom * viewport.clientWidth) / time.duration_s;
   const timeAt = (x) => (x - sheet.getBoundingClientRect().left) / pxPerS();
   const place = (at_s) => `${(100 * at_s) / time.duration_s}%`;
 
@@ -65,7 +65,7 @@ export function timeline(view) {
     let moves = 0;
     element.setPointerCapture(pointerId);
     element.onpointermove = (event) => {
-      if (moves || Math.abs(event.clientX - clientX) >= DRAG_FROM_PX)
+      if (moves || Math.abs(event.clientX - clientX) >= DRAG_THRESHOLD_PX)
         onMove(timeAt(event.clientX), moves++ > 0);
     };
     element.onlostpointercapture = () => (element.onpointermove = null);
@@ -81,10 +81,12 @@ export function timeline(view) {
       drag(event, (at_s, continues) => move(at_s - grip_s, continues));
     };
     const onkeydown = (event) => {
-      const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (!way) return;
+      const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (!direction) return;
       event.preventDefault();
-      move(time.step(draft.selected[edge], way * (event.shiftKey ? Math.round(time.rate) : 1)));
+      move(
+        time.step(draft.selected[edge], direction * (event.shiftKey ? Math.round(time.rate) : 1)),
+      );
     };
     const slider = {
       role: "slider",
@@ -103,35 +105,38 @@ export function timeline(view) {
   }
 
   function onwheel(event) {
-    if (!event.ctrlKey && !event.metaKey) return; // A pinch on a touchpad comes as this too.
+    if (!event.ctrlKey && !event.metaKey) return; // A touchpad pinch also sets ctrlKey.
     event.preventDefault();
     zoomBy(Math.exp(-Math.max(-50, Math.min(50, event.deltaY)) / 100), timeAt(event.clientX));
   }
 
-  /** Zooms about a time, which keeps its place on the screen. */
+  /** Zooms around a time, which keeps its place on the screen. */
   function zoomBy(factor, about_s = player.at_s) {
-    const offset = Math.max(0, Math.min(port.clientWidth, about_s * pxPerS() - port.scrollLeft));
-    const widest = Math.min(WIDEST_SHEET_PX, time.duration_s * time.rate * WIDEST_FRAME_PX);
-    zoom = Math.max(1, Math.min(widest / port.clientWidth, zoom * factor));
+    const offset = Math.max(
+      0,
+      Math.min(viewport.clientWidth, about_s * pxPerS() - viewport.scrollLeft),
+    );
+    const widest = Math.min(MAX_SHEET_PX, time.duration_s * time.rate * MAX_FRAME_PX);
+    zoom = Math.max(1, Math.min(widest / viewport.clientWidth, zoom * factor));
     sheet.style.width = `${100 * zoom}%`;
-    port.scrollLeft = about_s * pxPerS() - offset;
+    viewport.scrollLeft = about_s * pxPerS() - offset;
     draw();
   }
 
   function draw() {
-    if (!port.clientWidth) return;
+    if (!viewport.clientWidth) return;
     const [scale, { selected }] = [pxPerS(), draft];
-    const from_s = Math.max(0, port.scrollLeft - port.clientWidth / 2) / scale;
-    const sight = {
+    const from_s = Math.max(0, viewport.scrollLeft - viewport.clientWidth / 2) / scale;
+    const visible = {
       from_s,
-      to_s: Math.min(time.duration_s, from_s + (2 * port.clientWidth) / scale),
+      to_s: Math.min(time.duration_s, from_s + (2 * viewport.clientWidth) / scale),
       pxPerS: scale,
     };
-    fill(ruler, ticks(sight));
+    fill(ruler, ticks(visible));
     for (const { element, label, rows } of lanes) {
       fill(
         element,
-        rows.map((row) => h("div.track", blocks(row, selected, sight))),
+        rows.map((row) => h("div.track", blocks(row, selected, visible))),
       );
       for (const each of [element, label]) each.style.setProperty("--rows", rows.length);
     }
@@ -152,13 +157,14 @@ export function timeline(view) {
 
   function showPlayhead() {
     const { at_s } = player;
-    const x = at_s * pxPerS() - port.scrollLeft;
+    const x = at_s * pxPerS() - viewport.scrollLeft;
     playhead.style.left = place(at_s);
     Object.assign(ruler, { ariaValueNow: at_s, ariaValueText: time.timecode(at_s) });
-    // While the video plays, someone may scroll away from the playhead, and is not pulled back.
-    const inSight = x >= 0 && x <= port.clientWidth;
-    if (!inSight && (followed || player.video.paused)) port.scrollLeft += x - port.clientWidth / 4;
-    followed = inSight || player.video.paused;
+    // Follow the playhead, unless the user has scrolled away from it during playback.
+    const inView = x >= 0 && x <= viewport.clientWidth;
+    if (!inView && (followed || player.video.paused))
+      viewport.scrollLeft += x - viewport.clientWidth / 4;
+    followed = inView || player.video.paused;
   }
 
   watch(() => {
@@ -169,7 +175,7 @@ export function timeline(view) {
   });
   player.addEventListener("time", showPlayhead);
   const resizes = new ResizeObserver(() => requestAnimationFrame(draw));
-  resizes.observe(port);
+  resizes.observe(viewport);
   signal.addEventListener("abort", () => resizes.disconnect());
 
   const zooms = h(
@@ -180,12 +186,12 @@ export function timeline(view) {
   );
   return h(
     "section.card.timeline",
-    cardHead("Timeline", adder(view), zooms),
-    h("div.lanes", names, port),
+    cardHead("Timeline", addMarkerControl(view), zooms),
+    h("div.lanes", names, viewport),
   );
 }
 
-function adder({ draft, player }) {
+function addMarkerControl({ draft, player }) {
   const kinds = draft.job.pipelines.map((name) => [name, addableTypes(name, draft.markers)]);
   const choices = kinds.flatMap(([name, types]) => types.map((type) => [name, type]));
   const select = h(

@@ -4,7 +4,7 @@ import { get, poll } from "../api.js";
 import { fill, h } from "../dom.js";
 import { ago, clock } from "../format.js";
 import { action, empty, iconButton, notice } from "../widgets.js";
-import { cancel, isOpen, progressBar, statusBadge } from "./status.js";
+import { cancel, isUnfinished, progressBar, statusBadge } from "./status.js";
 
 const PAGE_SIZE = 15;
 const REFRESH_MS = 1500;
@@ -29,7 +29,7 @@ export function jobList(signal) {
   async function refresh() {
     const asked = query();
     const { jobs, next } = await get(`jobs?${asked}`, signal);
-    // Rows are replaced only when they differ, since that would break off a click or a selection.
+    // Rows are replaced only when they differ, as replacing one interrupts a click or selection.
     const state = JSON.stringify([asked, jobs, next, jobs.map((job) => ago(job.created_at))]);
     if (asked !== query() || state === shown) return;
     shown = state;
@@ -37,7 +37,11 @@ export function jobList(signal) {
       "ul.job-list",
       jobs.map((job) => row(job, refresh)),
     );
-    fill(body, jobs.length ? rows : nothing(statuses.length || tag || cursors.length), pager(next));
+    fill(
+      body,
+      jobs.length ? rows : emptyState(statuses.length || tag || cursors.length),
+      pager(next),
+    );
   }
 
   function showTrouble(error) {
@@ -113,12 +117,12 @@ function row(job, refresh) {
       ? progressBar(job.progress, job.name)
       : statusBadge(job),
     h("time.soft", { title: new Date(job.created_at).toLocaleString() }, ago(job.created_at)),
-    isOpen(job) &&
+    isUnfinished(job) &&
       iconButton("close", `Cancel ${job.name}`, stop, { "data-key": `cancel ${job.id}` }),
   );
 }
 
-function nothing(filtered) {
+function emptyState(filtered) {
   return filtered
     ? empty("search", "No job matches", "Try another status, or clear the tag.")
     : empty(

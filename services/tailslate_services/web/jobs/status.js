@@ -1,4 +1,4 @@
-// How a job stands, and what can be done about it.
+// A job's status badge and progress bar, and cancelling it.
 
 import { send } from "../api.js";
 import { h } from "../dom.js";
@@ -7,7 +7,7 @@ import { badge } from "../widgets.js";
 
 const TONES = { running: "busy", succeeded: "good", failed: "bad" };
 
-export function isOpen(job) {
+export function isUnfinished(job) {
   return job.status === "queued" || job.status === "running";
 }
 

@@ -15,7 +15,7 @@ export function submitForm(pipelines, signal) {
   const picker = h("input.unseen", {
     type: "file",
     multiple: true,
-    onchange: () => take(picker.files),
+    onchange: () => setFiles(picker.files),
   });
   const drop = h("label.drop", picker, icon("upload"), chosen);
   const url = h("input", {
@@ -23,10 +23,10 @@ export function submitForm(pipelines, signal) {
     "aria-label": "Video URL",
     inputmode: "url",
     spellcheck: "false",
-    oninput: () => take([]),
+    oninput: () => setFiles([]),
   });
 
-  function take(given) {
+  function setFiles(given) {
     files = [...given];
     if (files.length) url.value = "";
     else picker.value = "";
@@ -75,7 +75,8 @@ export function submitForm(pipelines, signal) {
     const jobs = [];
     for (const file of files) {
       jobs.push(await uploadOne(file, job));
-      take(files.filter((other) => other !== file)); // After a failure, only the rest is sent again.
+      // After a failure, only the rest is sent again.
+      setFiles(files.filter((other) => other !== file));
     }
     return jobs;
   }
@@ -92,16 +93,16 @@ export function submitForm(pipelines, signal) {
     }
   });
 
-  // The whole window takes a drop, since a near miss would make the browser open the file.
+  // The whole window accepts a drop. Otherwise a near miss would make the browser open the file.
   const onDrag = (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     drop.classList.toggle("over", event.type === "dragover");
-    if (event.type === "drop") take(event.dataTransfer.files);
+    if (event.type === "drop") setFiles(event.dataTransfer.files);
   };
   for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, onDrag, { signal });
 
-  take([]);
+  setFiles([]);
   const wanted = h(
     "fieldset.pipelines",
     h("legend", "Look for"),
@@ -118,7 +119,7 @@ function pipelineChoice({ name, description, options_schema: { properties = {} }
     fields.map((each) => each.element),
   );
   const details = h("details", { hidden: true }, h("summary", "Options"), settings);
-  // A browser cannot point at a bad field that is folded away.
+  // Open the options, because a browser cannot show an error on a hidden field.
   details.addEventListener("invalid", () => (details.open = true), true);
   const onchange = () => (details.hidden = settings.disabled = !(box.checked && fields.length));
   const box = h("input", { type: "checkbox", checked: name === "credits", onchange });

@@ -3,7 +3,7 @@
 import { fill, h, svg } from "../dom.js";
 import { timeOfDay } from "../format.js";
 
-/** Each series is a field of the samples, and its name. */
+/** Each series is a pair: the field of the samples to plot, and its label. */
 export function chart(series) {
   let samples = [];
   let pointedAt = null;
@@ -78,7 +78,7 @@ export function chart(series) {
   return { element: h("div.chart", legend, scale, area, times), show };
 }
 
-/** A round, even number that is no smaller. */
+/** The top of the axis: a round, even number of at least `value`. */
 function ceiling(value) {
   const unit = value <= 20 ? 2 : 10 ** Math.floor(Math.log10(value));
   return Math.max(2, Math.ceil(value / unit) * unit);

@@ -10,7 +10,7 @@ const optional = (label, description, placeholder = "Off") => {
   return { anyOf: [{ type: "number" }, { type: "null" }], label, description, placeholder };
 };
 
-// The API holds the bounds, and names the field that breaks one.
+// The fields have no bounds here. The API checks them, and names any field that is out of range.
 const SIZE = {
   minimum: { type: "integer", minimum: 0, description: "With 0, an idle pool stops." },
   maximum: { type: "integer", minimum: 0 },
@@ -54,7 +54,7 @@ export async function editPool(name) {
   }
 
   async function edits() {
-    // Only what was changed here, over what is set now, so that another operator's change stays.
+    // Apply only this form's changes to the current settings, to keep another operator's edits.
     const now = await read(name);
     const [policy, asked] = [
       changes([...size, ...tuning], pool.policy),

@@ -23,7 +23,8 @@ export async function showPools(root, signal) {
     ]);
     const warnings = scalerNotices(state.scaler);
     const words = warnings.map((each) => each.textContent).join();
-    if (words !== alerted) fill(alerts, warnings); // A screen reader reads out each new alert.
+    // Replace the alerts only when they change, or a screen reader would repeat them.
+    if (words !== alerted) fill(alerts, warnings);
     alerted = words;
     fill(figures, tiles(state));
     for (const card of cards) card.show(state, samples);
