@@ -29,6 +29,11 @@ class MarkerType:
     """Whether it is part of the video's ending, as end credits and the scenes among them are."""
 
 
+def can_be_final(kind: MarkerType) -> bool:
+    """Whether its markers have the attribute `final`, which lets a skip go to the video's end."""
+    return kind.closing and kind.skip == "automatic"
+
+
 def undeclared(name: str) -> MarkerType:
     """The defaults for a type that no pipeline declares."""
     title = name.replace("_", " ").capitalize()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tailslate.engine.registry import type_of
 from tailslate.exports.markers import tiles
+from tailslate.markers import can_be_final
 from tailslate.result import Result
 from tailslate.timecode import clock
 
@@ -54,10 +55,10 @@ def chapters(result: Result) -> list[Chapter]:
     """Chapters with no gap or overlap: the shots, if any, with the named parts laid over them."""
     shots = tiles(result)
     edges = pairwise([0, *(shot.start_s for shot in shots[1:]), result.video.duration_s])
-    found = [
-        Chapter(*map(_ms, span), f"{type_of(shots[0]).title} {number}" if shots[1:] else "Content")
-        for number, span in enumerate(edges, 1)
-    ]
+    found = []
+    for number, (start_s, end_s) in enumerate(edges, 1):
+        heading = f"{type_of(shots[0]).title} {number}" if len(shots) > 1 else "Content"
+        found.append(Chapter(_ms(start_s), _ms(end_s), heading))
     for part in _named_parts(result):
         before = [each._replace(end_ms=min(each.end_ms, part.start_ms)) for each in found]
         after = [each._replace(start_ms=max(each.start_ms, part.end_ms)) for each in found]
@@ -73,10 +74,10 @@ def _named_parts(result: Result) -> Iterator[Chapter]:
         is_fade = any(c.start_s < black.start_s < black.end_s < c.end_s for c in content)
         if content and not is_fade:
             yield Chapter(_ms(black.start_s), _ms(black.end_s), "Black")
-    credits = [m for m in markers if type_of(m).closing and type_of(m).skip == "automatic"]
+    credits = [m for m in markers if can_be_final(type_of(m))]
     for marker in sorted(markers, key=lambda m: _PRECEDENCE.get(type_of(m).skip, 0)):
         kind, start_s, end_s = type_of(marker), marker.start_s, marker.end_s
-        if kind.closing and kind.skip == "automatic" and marker.attributes.get("final") is True:
+        if can_be_final(kind) and marker.attributes.get("final") is True:
             end_s = duration_s
         elif kind.closing and kind.skip == "never":  # It takes in the pauses on either side.
             earlier = [block.end_s for block in credits if block.start_s < start_s]

@@ -22,14 +22,12 @@ def tiles(result: Result) -> list[Marker]:
 
 def frames(marker: Marker, rate: Fraction) -> range:
     """The marker's frame numbers. They come from its timecodes, as its seconds are rounded."""
-    return range(
-        _frame_number(marker.start_timecode, rate), _frame_number(marker.end_timecode, rate)
-    )
-
-
-def _frame_number(timecode: str, rate: Fraction) -> int:
-    hours, minutes, seconds, frames = map(int, re.split("[:;]", timecode))
-    minutes += 60 * hours
     nominal_fps = max(1, round(rate))
-    dropped = nominal_fps // 15 if ";" in timecode else 0
-    return (60 * minutes + seconds) * nominal_fps + frames - dropped * (minutes - minutes // 10)
+
+    def number(timecode: str) -> int:
+        hours, minutes, seconds, frame = map(int, re.split("[:;]", timecode))
+        minutes += 60 * hours
+        dropped = nominal_fps // 15 if ";" in timecode else 0
+        return (60 * minutes + seconds) * nominal_fps + frame - dropped * (minutes - minutes // 10)
+
+    return range(number(marker.start_timecode), number(marker.end_timecode))

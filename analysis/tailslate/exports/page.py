@@ -42,9 +42,7 @@ def render(result: Result, name: str, stills: Mapping[float, bytes] | None = Non
     facts = [_short_clock(video.duration_s), f"{video.width} &times; {video.height}", rate]
     pipelines = sorted({marker.pipeline for marker in result.markers} | result.curves.keys())
     found = {each: [m for m in result.markers if m.pipeline == each] for each in pipelines}
-    ticks = (
-        _short_clock(video.duration_s * tick / _RULER_STEPS) for tick in range(_RULER_STEPS + 1)
-    )
+    ticks = (_short_clock(video.duration_s * n / _RULER_STEPS) for n in range(_RULER_STEPS + 1))
     pairs = "".join(_frame_pair(boundary, stills or {}) for boundary in _boundaries(result))
     lines = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',

@@ -60,9 +60,8 @@ def wording(text: str) -> Wording:
     small = sum(word in _SMALL_WORDS for word in rest)
     lower = sum(word.islower() for word in words)
     # A full stop after a short word is as likely to end "Jr." or "Inc.".
-    ends_sentence = text.endswith(("?", "!")) or (
-        text.endswith(".") and words and len(words[-1]) > 3
-    )
+    full_stop = text.endswith(".") and words and len(words[-1]) > 3
+    ends_sentence = full_stop or text.endswith(("?", "!"))
 
     if (small >= 3 and len(words) > 3) or (ends_sentence and (small or lower) and len(words) > 1):
         return Wording.SENTENCE

@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from tailslate.engine.registry import type_of
+from tailslate.markers import can_be_final
 from tailslate.result import Marker, Result, VideoSummary
 from tailslate.timecode import timecode
 from tailslate_services.schemas.jobs import Document, Request, Text
@@ -111,12 +112,12 @@ def _corrected_marker(correction: Correction, mark: Mark, video: VideoSummary) -
 
 
 def _clear_stale_finals(markers: list[Marker]) -> list[Marker]:
-    """Clear `final` on credits that more follows, or a player would skip an added scene."""
+    """Clear `final` on credits that are no longer last, or a player would skip an added scene."""
     ends = (m.end_s for m in markers if type_of(m).closing or type_of(m).skip == "never")
     last_end_s = max(ends, default=0)
     return [
         m.model_copy(update={"attributes": m.attributes | {"final": False}})
-        if type_of(m).closing and type_of(m).skip == "automatic" and m.end_s < last_end_s
+        if can_be_final(type_of(m)) and m.end_s < last_end_s
         else m
         for m in markers
     ]

@@ -53,9 +53,8 @@ class Cues(Pipeline[FrameNote]):
             return
         for (before, one), (after, other) in pairwise(seen.frames.items()):
             gap = Span(before, after).clip(middle)
-            if {one.kind, other.kind} != {FrameKind.PICTURE} or gap.length > video.ticks(
-                _MAX_KEYFRAME_GAP_S
-            ):
+            too_wide = gap.length > video.ticks(_MAX_KEYFRAME_GAP_S)
+            if too_wide or {one.kind, other.kind} != {FrameKind.PICTURE}:
                 yield Look(span=gap, size=SIZE, context=1, purpose=_SECOND_PASS)
 
     async def observe(self, batch: Batch, models: Models) -> list[FrameNote | None]:

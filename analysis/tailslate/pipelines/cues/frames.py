@@ -35,7 +35,7 @@ _CUT_RATIO = 4
 
 # Each line costs an inference, and the largest few are enough to recognise a slate or credits.
 _MAX_LINES_READ = 6
-_MIN_TEXT_CONFIDENCE = 0.8
+_MIN_CONFIDENCE = 0.8
 
 
 class FrameKind(StrEnum):
@@ -101,8 +101,4 @@ async def _read_text(batch: Batch, index: int, models: Models) -> tuple[str, ...
     [boxes] = await find_lines(np.array([small], np.uint8), models)
     largest = sorted(boxes, key=lambda box: -box.width * box.height)[:_MAX_LINES_READ]
     readings = await read_lines([batch.crop(index, *box) for box in largest], models)
-    return tuple(
-        text
-        for text, confidence in readings
-        if confidence >= _MIN_TEXT_CONFIDENCE and len(text) > 1
-    )
+    return tuple(text for text, score in readings if score >= _MIN_CONFIDENCE and len(text) > 1)

@@ -40,7 +40,7 @@ def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]
         return sudden and flashes.overlaps(blank)
 
     blanks = [blank for blank in _blanks(video, changes) if not is_flash(blank)]
-    found = [each for blank in blanks for each in _transitions_of_blank(blank, video, changes)]
+    found = [each for blank in blanks for each in _blank_transitions(blank, video, changes)]
     explained = _SpanSet(
         Span(edge - near, edge + near) if abs(changes[edge].blank) == 1 else Span(edge, edge + 1)
         for blank in blanks
@@ -68,10 +68,8 @@ def _cuts(changes: Mapping[int, Change], frame: int) -> Iterator[Transition]:
     times, reach = list(changes), NEIGHBOUR_FRAMES * frame + frame // 2
     for index, (time, change) in enumerate(changes.items()):
         after = times[index + 1 : bisect_right(times, time + reach)]
-        margin = change.jump - max(
-            [change.motion_before, *(changes[later].motion_after for later in after)]
-        )
-        if margin >= _CUT_MARGIN:
+        motion = max([change.motion_before, *(changes[later].motion_after for later in after)])
+        if (margin := change.jump - motion) >= _CUT_MARGIN:
             yield Transition(time, "cut", min(1, margin))
 
 
@@ -85,7 +83,7 @@ def _blanks(video: Video, changes: Mapping[int, Change]) -> list[Span]:
     return blanks
 
 
-def _transitions_of_blank(
+def _blank_transitions(
     blank: Span, video: Video, changes: Mapping[int, Change]
 ) -> list[Transition]:
     edges = [
@@ -99,11 +97,8 @@ def _transitions_of_blank(
         return cuts
     if len(edges) < 2:  # The video opens or closes with this fade.
         return []
-    return [
-        Transition(
-            _add_frames(video, blank.start, blank.length // video.frame_ticks // 2), "fade", 1
-        )
-    ]
+    middle = _add_frames(video, blank.start, blank.length // video.frame_ticks // 2)
+    return [Transition(middle, "fade", 1)]
 
 
 def _add_frames(video: Video, time: int, frames: int) -> int:

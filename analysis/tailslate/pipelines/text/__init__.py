@@ -10,7 +10,8 @@ from tailslate.lettering.lines import detection_size, find_lines, read_lines
 from tailslate.pipelines.text.roll import credits
 from tailslate.pipelines.text.tracks import Line, LineTrack, track_lines
 
-# A reading with less confidence is too poor even for tracking a line.
+# A reading with less confidence is too poor even for tracking a line. So is a single character,
+# since many shapes are read as one.
 _MIN_CONFIDENCE = 0.6
 
 # In sans-serif type, I and l look the same. Words do not begin with an l and these
@@ -43,8 +44,7 @@ class Text(Pipeline[list[Line]]):
             lines = [
                 Line(box, _MISREAD_I.sub("I", text), confidence)
                 for box, (text, confidence) in zip(boxes, readings, strict=True)
-                if confidence >= _MIN_CONFIDENCE
-                and len(text) > 1  # Shapes often read as one letter.
+                if confidence >= _MIN_CONFIDENCE and len(text) > 1
             ]
             frames.append(lines or None)
         return frames

@@ -59,11 +59,11 @@ class LineTrack:
 def track_lines(frames: Mapping[int, Sequence[Line]], every: int) -> list[LineTrack]:
     """The lines that were seen in frames `every` ticks apart, in order of appearance."""
     tracks: list[LineTrack] = []
-    open_tracks: list[_OpenTrack] = []
+    active: list[_OpenTrack] = []
     for time, lines in frames.items():
         sample = time // every
-        open_tracks = [each for each in open_tracks if sample - each.sample <= _MAX_MISSES + 1]
-        matched = _match(open_tracks, lines, sample)
+        active = [each for each in active if sample - each.sample <= _MAX_MISSES + 1]
+        matched = _match(active, lines, sample)
         for index, line in enumerate(lines):
             if each := matched.get(index):
                 each.track.sightings[time] = line
@@ -73,10 +73,9 @@ def track_lines(frames: Mapping[int, Sequence[Line]], every: int) -> list[LineTr
                 )
             else:
                 tracks.append(LineTrack({time: line}))
-                open_tracks.append(_OpenTrack(tracks[-1], sample, line.box, line))
-    return _without_fragments(
-        [part for track in tracks for part in _split_at_new_text(track) if _is_credible(part)]
-    )
+                active.append(_OpenTrack(tracks[-1], sample, line.box, line))
+    parts = [part for track in tracks for part in _split_at_new_text(track)]
+    return _without_fragments([part for part in parts if _is_credible(part)])
 
 
 @dataclass(eq=False)
@@ -100,7 +99,7 @@ class _Link(NamedTuple):
 
 
 def _match(
-    open_tracks: Sequence[_OpenTrack], lines: Sequence[Line], sample: int
+    active: Sequence[_OpenTrack], lines: Sequence[Line], sample: int
 ) -> dict[int, _OpenTrack]:
     """The open track that each line continues, by the line's index.
 
@@ -114,7 +113,7 @@ def _match(
             _rise(each.box, line.box) / (sample - each.sample),
             _similarity(each.best, line),
         )
-        for each in open_tracks
+        for each in active
         for index, line in enumerate(lines)
         if each.box.left < line.box.right and line.box.left < each.box.right
     ]
@@ -122,6 +121,9 @@ def _match(
 
     def agree(link: _Link, rise: float) -> bool:
         return abs(link.rise - rise) <= lines[link.line].box.height / 2
+
+    def is_free(link: _Link) -> bool:
+        return link.line not in matched and link.earlier not in matched.values()
 
     matched: dict[int, _OpenTrack] = {}
     scrolls = False
@@ -137,13 +139,9 @@ def _match(
             # A line cut off by the picture's edge is misread, so match it by position alone.
             together += [link for link in links if agree(link, rise) and _cut_off(link, lines)]
         for link in sorted(together, key=lambda link: -link.similarity):
-            if link.line not in matched and link.earlier not in matched.values():
+            if is_free(link):
                 matched[link.line] = link.earlier
-        similar = [
-            link
-            for link in similar
-            if link.line not in matched and link.earlier not in matched.values()
-        ]
+        similar = list(filter(is_free, similar))
     return matched
 
 
@@ -222,19 +220,13 @@ def _contains(whole: LineTrack, fragment: LineTrack) -> bool:
         return False
     part, letters = _letters(fragment.reading), _letters(whole.reading)
     blocks = SequenceMatcher(None, part, letters, autojunk=False).get_matching_blocks()
-    return len(part) < len(letters) and sum(
-        block.size for block in blocks
-    ) >= _MIN_SIMILARITY * len(part)
+    shared = sum(block.size for block in blocks)
+    return len(part) < len(letters) and shared >= _MIN_SIMILARITY * len(part)
 
 
 def _is_credible(track: LineTrack) -> bool:
     line = track.reading
+    letters, very_sure = len(_letters(line)), line.confidence >= _MIN_CONFIDENCE_ONCE
     if sum(other.text == line.text for other in track.sightings.values()) > 1:
-        return line.confidence >= _MIN_CONFIDENCE and (
-            len(_letters(line)) > 1 or line.confidence >= _MIN_CONFIDENCE_ONCE
-        )
-    return (
-        line.confidence >= _MIN_CONFIDENCE_ONCE
-        and len(_letters(line)) >= _MIN_LETTERS_ONCE
-        and not line.clipped
-    )
+        return very_sure or (letters > 1 and line.confidence >= _MIN_CONFIDENCE)
+    return very_sure and letters >= _MIN_LETTERS_ONCE and not line.clipped
