@@ -3,6 +3,7 @@ import os
 import pytest
 
 from examples.sample_film import sample_film
+from tests.servers import free_port
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -12,6 +13,8 @@ def _no_settings_from_outside(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("TAILSLATE_")]:
             patch.delenv(name)
         patch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path_factory.mktemp("model_store")))
+        # An S3 client that is given no keys asks the cloud's metadata service. Keep that here.
+        patch.setenv("AWS_METADATA_ENDPOINT", f"http://127.0.0.1:{free_port()}")
         yield
 
 
