@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tailslate_services.cli import analyze, client, models, platform, scaler, score, triton
+from tailslate_services.cli import analyze, jobs, models, scaler, score, service, triton
 from tailslate_services.cli.output.console import complain
 from tailslate_services.settings.group import SettingsError
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Boxes leave long lists of settings no room, and are slow to import.
 )
-for module in (analyze, score, triton, models, platform, client, scaler):
+for module in (analyze, score, triton, models, service, jobs, scaler):
     app.add_typer(module.app)
 
 

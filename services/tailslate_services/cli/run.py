@@ -19,7 +19,7 @@ from tailslate.media.http import redact
 from tailslate_connector import ConnectorError
 from tailslate_models import ModelError
 from tailslate_services.cli.output.console import complain, progress_bar, say
-from tailslate_services.cli.output.report import Report
+from tailslate_services.cli.output.results import Report
 from tailslate_services.settings.commands import AnalyzeSettings
 
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130

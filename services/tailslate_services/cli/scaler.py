@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from tailslate_services.cli.client import _connect
+from tailslate_services.cli.jobs import _connect
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.output.console import complain
-from tailslate_services.cli.platform import service
+from tailslate_services.cli.service import service
 from tailslate_services.scaler.cost import SECONDS_AN_HOUR, plan_for_volume, plan_for_workers
 from tailslate_services.scaler.estimate import Usage
 from tailslate_services.schemas.policy import Policy

@@ -23,6 +23,6 @@ def score(
     ] = "table",
 ) -> None:
     """Score the credits found in your own videos against a CSV or JSON file of labels."""
-    from tailslate_services.cli.scorecard import run
+    from tailslate_services.cli.output.scorecard import run
 
     raise typer.Exit(run(labels, settings, as_json=format == "json"))

@@ -8,7 +8,7 @@ from tailslate.library.atomic import OutputError
 from tailslate.library.folders import is_folder, is_video, videos_in
 from tailslate.media.http import redact
 from tailslate_services.cli.output.console import complain, progress_bar, say
-from tailslate_services.cli.output.report import Report
+from tailslate_services.cli.output.results import Report
 from tailslate_services.client import ApiError, Client, Job, JobArguments
 from tailslate_services.settings.commands import SubmitSettings
 
