@@ -1,1 +1,1 @@
-"""Settings: how they are loaded, their groups, and which groups each service has."""
+"""Settings: how they are loaded, their groups, and which groups each command has."""

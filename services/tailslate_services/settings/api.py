@@ -4,20 +4,20 @@ import re
 from ipaddress import ip_address
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, PositiveInt, SecretStr, field_validator, model_validator
+from pydantic import Field, HttpUrl, PositiveInt, SecretStr, field_validator, model_validator
 
 from tailslate_services.settings.group import Commas, Days, Flag, Port, Seconds, Settings
 
 Scope = Literal["read", "submit", "admin"]
 SCOPES: tuple[Scope, ...] = get_args(Scope)
-"""Each includes those before it."""
+"""Each scope also grants the ones before it."""
 
 
 class AccessSettings(Settings):
     """Where the API listens, and who may call it."""
 
     host: str = "127.0.0.1"
-    """The address to listen on. Any but loopback needs --api-keys or --allow-anonymous."""
+    """The address to listen on. Unless it is loopback, it needs --api-keys or --allow-anonymous."""
     port: Port = 8080
     """The port to listen on; 0 picks a free one."""
     api_keys: Annotated[Commas, Flag(metavar="SCOPE:KEY,..."), Field(repr=False)] = ()
@@ -25,11 +25,7 @@ class AccessSettings(Settings):
     allow_anonymous: bool = False
     """Let anyone who can reach the address do everything, with no key."""
     max_requests_per_s: Annotated[float, Field(gt=0)] = 500
-    """For each key, or each address that has none, on each API process."""
-
-    @property
-    def on_loopback(self) -> bool:
-        return is_loopback(self.host)
+    """The rate limit of each key (or address, with no key), counted in each API process."""
 
     @field_validator("api_keys")
     @classmethod
@@ -40,7 +36,7 @@ class AccessSettings(Settings):
 
     @model_validator(mode="after")
     def _check_exposure(self) -> Self:
-        if not (self.on_loopback or self.api_keys or self.allow_anonymous):
+        if not (is_loopback(self.host) or self.api_keys or self.allow_anonymous):
             raise ValueError(
                 f"listening on {self.host!r} would let anyone run jobs; "
                 "set --api-keys, or say --allow-anonymous"
@@ -70,15 +66,13 @@ class RetentionSettings(Settings):
 
 class ClientSettings(Settings):
     api_url: Annotated[str, Flag(metavar="URL")] = "http://127.0.0.1:8080"
-    """Where the API is."""
+    """The API's address."""
     api_key: SecretStr | None = None
-    """Your key, where the API asks for one."""
+    """Your key, if the API requires one."""
 
     @field_validator("api_url")
     @classmethod
     def _check_url(cls, url: str) -> str:
-        from pydantic import HttpUrl
-
         try:
             return str(HttpUrl(url))
         except ValueError:

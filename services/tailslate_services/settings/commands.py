@@ -38,14 +38,14 @@ class AnalyzeSettings(Settings):
     output: Annotated[Path | None, Flag("-o")] = None
     """Write to this file, and not to stdout."""
     sidecars: bool = False
-    """Write each export beside its video, and skip those that are done. A folder implies it."""
+    """Write each export beside its video, and skip videos that have one. Implied by a folder."""
     preprocess: Preprocess = "opencv"
     inference: InferenceSettings
 
 
 class ScoreSettings(Settings):
     review_below: Annotated[float, Field(ge=0, le=1)] = 0.8
-    """The confidence under which a title counts as one to review."""
+    """A title with a lower confidence than this counts as needing review."""
     preprocess: Preprocess = "opencv"
     inference: InferenceSettings
 
@@ -86,20 +86,20 @@ class WorkerSettings(Settings):
 
 
 class StandaloneWorkerSettings(Settings):
-    """Those of `tailslate worker`. The workers of `tailslate up` serve no metrics of their own."""
+    """The settings of `tailslate worker`. The workers of `tailslate up` serve no metrics."""
 
     worker_metrics_port: Port | None = None
     """Serve this worker's Prometheus metrics on this port."""
     worker_metrics_host: str = "127.0.0.1"
-    """The address to serve them on."""
+    """The address to serve the metrics on."""
     worker: WorkerSettings
 
 
 class UpSettings(Settings):
     workers: Size | None = None
-    """Run just this many workers. Default: as many as the jobs need."""
+    """Run exactly this many workers. Default: autoscale."""
     replicas: Size | None = None
-    """Run just this many Triton replicas. With 0, workers run the models. Default: as needed."""
+    """Run exactly this many Triton replicas. With 0, workers run the models. Default: autoscale."""
     api: ApiSettings
     worker: WorkerSettings
     sizes: SizeSettings
@@ -116,15 +116,15 @@ class MigrateSettings(Settings):
 class ScalerSettings(Settings):
     kubernetes: KubernetesSettings
     dry_run: bool = False
-    """Only log the changes. It takes no Lease and stores nothing, so it can run beside a scaler."""
+    """Only log decisions. It takes no Lease and stores nothing, so it can run beside a scaler."""
     scale_interval_s: Annotated[float, Field(ge=1, le=120)] = 15
     """The time between decisions. The Lease lasts for three of them."""
     triton_instances: PositiveInt = 1
-    """How many executions a replica runs side by side: its instance count."""
+    """The replicas' instance count: how many batches each runs at the same time."""
     scaler_metrics_port: Port = 9090
     """The port for /metrics, /healthz and /readyz."""
     scaler_metrics_host: str = "127.0.0.1"
-    """The address to serve them on."""
+    """The address to serve the metrics on."""
     sizes: SizeSettings
     nodes: PriceSettings
     models: ModelSettings
@@ -138,7 +138,7 @@ class ScalerSettings(Settings):
 class PlanSettings(Settings):
     nodes: PriceSettings
     client: ClientSettings
-    """The API is asked only for a volume of video that comes with no figures."""
+    """Used only for --video-hours-per-day without --worker-seconds and --replica-seconds."""
 
 
 class TritonSettings(Settings):
@@ -152,7 +152,7 @@ class ReplicaSettings(Settings):
     tensorrt: bool = True
     """On a GPU, serve TensorRT engines where they build and pass their check."""
     follow_interval_s: PositiveFloat = 10
-    """How often to look for new versions."""
+    """How often to look for new versions of the models."""
     keep_versions_hours: NonNegativeFloat = 24
     """How long a replaced version is still served, for the jobs that began on it."""
     server: TritonServerSettings
@@ -184,4 +184,4 @@ COMMANDS: tuple[type[Settings], ...] = (
     PublishSettings,
     PackageSettings,
 )
-"""All commands share one file and one environment, so a name is valid if any of these has it."""
+"""Commands share one file and one environment, so a name is valid if any of these has it."""

@@ -13,7 +13,7 @@ class SettingsError(Exception):
 
 @dataclass(frozen=True)
 class Flag:
-    """In a field's `Annotated`: how its flag differs from the usual `--name VALUE`."""
+    """Goes in a field's `Annotated`, to give its flag a short form or a placeholder in `--help`."""
 
     short: str | None = None
     metavar: str | None = None
@@ -44,20 +44,28 @@ class Settings(BaseModel):
 
     @classmethod
     def of(cls, **values: object) -> Self:
-        """Build the group from flat names. Names that it lacks are ignored."""
+        """Build the group from flat names. Names that are not its settings are ignored."""
         return cls.model_validate(cls._nest(values))
 
     @classmethod
     def flat_fields(cls) -> dict[str, FieldInfo]:
-        """Every setting of this group and of those in it, by its flat name."""
+        """Every setting of this group and of its nested groups, by its flat name."""
         fields: dict[str, FieldInfo] = {}
         for name, field in cls.model_fields.items():
             group = _group_of(field)
             fields |= group.flat_fields() if group else {name: field}
         return fields
 
+    @classmethod
+    def setting_at(cls, path: tuple[int | str, ...]) -> str | None:
+        """The flat name at a validation error's path. None if the path leads to a whole group."""
+        if not path:
+            return None
+        group = _group_of(cls.model_fields[str(path[0])])
+        return group.setting_at(path[1:]) if group else str(path[0])
+
     def replace(self, **values: object) -> Self:
-        """A copy with other values, by their flat names. They are not validated."""
+        """A copy with some settings changed, by their flat names. The values are not validated."""
         update = {
             name: value.replace(**values)
             if isinstance(value, Settings)

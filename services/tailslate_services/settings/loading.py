@@ -1,4 +1,4 @@
-"""Loads a command's settings. A flag beats a `TAILSLATE_*` variable, which beats the file."""
+"""Loads a command's settings. Flags override `TAILSLATE_*` variables, which override the file."""
 
 import os
 import re
@@ -14,34 +14,32 @@ from pydantic import ValidationError
 from tailslate_services.settings.commands import COMMANDS
 from tailslate_services.settings.group import Settings, SettingsError
 
-CONFIG_FILE = Path("tailslate.toml")
+_DEFAULT_FILE = Path("tailslate.toml")
 
 _PREFIX = "TAILSLATE_"
-_NAMES = {name for command in COMMANDS for name in command.flat_fields()}
+_ALL_NAMES = {name for command in COMMANDS for name in command.flat_fields()}
 # Kubernetes sets variables such as TAILSLATE_API_SERVICE_HOST for each Service in the namespace.
 _SERVICE_LINK = re.compile(r"_SERVICE_|_PORT(_\d|$)")
 
 S = TypeVar("S", bound=Settings)
 
 
-def load(kind: type[S], flags: Mapping[str, object], config: Path | None = None) -> S:
+def load(group: type[S], flags: Mapping[str, object], config: Path | None = None) -> S:
     """The settings from these flags, the environment and the file."""
-    config = config or (CONFIG_FILE if CONFIG_FILE.exists() else None)
-    in_file, variables = _read(config) if config else {}, _variables()
-    given, fields = {**in_file, **variables, **flags}, kind.flat_fields()
+    config = config or (_DEFAULT_FILE if _DEFAULT_FILE.exists() else None)
+    in_file, variables = _read_file(config) if config else {}, _read_variables()
+    given, fields = {**in_file, **variables, **flags}, group.flat_fields()
     values = {
         name: _expand_home(given[name]) if "Path" in str(field.annotation) else given[name]
         for name, field in fields.items()
         if name in given
     }
     try:
-        return kind.of(**values)
+        return group.of(**values)
     except ValidationError as invalid:
         error = invalid.errors()[0]
     problem = error["msg"].removeprefix("Value error, ")
-    # An error about several settings together has a whole group as its input.
-    name = next((str(part) for part in reversed(error["loc"]) if part in fields), None)
-    if name is None or (isinstance(error["input"], dict) and error["input"] != values.get(name)):
+    if (name := group.setting_at(error["loc"])) is None:  # Several settings contradict each other.
         raise SettingsError(problem)
     if name in flags or name not in given:
         raise SettingsError(f"--{name.replace('_', '-')}: {problem}")
@@ -49,7 +47,7 @@ def load(kind: type[S], flags: Mapping[str, object], config: Path | None = None)
     raise SettingsError(f"{origin}: {problem}")
 
 
-def _read(path: Path) -> dict[str, object]:
+def _read_file(path: Path) -> dict[str, object]:
     """The file's keys. All commands share it, so a key need only be known to one of them."""
     from tailslate.textfile import decode
 
@@ -65,18 +63,18 @@ def _read(path: Path) -> dict[str, object]:
         key = written.replace("-", "_")
         if key in values:
             raise SettingsError(f"{path}: {key!r} is set twice, with - and with _")
-        if key not in _NAMES and isinstance(value, dict):
+        if key not in _ALL_NAMES and isinstance(value, dict):
             raise SettingsError(f"{path}: there is no [{written}] section; settings go at the top")
-        if key not in _NAMES:
-            nearest = get_close_matches(key.lower(), _NAMES, 1, cutoff=0)[0]
+        if key not in _ALL_NAMES:
+            nearest = get_close_matches(key.lower(), _ALL_NAMES, 1, cutoff=0)[0]
             raise SettingsError(f"{path}: no setting is named {key!r}; the nearest is {nearest!r}")
         values[key] = value
     return values
 
 
-def _variables() -> dict[str, str]:
+def _read_variables() -> dict[str, str]:
     """The settings in the environment. A mistyped variable gets a warning."""
-    known = {f"{_PREFIX}{name.upper()}" for name in (*_NAMES, "config")}
+    known = {f"{_PREFIX}{name.upper()}" for name in (*_ALL_NAMES, "config")}
     for variable in os.environ.keys() - known:
         if variable.startswith(_PREFIX) and not _SERVICE_LINK.search(variable):
             nearest = get_close_matches(variable, known, 1, cutoff=0)[0]

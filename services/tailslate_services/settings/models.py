@@ -17,7 +17,7 @@ class ModelSettings(Settings):
     cache_dir: Path | None = None
     """Where downloaded models and the local Triton are kept. Default: the user's cache folder."""
     models_dir: Path | None = None
-    """Take the models' weights from this folder, and not from their makers' hub."""
+    """Take the models' weights from this folder, instead of downloading them."""
     model_store: Path | None = None
     """Where the models that you add are kept. Default: `models`, in the user's data folder."""
 
@@ -28,18 +28,18 @@ class ModelSettings(Settings):
 
 
 class InferenceSettings(Settings):
-    """Where pipelines' models run: on Triton, or with none set, in process."""
+    """Where pipelines' models run: on Triton if `triton` is set, and otherwise in process."""
 
     triton: Annotated[Commas, Flag(metavar="HOST:PORT,...")] = ()
     """Triton replicas, or a DNS name or load balancer for them."""
     triton_tls: bool = False
-    """Speak TLS to Triton. Any of the three files implies it."""
+    """Connect to Triton with TLS. Implied by a CA, certificate or key file."""
     triton_ca_file: FilePath | None = None
-    """The authority that signed Triton's certificate, if the system does not know it."""
+    """The CA that signed Triton's certificate, if the system does not know it."""
     triton_cert_file: FilePath | None = None
-    """Our certificate, where Triton asks for one."""
+    """The client certificate, if Triton requires one."""
     triton_key_file: FilePath | None = None
-    """The key of our certificate."""
+    """The client certificate's private key."""
     models: ModelSettings
 
     @property
@@ -52,7 +52,7 @@ class InferenceSettings(Settings):
 
 class TritonServerSettings(Settings):
     grpc_port: Port = 8001
-    """The port for `--triton`. 0 picks a free one, here and below."""
+    """Triton's gRPC port, which `--triton` connects to. For any port, 0 picks a free one."""
     http_port: Port = 8000
     """Triton's HTTP port."""
     metrics_port: Port = 8002
@@ -60,9 +60,9 @@ class TritonServerSettings(Settings):
     models: Commas = ()
     """The models to serve. Default: all."""
     instances: PositiveInt = 1
-    """How many copies of each model run side by side."""
+    """How many copies of each model run at the same time."""
     threads: PositiveInt | None = None
-    """Threads for each copy. Default: the cores, shared out."""
+    """Threads for each copy. Default: the cores, divided among the copies."""
 
 
 class PublishingSettings(Settings):

@@ -10,10 +10,7 @@ from tailslate_services.settings.group import Commas, Flag, Seconds, Settings
 from tailslate_services.settings.sources import DataDir
 
 Migrate = Annotated[
-    bool,
-    Field(
-        description="Update the database's schema at the start. If off, run `tailslate migrate`."
-    ),
+    bool, Field(description="Migrate the database at startup. If off, run `tailslate migrate`.")
 ]
 
 
@@ -42,13 +39,13 @@ class KafkaSettings(Settings):
     kafka_topic: Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,249}$")] = "tailslate.events"
     """The topic for events."""
     kafka_tls: bool = False
-    """Speak TLS to Kafka. A CA file or a certificate implies it."""
+    """Connect to Kafka with TLS. Implied by a CA file or a certificate."""
     kafka_ca_file: FilePath | None = None
-    """The authority that signed the brokers' certificates, if the system does not know it."""
+    """The CA that signed the brokers' certificates, if the system does not know it."""
     kafka_cert_file: FilePath | None = None
-    """Our certificate, where Kafka asks for one."""
+    """The client certificate, if Kafka requires one."""
     kafka_key_file: FilePath | None = None
-    """The key of our certificate."""
+    """The client certificate's private key."""
     kafka_username: str | None = None
     """Log in to Kafka with SASL, as this user."""
     kafka_password: SecretStr | None = None
@@ -67,13 +64,13 @@ class TaskSettings(Settings):
     segment_s: Annotated[float, Field(ge=1, le=1e6)] = 60
     """The length of the segments that a video is cut into."""
     max_attempts: PositiveInt = 4
-    """How often a task may fail before its job does."""
+    """How many attempts a task gets before its job fails."""
     stall_s: Seconds = 300
     """End an attempt that has neither read nor decoded anything for this long."""
     drain_s: Seconds = 20
-    """After SIGTERM, how long a worker may finish its task before it hands the task back."""
+    """After SIGTERM, how long a worker has to finish its task before it requeues it."""
     max_duration_s: Seconds = 24 * 3600
-    """The longest video."""
+    """The longest video that a job may have."""
     max_frame_pixels: PositiveInt = 8192 * 8192
-    """The largest frame, as its width times its height."""
+    """The largest frame that a video may have, as its width times its height."""
     preprocess: Preprocess = "opencv"

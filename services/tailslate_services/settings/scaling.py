@@ -14,9 +14,9 @@ KubernetesName = Annotated[str, Field(pattern=r"^[a-z0-9]([a-z0-9.-]{0,251}[a-z0
 
 class PriceSettings(Settings):
     cpu_node_price: float | None = Field(None, ge=0, le=1e9)
-    """The price of a CPU node for an hour."""
+    """The hourly price of a CPU node."""
     gpu_node_price: float | None = Field(None, ge=0, le=1e9)
-    """The price for an hour of a GPU node that runs one Triton replica."""
+    """The hourly price of a GPU node that runs one Triton replica."""
     workers_per_node: int = Field(1, ge=1, le=100_000)
     """How many workers a CPU node runs."""
 
@@ -41,37 +41,38 @@ class SizeSettings(Settings):
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:
-        for pool, fewest, most in (
+        for pool, minimum, maximum in (
             ("workers", self.min_workers, self.max_workers),
             ("replicas", self.min_replicas, self.max_replicas),
         ):
-            if most is not None and fewest > most:
-                raise ValueError(f"min_{pool} {fewest} is above max_{pool} {most}")
+            if maximum is not None and minimum > maximum:
+                raise ValueError(f"min_{pool} {minimum} is above max_{pool} {maximum}")
         return self
 
-    def worker_range(self, usual_most: int) -> tuple[int, int]:
-        return _range(self.min_workers, self.max_workers, usual_most)
+    def worker_range(self, default_maximum: int) -> tuple[int, int]:
+        return _range(self.min_workers, self.max_workers, default_maximum)
 
-    def replica_range(self, usual_most: int) -> tuple[int, int]:
-        return _range(self.min_replicas, self.max_replicas, usual_most)
+    def replica_range(self, default_maximum: int) -> tuple[int, int]:
+        return _range(self.min_replicas, self.max_replicas, default_maximum)
 
 
 class KubernetesSettings(Settings):
     namespace: KubernetesName | None = None
-    """Where the pools are. Default: the scaler's own, or with a kubeconfig `default`."""
+    """The pools' namespace. Default: the scaler's own, or `default` with --kubeconfig."""
     workers_deployment: KubernetesName = "tailslate-workers"
     """The Deployment of the workers."""
     triton_deployment: KubernetesName = "tailslate-triton"
     """The Deployment of Triton."""
     lease: KubernetesName = "tailslate-scaler"
-    """The Lease by which one scaler leads."""
+    """The Lease that scalers use to elect a leader."""
     kubeconfig: FilePath | None = None
-    """Reach the cluster by this file. Default: the cluster that the scaler runs in."""
+    """Connect with this kubeconfig file. Default: the cluster that the scaler runs in."""
     max_cpu: Cpu = 16
-    """The most cores that an operator may give a member of a pool."""
+    """The most cores that an operator may give one worker or replica."""
     max_memory: Annotated[Memory | None, Flag(metavar="SIZE")] = None
-    """The most memory that a member may be given, also after it ran out. Default: 32Gi."""
+    """The most memory for one worker or replica, even after it runs out. Default: 32Gi."""
 
 
-def _range(fewest: int, most: int | None, usual_most: int) -> tuple[int, int]:
-    return fewest, max(fewest, usual_most) if most is None else most
+def _range(minimum: int, maximum: int | None, default_maximum: int) -> tuple[int, int]:
+    """A pool's minimum and maximum. An unset maximum is never below the minimum."""
+    return minimum, max(minimum, default_maximum) if maximum is None else maximum

@@ -1,4 +1,4 @@
-"""Settings for where the platform keeps files, and what it may read and call."""
+"""Settings for where the platform keeps files, and which sources and hosts it may reach."""
 
 import re
 from ipaddress import ip_network
