@@ -33,15 +33,15 @@ __all__ = [
     "Webhook",
 ]
 
-# The API breaks a stream's silence every 15 s. Storing the end of an upload may take longer.
+# An event stream sends a keep-alive every 15 s, but the API may take longer to store an upload.
 _TIMEOUT = httpx.Timeout(120, connect=10)
-_PASSING = {429, 502, 503, 504}
-_PAUSE_S = 0.5
+_RETRYABLE_STATUSES = {429, 502, 503, 504}
+_RETRY_DELAY_S = 0.5
 _PAGE_SIZE = 200
 
 
 class ApiError(Exception):
-    """The API refused a request, or with no `status`, could not be reached."""
+    """The API refused a request. If `status` is None, it could not be reached."""
 
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
@@ -58,7 +58,7 @@ class JobArguments(TypedDict, total=False):
 
 
 class Client:
-    """A request that meets a rate limit or a restart is repeated for up to `patience_s`."""
+    """Retries a request for up to `patience_s` while the API is rate limiting or restarting."""
 
     def __init__(
         self,
@@ -85,8 +85,10 @@ class Client:
         self, source: str, *, idempotency_key: str | None = None, **job: Unpack[JobArguments]
     ) -> Job:
         """Submit a URL, or a path that the platform can read."""
-        body = {"source": source, **_plain(job)}
-        return _job(self._send("POST", "/v1/jobs", json=body, headers=_once(idempotency_key)))
+        body = {"source": source, **_as_json(job)}
+        return _job(
+            self._send("POST", "/v1/jobs", json=body, headers=_idempotency(idempotency_key))
+        )
 
     def upload(
         self,
@@ -95,11 +97,11 @@ class Client:
         idempotency_key: str | None = None,
         **job: Unpack[JobArguments],
     ) -> Job:
-        """Submit a file of this machine. It is streamed, however large."""
-        fields = {k: v if isinstance(v, str) else json.dumps(v) for k, v in _plain(job).items()}
+        """Upload a local file and submit it. It is streamed, so it need not fit in memory."""
+        fields = {k: v if isinstance(v, str) else json.dumps(v) for k, v in _as_json(job).items()}
         name = os.fsencode(Path(path).name).decode(errors="replace")
         with Path(path).open("rb") as file:
-            files, headers = {"file": (name, file)}, _once(idempotency_key)
+            files, headers = {"file": (name, file)}, _idempotency(idempotency_key)
             return _job(self._send("POST", "/v1/jobs", data=fields, files=files, headers=headers))
 
     def job(self, job_id: str) -> Job:
@@ -129,10 +131,10 @@ class Client:
                     after = event.sequence
                     yield event
                 continue
-            time.sleep(_PAUSE_S)
+            time.sleep(_RETRY_DELAY_S)
 
     def wait(self, job_id: str) -> Job:
-        """The job, once it has succeeded, failed or been cancelled."""
+        """Wait until the job has succeeded, failed or been cancelled, and return it."""
         for _ in self.events(job_id):
             pass
         return self.job(job_id)
@@ -145,24 +147,24 @@ class Client:
         return self._send("GET", _path(job_id, "/result"), params=query).text
 
     def corrections(self, job_id: str) -> Corrections:
-        """Those of the job's video, which all of its jobs share."""
+        """The corrections of the job's video. All jobs of one video share them."""
         answer = self._send("GET", _path(job_id, "/corrections"))
         return Corrections.model_validate_json(answer.content)
 
     def correct(
         self, job_id: str, corrections: Sequence[Correction], *, revision: int
     ) -> Corrections:
-        """Replace those of that `revision`. If there is a newer one, the error is a 412."""
+        """Replace the corrections. Fails with status 412 if `revision` is not the latest."""
         body = {"corrections": [each.model_dump(mode="json") for each in corrections]}
-        based_on = {"If-Match": f'"{revision}"'}
-        answer = self._send("PUT", _path(job_id, "/corrections"), json=body, headers=based_on)
+        if_match = {"If-Match": f'"{revision}"'}
+        answer = self._send("PUT", _path(job_id, "/corrections"), json=body, headers=if_match)
         return Corrections.model_validate_json(answer.content)
 
     def cancel(self, job_id: str) -> Job:
         return _job(self._send("POST", _path(job_id, "/cancel")))
 
     def retry(self, job_id: str, source: str | None = None) -> Job:
-        """Carry on with a failed or cancelled job, perhaps with a fresh URL for its video."""
+        """Resume a failed or cancelled job. `source` gives its video a new URL."""
         return _job(self._send("POST", _path(job_id, "/retry"), json={"source": source}))
 
     def delete(self, job_id: str) -> None:
@@ -178,7 +180,7 @@ class Client:
     def set_pool(
         self, name: PoolName, *, policy: Fields | None = None, resources: Fields | None = None
     ) -> Pool:
-        """Each part that is given replaces what was set before, so `{}` restores the defaults."""
+        """Replace the pool's overrides of its policy or resources. `{}` restores the defaults."""
         body = {"policy": policy, "resources": resources}
         answer = self._send("PUT", f"/v1/pools/{quote(name, safe='')}", json=body)
         return Pool.model_validate_json(answer.content)
@@ -192,34 +194,35 @@ class Client:
                 self._has_answered = True
                 if response.is_success:
                     return response
-                error, pause_s = _refusal(response), _retry_after_s(response)
-                passing = response.status_code in _PASSING
+                error, delay_s = _error_of(response), _retry_after_s(response)
+                retryable = response.status_code in _RETRYABLE_STATUSES
             except httpx.TransportError as failure:
                 place = request.url.netloc.decode()
                 error = ApiError(f"cannot reach the API at {place}: {str(failure) or 'timed out'}")
                 # An address that has never answered is more likely wrong than restarting.
-                pause_s, passing = _PAUSE_S, self._has_answered
-            if not passing or time.monotonic() + pause_s > deadline:
+                delay_s, retryable = _RETRY_DELAY_S, self._has_answered
+            if not retryable or time.monotonic() + delay_s > deadline:
                 raise error
-            time.sleep(pause_s)
+            time.sleep(delay_s)
 
 
 def _path(job_id: str, rest: str = "") -> str:
+    """The id is escaped, so that none (not even ".." or "") can lead to another route."""
     return f"/v1/jobs/{quote(job_id, safe='').replace('.', '%2E') or '%20'}{rest}"
 
 
-def _once(key: str | None) -> dict[str, str]:
+def _idempotency(key: str | None) -> dict[str, str]:
     """Every submission has a key, so that repeating it cannot make a second job."""
     return {"Idempotency-Key": key or str(uuid.uuid4())}
 
 
-def _plain(job: JobArguments) -> dict[str, object]:
-    plain: dict[str, object] = dict(job)
+def _as_json(job: JobArguments) -> dict[str, object]:
+    body: dict[str, object] = dict(job)
     if "tags" in job:
-        plain["tags"] = dict(job["tags"])
+        body["tags"] = dict(job["tags"])
     if "webhook" in job:
-        plain["webhook"] = job["webhook"].model_dump()
-    return plain
+        body["webhook"] = job["webhook"].model_dump()
+    return body
 
 
 def _job(response: httpx.Response) -> Job:
@@ -227,7 +230,7 @@ def _job(response: httpx.Response) -> Job:
 
 
 def _parse_events(chunks: Iterator[bytes]) -> Iterator[Event]:
-    """httpx's `iter_lines` also splits at U+2028, which JSON may hold, and yields half a line."""
+    """Not `iter_lines`: it splits at U+2028, which JSON may hold, and yields a cut-off line."""
     rest = b""
     for chunk in chunks:
         *lines, rest = (rest + chunk).split(b"\n")
@@ -236,7 +239,7 @@ def _parse_events(chunks: Iterator[bytes]) -> Iterator[Event]:
                 yield Event.model_validate_json(line.removeprefix(b"data:"))
 
 
-def _refusal(response: httpx.Response) -> ApiError:
+def _error_of(response: httpx.Response) -> ApiError:
     detail = f"the server answered {response.status_code} {response.reason_phrase}"
     with closing(response), suppress(ValueError, KeyError, TypeError):
         detail = json.loads(response.read())["detail"]
@@ -245,4 +248,4 @@ def _refusal(response: httpx.Response) -> ApiError:
 
 def _retry_after_s(response: httpx.Response) -> float:
     seconds = response.headers.get("Retry-After", "")
-    return float(seconds) if seconds.isdecimal() else _PAUSE_S
+    return float(seconds) if seconds.isdecimal() else _RETRY_DELAY_S
