@@ -1,1 +1,1 @@
-"""A user's video library: finding its videos, and writing a sidecar file beside each."""
+"""A user's collection of videos: finding them, working through them, and writing sidecars."""

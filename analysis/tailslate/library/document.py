@@ -1,4 +1,4 @@
-"""An export of a video that is at hand, so that the HTML page gets its frames."""
+"""Renders an export of a video that can be read from here, so that HTML can show its frames."""
 
 from contextlib import suppress
 
@@ -10,12 +10,12 @@ from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 
 
-def document(export: Export, result: Result, name: str, video: str) -> str:
+def render_export(export: Export, result: Result, name: str, video: str) -> str:
     if export is not EXPORTS["html"] or not (moments := page.moments(result)):
         return export.render(result, name)
     stills = {}
     with open_source(video) as source, Reader(source, probe(source)[0]) as reader:
         for at_s in moments:
-            with suppress(VideoError):  # The page says that this one is missing.
+            with suppress(VideoError):  # The page says that the still is missing.
                 stills[at_s] = still(reader, at_s, page.STILL_SIZE)
     return page.render(result, name, stills)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 _VIDEO_SUFFIX = re.compile(
@@ -12,27 +12,39 @@ _VIDEO_SUFFIX = re.compile(
 )
 
 # Where file systems and NAS boxes keep thumbnails and deleted files.
-_NOT_THE_USERS = frozenset(
+_SYSTEM_FOLDERS = frozenset(
     ["@eaDir", "@Recycle", "#recycle", "#snapshot", "$RECYCLE.BIN", "lost+found"]
 )
 
 
 def is_folder(source: str) -> bool:
-    return os.path.isdir(source)  # noqa: PTH112 (To Path, "" is the working folder.)
+    return os.path.isdir(source)  # noqa: PTH112 (`Path("")` would be the current folder.)
 
 
 def is_video(name: str) -> bool:
-    """By its name alone. Hidden files are not: macOS leaves a `._Film.mkv` beside `Film.mkv`."""
+    """Judged by the suffix. Hidden files are left out, such as the `._Film.mkv` of macOS."""
     return not name.startswith(".") and bool(_VIDEO_SUFFIX.fullmatch(Path(name).suffix))
 
 
-def videos_in(folder: str, on_error: Callable[[OSError], None]) -> Iterator[str]:
-    """The videos in and below a folder, by name. Links are followed, to each folder once."""
-    seen = set()
-    for parent, folders, files in os.walk(folder, onerror=on_error, followlinks=True):
-        if (real := Path(parent).resolve()) in seen:
+def find_videos(source: str, on_failure: Callable[[str, str], None]) -> list[str]:
+    """The videos in and below a folder, sorted by name. Any other source is taken as one video.
+
+    Links are followed. `on_failure` gets a folder that is unreadable or empty, and the cause.
+    """
+    if not is_folder(source):
+        return [source]
+
+    def on_error(error: OSError) -> None:
+        on_failure(error.filename, str(error.strerror).lower())
+
+    videos, seen = [], set()
+    for parent, folders, files in os.walk(source, onerror=on_error, followlinks=True):
+        if (real := Path(parent).resolve()) in seen:  # A link led back here.
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_THE_USERS)
-        yield from (str(Path(parent, name)) for name in sorted(files) if is_video(name))
+        folders[:] = sorted(f for f in set(folders) - _SYSTEM_FOLDERS if not f.startswith("."))
+        videos += [str(Path(parent, name)) for name in sorted(files) if is_video(name)]
+    if not videos:
+        on_failure(source, "no video was found in this folder")
+    return videos

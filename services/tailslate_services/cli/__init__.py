@@ -1,21 +1,34 @@
-"""The `tailslate` command. Each module here keeps its heavy imports inside its commands."""
+"""The `tailslate` command. Commands import heavy modules lazily, so that it starts quickly."""
 
 import sys
 from typing import Annotated
 
 import typer
 
-from tailslate_services.cli import analyze, jobs, models, scaler, score, service, triton
-from tailslate_services.cli.output.console import complain
+from tailslate_services.cli import models, scaler, triton
+from tailslate_services.cli.analyze import analyze
+from tailslate_services.cli.api import api
+from tailslate_services.cli.cancel import cancel
+from tailslate_services.cli.events import events
+from tailslate_services.cli.flags import with_settings
+from tailslate_services.cli.jobs import jobs
+from tailslate_services.cli.migrate import migrate
+from tailslate_services.cli.output.console import BAD_USAGE, complain
+from tailslate_services.cli.score import score
+from tailslate_services.cli.submit import submit
+from tailslate_services.cli.up import up
+from tailslate_services.cli.worker import worker
 from tailslate_services.settings.group import SettingsError
 
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # Boxes leave long lists of settings no room, and are slow to import.
+    rich_markup_mode=None,  # Rich's boxed help is slow to import, and cramps long flags.
 )
-for module in (analyze, score, triton, models, service, jobs, scaler):
+for command in (analyze, score, up, api, worker, migrate, submit, jobs, cancel, events):
+    app.command()(with_settings(command))
+for module in (triton, models, scaler):
     app.add_typer(module.app)
 
 
@@ -44,4 +57,4 @@ def main() -> None:
         app()
     except SettingsError as error:
         complain(str(error))
-        sys.exit(2)
+        sys.exit(BAD_USAGE)

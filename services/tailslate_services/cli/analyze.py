@@ -1,17 +1,21 @@
 """`tailslate analyze`: the whole analysis on this machine."""
 
-from typing import Annotated
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tailslate_services.cli.flags import with_settings
+from tailslate_services.cli.output.console import BAD_USAGE, complain, exit_on, say
 from tailslate_services.settings.commands import AnalyzeSettings
 
-app = typer.Typer()
+if TYPE_CHECKING:
+    from tailslate.library.loop import VideoLoop
+
+# Characters of a file's name beside the progress bar: what an 80-column terminal has room for.
+_NAME_WIDTH = 40
 
 
-@app.command()
-@with_settings
 def analyze(
     sources: Annotated[
         list[str], typer.Argument(metavar="VIDEO|FOLDER|URL...", show_default=False)
@@ -19,6 +23,59 @@ def analyze(
     settings: AnalyzeSettings,
 ) -> None:
     """Analyse videos here, with the models in this process or on Triton."""
-    from tailslate_services.cli.run import run
+    from tailslate import Result, SourceError, TailslateError
+    from tailslate.analyzer import is_url
+    from tailslate.engine.registry import load_pipelines
+    from tailslate.exports import EXPORTS
+    from tailslate.library.atomic import OutputError
+    from tailslate.library.folders import find_videos, is_folder
+    from tailslate.library.loop import VideoLoop
+    from tailslate.library.sidecars import Sidecars, sidecar_export
+    from tailslate.media.http import redact
+    from tailslate_services.cli.analyzer import TerminalAnalyzer
+    from tailslate_services.cli.output.results import ResultWriter
 
-    raise typer.Exit(run(sources, settings))
+    loop, options = VideoLoop(complain), settings.job.options or {}
+    several = len(sources) > 1 or is_folder(sources[0])
+    with exit_on(TailslateError, ValueError, status=BAD_USAGE):
+        if options:  # Checks the options of pipelines that do not run too, to catch a typo.
+            load_pipelines(options)
+        pipelines = load_pipelines({name: options.get(name, {}) for name in settings.job.pipelines})
+        analyzer = TerminalAnalyzer(pipelines, settings)
+        videos = list(dict.fromkeys(v for each in sources for v in find_videos(each, loop.fail)))
+        export = None if settings.output else EXPORTS.get(settings.format)
+        export = sidecar_export(sources, export, asked=settings.sidecars)
+        output = (
+            Sidecars(export, pipelines, lambda notice: say(notice, "yellow"))
+            if export
+            else ResultWriter(settings.format, settings.output, videos, several)
+        )
+
+    def analyze_one(video: str) -> Result:
+        if re.match(r"[A-Za-z][\w+.-]+://", video) and not is_url(video):
+            raise SourceError("only files, folders, and http or https URLs can be analysed here")
+        name = redact(video)
+        prefix = f"{loop.tried + 1}/{len(videos)} {Path(name).name[:_NAME_WIDTH]}: "
+        return analyzer.analyze(video, name, prefix if several else "")
+
+    with analyzer, exit_on(OutputError):
+        try:
+            if isinstance(output, Sidecars):
+                loop.run(videos, lambda video: output.update(video, analyze_one))
+            else:
+                loop.run(videos, lambda v: output.write(v, analyze_one(v)), stop_on=(OutputError,))
+                output.finish()
+        except KeyboardInterrupt:
+            _summarize(loop, videos, several)
+            raise
+    _summarize(loop, videos, several)
+    raise typer.Exit(bool(loop.failures))
+
+
+def _summarize(loop: "VideoLoop", videos: list[str], several: bool) -> None:
+    """Print, for example, "3 analysed, 1 already done, 1 failed"."""
+    if several and videos:
+        others = {**loop.outcomes, "failed": len(loop.failures)}
+        others["not tried"] = len(videos) - loop.tried
+        counts = [f"{count} {what}" for what, count in others.items() if what and count]
+        say(", ".join([f"{loop.outcomes[None]} analysed", *counts]))

@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from tailslate_services.settings.group import Flag, Settings
 from tailslate_services.settings.loading import load
 
-_Config = Annotated[
+_ConfigFlag = Annotated[
     Path | None,
     typer.Option(
         envvar="TAILSLATE_CONFIG",
@@ -27,8 +27,8 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     """Turn the command's `settings` parameter into flags, and load it when the command runs."""
     signature = inspect.signature(command)
     parameters = dict(signature.parameters)
-    kind: type[Settings] = parameters.pop("settings").annotation
-    fields = kind.flat_fields()
+    group: type[Settings] = parameters.pop("settings").annotation
+    fields = group.flat_fields()
 
     @wraps(command)
     def run(config: Path | None = None, **arguments: object) -> None:
@@ -38,9 +38,9 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
             for name, value in given.items()
             if value not in (None, [])
         }
-        command(settings=load(kind, flags, config), **arguments)
+        command(settings=load(group, flags, config), **arguments)
 
-    added = {name: _option(name, field) for name, field in fields.items()} | {"config": _Config}
+    added = {name: _option(name, field) for name, field in fields.items()} | {"config": _ConfigFlag}
     for name, annotation in added.items():
         parameters[name] = inspect.Parameter(
             name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
@@ -51,7 +51,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _option(name: str, field: FieldInfo) -> object:
-    """Flags arrive as text, so that a value is checked in one place wherever it came from."""
+    """A setting's flag. Its value stays text, so that `load` validates it as it does a variable."""
     style = next((item for item in field.metadata if isinstance(item, Flag)), Flag())
     long = "--" + name.replace("_", "-")
     text = " ".join((field.description or "").split())
@@ -60,15 +60,15 @@ def _option(name: str, field: FieldInfo) -> object:
         switch = typer.Option(f"{long}/--no-{long[2:]}", help=text + default, show_default=False)
         return Annotated[bool | None, switch]
 
-    listed = get_origin(field.annotation) is tuple
+    is_list = get_origin(field.annotation) is tuple
     if not field.is_required() and field.default not in (None, (), ""):
-        text += f" Default: {','.join(map(str, field.default)) if listed else field.default}."
+        text += f" Default: {','.join(map(str, field.default)) if is_list else field.default}."
     option = typer.Option(
         *filter(None, [long, style.short]), help=text, metavar=style.metavar or _metavar(field)
     )
-    return Annotated[list[str] | None, option] if listed else Annotated[str | None, option]
+    return Annotated[list[str] | None, option] if is_list else Annotated[str | None, option]
 
 
 def _metavar(field: FieldInfo) -> str:
-    kind = str(field.annotation)
-    return "PATH" if "Path" in kind else "N" if "int" in kind or "float" in kind else "TEXT"
+    name = str(field.annotation)
+    return "PATH" if "Path" in name else "N" if "int" in name or "float" in name else "TEXT"

@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from tailslate_services.cli.jobs import _connect
+from tailslate_services.cli.connection import connect
 from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.output.console import complain
+from tailslate_services.cli.output.tables import print_table
 from tailslate_services.cli.service import service
 from tailslate_services.scaler.cost import SECONDS_AN_HOUR, plan_for_volume, plan_for_workers
 from tailslate_services.scaler.estimate import Usage
@@ -25,14 +26,16 @@ app.add_typer(scaler, name="scaler")
 @scaler.command()
 @with_settings
 def run(settings: ScalerSettings) -> None:
-    """Size the two pools on Kubernetes, until stopped. Any number may run, and one leads."""
+    """Size the two pools on Kubernetes, until stopped. Several may run: they elect a leader."""
     with service(settings.logs):
         from tailslate_services.scaler.kubernetes.service import run
 
         run(settings)
 
 
-def _figure(text: str, low: float = 0.001) -> object:
+def _number(text: str, low: float = 0.001) -> object:
+    """A flag for a number, with this help text and this lower bound."""
+
     def check(value: float | None) -> float | None:
         if value is not None and not low <= value <= 1e9:
             raise typer.BadParameter(f"must be from {low:g} to 1e9, not {value}")
@@ -45,16 +48,16 @@ def _figure(text: str, low: float = 0.001) -> object:
 @with_settings
 def plan(
     settings: PlanSettings,
-    workers: Annotated[int | None, _figure("Plan for this many workers.", 1)] = None,
-    ratio: Annotated[float | None, _figure("Workers for each Triton replica.")] = None,
-    video_hours_per_day: Annotated[float | None, _figure("Plan for this much video.")] = None,
-    worker_seconds: Annotated[float | None, _figure("What a video-hour takes of a worker.")] = None,
-    replica_seconds: Annotated[float | None, _figure("What it takes of a replica.", 0)] = None,
+    workers: Annotated[int | None, _number("Plan for this many workers.", 1)] = None,
+    ratio: Annotated[float | None, _number("Workers for each Triton replica.")] = None,
+    video_hours_per_day: Annotated[float | None, _number("Plan for this much video.")] = None,
+    worker_seconds: Annotated[float | None, _number("Worker time for a video-hour.")] = None,
+    replica_seconds: Annotated[float | None, _number("Replica time for the same.", 0)] = None,
     format: Annotated[Literal["table", "json"], typer.Option(help="How to print.")] = "table",
 ) -> None:
     """Work out sizes and costs, for a number of workers or for a volume of video.
 
-    With only --video-hours-per-day, it takes what the running platform has measured.
+    With only --video-hours-per-day, it uses the times that the running platform has measured.
     """
     if (prices := settings.nodes.prices) is None:
         raise SettingsError("a plan needs --cpu-node-price and --gpu-node-price")
@@ -64,7 +67,7 @@ def plan(
         case None, None, float(volume), float(worker_s), float(replica_s):
             result = plan_for_volume(volume, _usage(worker_s, replica_s), prices)
         case None, None, float(volume), None, None:
-            usage, policy = _measured(settings.client)
+            usage, policy = _measured_usage(settings.client)
             result = plan_for_volume(volume, usage, prices, policy)
         case _:
             raise SettingsError(
@@ -75,18 +78,17 @@ def plan(
     figures = asdict(result)
     if format == "json":
         print(json.dumps(figures, indent=2))
-        return
-    for name, value in figures.items():
-        if value is not None:
-            print(f"{name.replace('_', ' '):<24}{value}")
+    else:
+        print_table((), [(k.replace("_", " "), v) for k, v in figures.items() if v is not None])
 
 
 def _usage(worker_seconds: float, replica_seconds: float) -> Usage:
     return Usage(worker_seconds / SECONDS_AN_HOUR, replica_seconds / SECONDS_AN_HOUR)
 
 
-def _measured(settings: ClientSettings) -> tuple[Usage, Policy]:
-    with _connect(settings) as client:
+def _measured_usage(settings: ClientSettings) -> tuple[Usage, Policy]:
+    """Ask the API what an hour of video has been taking, and for the target utilizations."""
+    with connect(settings) as client:
         found = client.pools()
     if (hour := found.video_hour) is None:
         complain("the scaler has seen no job succeed; give --worker-seconds and --replica-seconds")

@@ -1,109 +1,120 @@
-"""What `tailslate submit` does. One video that fails does not stop the others."""
+"""`tailslate submit`: send videos to the platform."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from tailslate.errors import TailslateError
-from tailslate.library.atomic import OutputError
-from tailslate.library.folders import is_folder, is_video, videos_in
-from tailslate.media.http import redact
-from tailslate_services.cli.output.console import complain, progress_bar, say
-from tailslate_services.cli.output.results import Report
-from tailslate_services.client import ApiError, Client, Job, JobArguments
+import typer
+
+from tailslate_services.cli.connection import Tags, connect, parse_tags
+from tailslate_services.cli.output.console import complain, progress_bar, say, show_warnings
 from tailslate_services.settings.commands import SubmitSettings
 
+if TYPE_CHECKING:
+    from tailslate.library.loop import VideoLoop
+    from tailslate_services.client import Client, Job
 
-class Batch:
-    def __init__(self, client: Client, settings: SubmitSettings, tags: dict[str, str]) -> None:
-        self._client, self._settings = client, settings
-        self._arguments = JobArguments(
-            pipelines=settings.job.pipelines,
-            options=settings.job.options or {},
-            priority=settings.priority,
-            tags=tags,
-        )
-        self._all_well = True
 
-    def run(self, sources: Sequence[str]) -> bool:
-        """Whether every video was accepted, and if we wait, succeeded."""
-        videos = [video for source in sources for video in self._videos_of(source)]
-        try:
-            report = Report(self._settings.format, None, videos, several=len(videos) > 1)
-        except OutputError:
-            complain(f"a document in the format {self._settings.format} holds only one video")
-            return False
-        jobs = [job for video in videos if (job := self._submit(video))]
-        for job in jobs if self._settings.wait else ():
-            self._print_outcome(self._await(job), report)
-        return self._all_well
+def submit(
+    sources: Annotated[
+        list[str],
+        typer.Argument(metavar="VIDEO|FOLDER|URL|s3://BUCKET/PREFIX/...", show_default=False),
+    ],
+    settings: SubmitSettings,
+    tag: Tags = None,
+) -> None:
+    """Submit videos to the platform, and print each job's id."""
+    from tailslate import TailslateError
+    from tailslate.library.atomic import OutputError
+    from tailslate.library.loop import VideoLoop
+    from tailslate_services.cli.output.results import ResultWriter
+    from tailslate_services.client import ApiError, Job
 
-    def _videos_of(self, source: str) -> Iterator[str]:
-        def unreadable(error: OSError) -> None:
-            self._fail(error.filename, str(error.strerror).lower())
+    loop, tags = VideoLoop(complain), parse_tags(tag)
+    videos: list[str] = []
+    jobs: list[Job] = []
+    loop.run(sources, lambda source: videos.extend(_find_videos(source, settings, loop)))
+    try:
+        writer = ResultWriter(settings.format, None, videos, several=len(videos) > 1)
+    except OutputError:
+        complain(f"a document in the format {settings.format} holds only one video")
+        raise typer.Exit(1) from None
 
-        try:
-            if is_folder(source):
-                videos = list(videos_in(source, unreadable))
-            elif source.startswith("s3://") and (source.endswith("/") or source.count("/") == 2):
-                from tailslate_services.sources.storage import list_s3
-
-                keys = list_s3(source, self._settings.s3)
-                videos = sorted(key for key in keys if is_video(key.rpartition("/")[2]))
-            else:
-                videos = [source]
-        except ModuleNotFoundError:
-            self._fail(source, "listing S3 needs Tailslate's extra: tailslate[server]")
-        except TailslateError as error:
-            self._fail(source, str(error))
+    def submit_one(video: str) -> None:
+        jobs.append(job := _create_job(client, video, settings, tags))
+        if settings.wait:
+            say(f"{job.name} is job {job.id}")
         else:
-            if not videos:
-                self._fail(source, "no video was found there")
-            yield from videos
+            print(job.id, flush=True)
 
-    def _submit(self, video: str) -> Job | None:
-        client, arguments = self._client, self._arguments
-        try:
-            if "://" in video:
-                job = client.submit(video, **arguments)
-            elif self._settings.in_place:
-                job = client.submit(str(Path(video).resolve()), **arguments)
-            else:
-                job = client.upload(video, **arguments)
-        except OSError as error:
-            self._fail(video, str(error.strerror).lower())
-        except UnicodeError:
-            self._fail(video, "its name is not valid Unicode")
-        except ApiError as error:
-            if error.status not in {413, 422}:  # Anything else would befall the others too.
-                raise
-            self._fail(video, str(error))
-        else:
-            if self._settings.wait:
-                say(f"{job.name} is job {job.id}")
-            else:
-                print(job.id, flush=True)
-            return job
-        return None
-
-    def _await(self, job: Job) -> Job:
-        with progress_bar() as report:
-            for event in self._client.events(job.id):
-                if event.type.startswith("tailslate.job."):
-                    job = Job.model_validate(event.data)
-                    report(job.name, job.progress, 1)
-                if job.waiting and event.type == "tailslate.job.waiting":
-                    say(f"{job.name} waits: {job.waiting.reason}", "yellow")
-        return job
-
-    def _print_outcome(self, job: Job, report: Report) -> None:
+    def print_result(job: Job) -> None:
+        job = _wait(client, job)
         if job.status != "succeeded":
-            self._fail(job.name, job.error.message if job.error else f"the job was {job.status}")
-            return
-        result = self._client.result(job.id)
-        for warning in result.warnings:
-            say(f"warning: {job.name}: {warning}", "yellow")
-        report.put(job.name, result)
+            raise TailslateError(job.error.message if job.error else f"the job was {job.status}")
+        result = client.result(job.id)
+        show_warnings(job.name, result.warnings)
+        writer.write(job.name, result)
 
-    def _fail(self, source: str, cause: str) -> None:
-        complain(f"{redact(source)}: {cause}")
-        self._all_well = False
+    with connect(settings.client) as client:
+        loop.run(videos, submit_one, reraise=(ApiError,))
+        if settings.wait:
+            loop.run(jobs, print_result, lambda job: job.name, reraise=(ApiError,))
+    raise typer.Exit(bool(loop.failures))
+
+
+def _find_videos(source: str, settings: SubmitSettings, loop: "VideoLoop") -> list[str]:
+    from tailslate.library.folders import find_videos, is_video
+
+    if not (source.startswith("s3://") and (source.endswith("/") or source.count("/") == 2)):
+        return find_videos(source, loop.fail)
+    try:
+        from tailslate_services.sources.storage import list_s3
+
+        keys = list_s3(source, settings.s3)
+        videos = sorted(key for key in keys if is_video(key.rpartition("/")[2]))
+    except ModuleNotFoundError:
+        loop.fail(source, "listing S3 needs Tailslate's extra: tailslate[server]")
+        return []
+    if not videos:
+        loop.fail(source, "no video was found there")
+    return videos
+
+
+def _create_job(
+    client: "Client", video: str, settings: SubmitSettings, tags: dict[str, str]
+) -> "Job":
+    """Raises `SourceError` for a fault of this video, and `ApiError` for one that affects all."""
+    from tailslate import SourceError
+    from tailslate_services.client import ApiError, JobArguments
+
+    arguments = JobArguments(
+        pipelines=settings.job.pipelines,
+        options=settings.job.options or {},
+        priority=settings.priority,
+        tags=tags,
+    )
+    try:
+        if "://" in video:
+            return client.submit(video, **arguments)
+        if settings.in_place:
+            return client.submit(str(Path(video).resolve()), **arguments)
+        return client.upload(video, **arguments)
+    except OSError as error:
+        raise SourceError(str(error.strerror).lower()) from None
+    except UnicodeError:
+        raise SourceError("its name is not valid Unicode") from None
+    except ApiError as error:
+        if error.status in {413, 422}:  # The video is too large, or its source is refused.
+            raise SourceError(str(error)) from None
+        raise
+
+
+def _wait(client: "Client", job: "Job") -> "Job":
+    """Show the job's progress until it ends, and return its last state."""
+    with progress_bar() as show_progress:
+        for event in client.events(job.id):
+            if event.type.startswith("tailslate.job."):
+                job = job.model_validate(event.data)
+                show_progress(job.name, job.progress, 1)
+            if job.waiting and event.type == "tailslate.job.waiting":
+                say(f"{job.name} waits: {job.waiting.reason}", "yellow")
+    return job

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tailslate.evaluation.truth import LabelsError, read_titles
+from tailslate.evaluation.truth import TruthError, read_truth
 from tests.servers import free_port
 from tests.services.cli.command import only_error
 
@@ -19,19 +19,19 @@ def score(*arguments):
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=500)
 
 
-def saved(text, encoding="utf-8", name="labels.csv"):
+def saved(text, encoding="utf-8", name="truth.csv"):
     Path(name).parent.mkdir(exist_ok=True)
     Path(name).write_bytes(text.encode(encoding))
     return Path(name)
 
 
 def read(path):
-    return {t.file: [(s.type, s.start_s, s.end_s) for s in t.spans] for t in read_titles(path)}
+    return {t.file: [(s.type, s.start_s, s.end_s) for s in t.spans] for t in read_truth(path)}
 
 
 def problems(path):
-    with pytest.raises(LabelsError) as caught:
-        read_titles(path)
+    with pytest.raises(TruthError) as caught:
+        read_truth(path)
     return list(caught.value.args)
 
 
@@ -57,7 +57,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(text, encoding):
 
 def test_paths_start_at_the_files_folder():
     names = ["a.mp4", "season 1\\b.mp4", "/films/c.mp4", "https://example.com/d.mp4"]
-    path = saved(HEADER + "".join(f"{name},none\n" for name in names), name="set/labels.csv")
+    path = saved(HEADER + "".join(f"{name},none\n" for name in names), name="set/truth.csv")
     assert list(read(path)) == ["set/a.mp4", "set/season 1/b.mp4", *names[2:]]
 
 
@@ -73,7 +73,7 @@ def test_every_bad_row_is_named_by_its_line():
         "a.mp4,end_credits,9,5,12,5": "more cells than columns",
         ",end_credits,1,2": "no video",
         "a.mp4,none,1,2": "takes no times",
-        "b.mp4,end_credits,1,2": "overlaps the label on line 2",
+        "b.mp4,end_credits,1,2": "overlaps the span on line 2",
     }
     found = problems(saved(HEADER + "b.mp4,none\n\n" + "\n".join(rows)))
     for line, (problem, expected) in enumerate(zip(found, rows.values(), strict=True), 4):
@@ -102,10 +102,10 @@ def test_a_file_that_cannot_be_used_says_why(text, expected):
     assert expected in problem
 
 
-def test_bad_labels_stop_the_command_before_any_analysis():
+def test_a_bad_truth_file_stops_the_command_before_any_analysis():
     assert only_error(score("absent.csv"), 2) == "error: absent.csv: no such file or directory"
     line = only_error(score(saved(HEADER + "a.mp4,end_credits,soon,\n")), 2)
-    assert line.startswith("error: labels.csv: line 2: the start is 'soon'")
+    assert line.startswith("error: truth.csv: line 2: the start is 'soon'")
 
 
 def test_titles_are_scored_past_those_that_fail(video):
@@ -128,7 +128,7 @@ def test_titles_are_scored_past_those_that_fail(video):
     assert {"Titles scored 2 of 4 (50%)", "Start within 1 s 0 of 1 (0%)"} <= set(lines)
 
 
-def test_json_labels_are_scored_as_json(video):
+def test_json_truth_is_scored_as_json(video):
     titles = [{"id": "pilot", "file": video(), "spans": [{"type": "end_credits", "start_s": 4}]}]
     path = saved(json.dumps(titles), name="truth.json")
     done = score(path, "--format", "json", "--review-below", "0.6")

@@ -1,21 +1,25 @@
-"""What commands say on stderr. File names and the like are printed as text, never as markup."""
+"""Messages and progress, on stderr. File names are printed as plain text, never as markup."""
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 stderr = Console(stderr=True, markup=False, emoji=False, highlight=False)
 
-Report = Callable[[str, float, float], None]
-"""Shows that a step, by its label, has done so much of a total."""
+BAD_USAGE = 2
+"""The exit status for bad arguments or settings. A failure of the work itself exits with 1."""
+
+ShowProgress = Callable[[str, float, float], None]
+"""Takes the name of a step, the amount done and the total."""
 
 
 def printable(text: str) -> str:
-    """The text on one line, with whatever could steer a terminal written out."""
+    """The text on one line, with control characters and undecodable bytes shown as escapes."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda m: ascii(m[0])[1:-1], text)
 
 
@@ -27,14 +31,29 @@ def complain(message: str) -> None:
     say(f"error: {message}", "red")
 
 
-class _Notices(logging.Handler):
+def show_warnings(name: str, warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"warning: {name}: {warning}", "yellow")
+
+
+@contextmanager
+def exit_on(*errors: type[Exception], status: int = 1) -> Iterator[None]:
+    """End the command on any of these errors, with its message as one line."""
+    try:
+        yield
+    except errors as error:
+        complain(str(error))
+        raise typer.Exit(status) from None
+
+
+class _WarningPrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage(), "yellow")
 
 
 @contextmanager
-def progress_bar() -> Iterator[Report]:
-    """One bar for whichever step reports, with logged warnings above it. Blank off a terminal."""
+def progress_bar(prefix: str = "") -> Iterator[ShowProgress]:
+    """A bar for the current step, shown only on a terminal. Logged warnings print above it."""
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -50,13 +69,14 @@ def progress_bar() -> Iterator[Report]:
     )
     task = bar.add_task("", visible=False)
 
-    def report(label: str, done: float, total: float) -> None:
-        bar.update(task, description=printable(label), completed=done, total=total, visible=True)
+    def show(step: str, done: float, total: float) -> None:
+        label = printable(prefix + step)
+        bar.update(task, description=label, completed=done, total=total, visible=True)
 
-    notices = _Notices(logging.WARNING)
-    logging.getLogger().addHandler(notices)
+    printer = _WarningPrinter(logging.WARNING)
+    logging.getLogger().addHandler(printer)
     try:
         with bar:
-            yield report
+            yield show
     finally:
-        logging.getLogger().removeHandler(notices)
+        logging.getLogger().removeHandler(printer)

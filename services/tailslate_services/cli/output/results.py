@@ -1,4 +1,4 @@
-"""Results one after another, on stdout or in one file."""
+"""Writes the results of one or more videos to stdout, or to one file."""
 
 import io
 import json
@@ -13,41 +13,41 @@ from urllib.parse import unquote
 from tailslate import Result
 from tailslate.analyzer import is_url
 from tailslate.exports import EXPORTS
-from tailslate.library.atomic import OutputError, check_writable, replace, writing
-from tailslate.library.document import document
+from tailslate.library.atomic import OutputError, check_writable, replace_file, writing
+from tailslate.library.document import render_export
 from tailslate.media.http import redact
 from tailslate_services.cli.output.table import print_result
 
-_HOLD_SEVERAL = ("table", "json", "csv")
+_MULTI_VIDEO_FORMATS = ("table", "json", "csv")
+_STDOUT = 1  # Its file descriptor.
 
 
-class Report:
+class ResultWriter:
     """Stdout gets each result as it comes. A file is written once, by `finish`."""
 
     def __init__(
         self, format: str, path: Path | None, videos: Sequence[str], several: bool
     ) -> None:
-        if several and format not in _HOLD_SEVERAL:
+        if several and format not in _MULTI_VIDEO_FORMATS:
             raise OutputError(
                 f"a document in the format {format} holds one video; write one for each with "
-                f"--sidecars, or choose from {', '.join(_HOLD_SEVERAL)}"
+                f"--sidecars, or choose from {', '.join(_MULTI_VIDEO_FORMATS)}"
             )
         self._format, self._several = format, several
-        self._path = None if path is None or str(path) == "-" or _same(path, 1) else path
-        self._kept = io.StringIO()
+        to_stdout = path is None or str(path) == "-" or _is_same_file(path, _STDOUT)
+        self._path = None if to_stdout else path
+        self._buffer = io.StringIO()
         self._count = 0
         if self._path:
-            if any(_same(self._path, video) for video in videos):
+            if any(_is_same_file(self._path, video) for video in videos):
                 raise OutputError(f"cannot write {self._path}: it is a video to analyse")
             with writing(self._path):
                 if not _is_stream(self._path):
-                    self._path = _unlinked(self._path)
+                    if self._path.is_symlink():  # Replace the link's target, not the link.
+                        self._path = Path(os.path.realpath(self._path))
                     check_writable(self._path)
 
-    def needs(self, video: str) -> bool:
-        return True
-
-    def put(self, video: str, result: Result) -> None:
+    def write(self, video: str, result: Result) -> None:
         source = redact(video)
         with self._open() as file:
             if self._format == "table":
@@ -55,47 +55,45 @@ class Report:
                 print_result(result, source, file)
             elif not self._several:
                 name = Path(unquote(source) if is_url(video) else source).name
-                file.write(document(EXPORTS[self._format], result, name, video))
+                file.write(render_export(EXPORTS[self._format], result, name, video))
             elif self._format == "json":
                 file.write(json.dumps({"source": source, **result.model_dump(mode="json")}) + "\n")
             else:
                 rows = EXPORTS["csv"].render(result, source)
-                file.write(rows.partition("\n")[2] if self._count else rows)
+                file.write(rows.partition("\n")[2] if self._count else rows)  # One header.
         self._count += 1
 
     def finish(self) -> None:
         if self._path and self._count:
-            content = self._kept.getvalue().encode(errors="replace")
+            content = self._buffer.getvalue().encode(errors="replace")
             if _is_stream(self._path):
                 with writing(self._path):
                     self._path.write_bytes(content)
             else:
-                replace(self._path, content)
+                replace_file(self._path, content)
 
     @contextmanager
     def _open(self) -> Iterator[TextIO]:
         if self._path:
-            yield self._kept
+            yield self._buffer
             return
         # Not `sys.stdout` itself: an export's bytes must not depend on the locale or the system.
         encoding = sys.stdout.encoding if self._format == "table" else "utf-8"
         with (
             writing("to stdout"),
-            open(1, "w", encoding=encoding, errors="replace", newline="", closefd=False) as file,
+            open(
+                _STDOUT, "w", encoding=encoding, errors="replace", newline="", closefd=False
+            ) as file,
         ):
             yield file
 
 
-def _same(path: Path, other: str | int) -> bool:
+def _is_same_file(path: Path, other: str | int) -> bool:
     with suppress(OSError):
-        return os.path.samestat(path.stat(), os.stat(other))  # noqa: PTH116 (or a descriptor)
+        return os.path.samestat(path.stat(), os.stat(other))  # noqa: PTH116 (`other` may be a descriptor)
     return False
 
 
 def _is_stream(path: Path) -> bool:
     """`/dev/null` and pipes must be written to, never replaced."""
     return path.is_char_device() or path.is_fifo()
-
-
-def _unlinked(path: Path) -> Path:
-    return Path(os.path.realpath(path)) if path.is_symlink() else path
