@@ -12,10 +12,10 @@ from typing import get_args
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from tailslate.analyzer import is_url
 from tailslate.errors import TailslateError
 from tailslate.evaluation.scoring import Label, LabelType
 from tailslate.media.http import redact
+from tailslate.media.opening import is_url
 from tailslate.textfile import decode
 
 _COLUMNS = ("video", "type", "start", "end")

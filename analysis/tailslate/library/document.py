@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from tailslate import Result, VideoError
-from tailslate.analyzer import open_source
 from tailslate.exports import EXPORTS, Export, page
 from tailslate.exports.stills import still
+from tailslate.media.opening import open_source
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 

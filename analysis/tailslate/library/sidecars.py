@@ -15,13 +15,13 @@ from typing import Literal
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from tailslate import Result
-from tailslate.analyzer import is_url
 from tailslate.engine.registry import Pipelines
 from tailslate.exports import Export
 from tailslate.library.atomic import OutputError, check_writable, replace_file, writing
 from tailslate.library.document import render_export
 from tailslate.library.folders import is_folder, is_video
 from tailslate.media.http import redact
+from tailslate.media.opening import is_url
 from tailslate.media.probe import fingerprint_of
 from tailslate.media.source import FileSource
 

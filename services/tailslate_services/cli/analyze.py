@@ -24,7 +24,6 @@ def analyze(
 ) -> None:
     """Analyse videos here, with the models in this process or on Triton."""
     from tailslate import Result, SourceError, TailslateError
-    from tailslate.analyzer import is_url
     from tailslate.engine.registry import load_pipelines
     from tailslate.exports import EXPORTS
     from tailslate.library.atomic import OutputError
@@ -32,6 +31,7 @@ def analyze(
     from tailslate.library.loop import VideoLoop
     from tailslate.library.sidecars import Sidecars, sidecar_export
     from tailslate.media.http import redact
+    from tailslate.media.opening import is_url
     from tailslate_services.cli.analyzer import TerminalAnalyzer
     from tailslate_services.cli.output.results import ResultWriter
 

@@ -38,7 +38,7 @@ def service(settings: LogSettings) -> Iterator[None]:
 def check_worker(settings: WorkerSettings) -> None:
     """Refuse to start a misconfigured worker, which would take tasks only to fail them."""
     if settings.tasks.preprocess != "opencv":
-        from tailslate.analyzer import reader_class
+        from tailslate.media.opening import reader_class
 
         reader_class(settings.tasks.preprocess)
     check_triton(settings.inference)

@@ -11,11 +11,11 @@ from typing import TextIO
 from urllib.parse import unquote
 
 from tailslate import Result
-from tailslate.analyzer import is_url
 from tailslate.exports import EXPORTS
 from tailslate.library.atomic import OutputError, check_writable, replace_file, writing
 from tailslate.library.document import render_export
 from tailslate.media.http import redact
+from tailslate.media.opening import is_url
 from tailslate_services.cli.output.table import print_result
 
 _MULTI_VIDEO_FORMATS = ("table", "json", "csv")
