@@ -8,10 +8,10 @@ from fastapi import APIRouter, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from tailslate_services.api.auth import needs
-from tailslate_services.api.bodies import read_json
 from tailslate_services.api.openapi import CORRECTIONS_BODY
 from tailslate_services.api.platform import ThePlatform
 from tailslate_services.api.routes.jobs import JobId
+from tailslate_services.api.uploads import read_json
 from tailslate_services.db import corrections
 from tailslate_services.schemas.corrections import MAX_CORRECTIONS, Corrections, CorrectionsRequest
 

@@ -18,11 +18,11 @@ from pydantic import StringConstraints
 from tailslate.errors import TailslateError
 from tailslate.exports import EXPORTS, page
 from tailslate.result import Result
-from tailslate_services.api import submission
 from tailslate_services.api.auth import needs
-from tailslate_services.api.bodies import read_json
 from tailslate_services.api.openapi import RETRY_BODY, SUBMIT_BODY
 from tailslate_services.api.platform import Platform, ThePlatform
+from tailslate_services.api.routes import submission
+from tailslate_services.api.uploads import read_json
 from tailslate_services.db import jobs
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.errors import GoneError, NoSuchJobError

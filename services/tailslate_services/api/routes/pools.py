@@ -6,9 +6,9 @@ from fastapi import APIRouter, HTTPException, Request
 from pydantic import ValidationError
 
 from tailslate_services.api.auth import needs
-from tailslate_services.api.bodies import read_json
 from tailslate_services.api.openapi import POOL_BODY
 from tailslate_services.api.platform import ThePlatform
+from tailslate_services.api.uploads import read_json
 from tailslate_services.db import pools
 from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import now

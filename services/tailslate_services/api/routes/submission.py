@@ -12,8 +12,8 @@ from fastapi.concurrency import run_in_threadpool
 
 from tailslate.engine.registry import load_pipelines, models_used, pipeline_class
 from tailslate.media.http import redact
-from tailslate_services.api.bodies import Form, parse_json, read_json, validate
 from tailslate_services.api.platform import Platform
+from tailslate_services.api.uploads import Form, parse_json, read_json, validate
 from tailslate_services.db import jobs, uploads
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.jobs import Origin, Submission
