@@ -25,15 +25,15 @@ def db(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("origin", "attempts"),
+    ("source", "attempts"),
     [
-        (jobs.Origin("upload:1", None), 10),
-        (jobs.Origin("s3://films/1", "s3://films/1"), 10),
-        (jobs.Origin("https://films.test/1", "https://films.test/1"), 2),
+        (jobs.JobSource("upload:1", None), 10),
+        (jobs.JobSource("s3://films/1", "s3://films/1"), 10),
+        (jobs.JobSource("https://films.test/1", "https://films.test/1"), 2),
     ],
 )
-def test_the_storage_is_waited_for_as_long_as_triton_is(db, origin, attempts):
-    job = jobs.submit(db, replace(SUBMISSION, origin=origin, max_wait_s=100))
+def test_the_storage_is_waited_for_as_long_as_triton_is(db, source, attempts):
+    job = jobs.submit(db, replace(SUBMISSION, source=source, max_wait_s=100))
     for _ in range(attempts):
         attempts.finish(db, *tickets(db, job), Failed("source_unavailable", "away"), max_attempts=2)
     assert jobs.get(db, job.id).error.message == f"away (attempt {attempts} of {attempts})"

@@ -1,4 +1,4 @@
-"""The API put together, and served."""
+"""Builds the FastAPI app from the routes, and serves it."""
 
 import asyncio
 import signal
@@ -6,20 +6,24 @@ import socket
 from collections.abc import Callable
 from importlib.metadata import version
 from types import FrameType
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
 
-from tailslate_services.api.openapi import PROBLEMS, complete_document
 from tailslate_services.api.platform import Platform
-from tailslate_services.api.problems import answer_with_problems
-from tailslate_services.api.routes import catalog as catalog_routes
-from tailslate_services.api.routes import corrections as correction_routes
-from tailslate_services.api.routes import jobs as job_routes
-from tailslate_services.api.routes import monitoring
-from tailslate_services.api.routes import pools as pool_routes
-from tailslate_services.api.routes import videos as video_routes
-from tailslate_services.api.routes import web as web_routes
+from tailslate_services.api.problems import OPENAPI_RESPONSES, Problem, answer_with_problems
+from tailslate_services.api.routes import (
+    catalog,
+    corrections,
+    jobs,
+    monitoring,
+    pools,
+    submission,
+    videos,
+    web,
+)
+from tailslate_services.api.uploads import form_schema
 from tailslate_services.housekeeping.service import housekeeping
 from tailslate_services.settings.api import AccessSettings
 from tailslate_services.settings.group import SettingsError
@@ -28,21 +32,29 @@ from tailslate_services.settings.group import SettingsError
 _GRACE_S = 20
 
 
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """Adds the two schemas that no route's signature mentions."""
+        document = super().openapi()
+        schemas = document["components"]["schemas"]
+        schemas["Problem"] = Problem.model_json_schema()
+        schemas["JobUpload"] = form_schema(schemas["JobRequest"])
+        return document
+
+
 def create_app(platform: Platform) -> FastAPI:
-    app = FastAPI(
+    app = _App(
         title="Tailslate",
         version=version("tailslate"),
         redoc_url=None,
-        responses=PROBLEMS,
+        responses=OPENAPI_RESPONSES,
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.platform = platform
-    rest = (job_routes, correction_routes, video_routes, catalog_routes, pool_routes)
-    for routes in (*rest, monitoring, web_routes):
+    for routes in (submission, jobs, corrections, videos, catalog, pools, monitoring, web):
         app.include_router(routes.router)
     app.add_middleware(monitoring.TimeRequests)
     answer_with_problems(app)
-    complete_document(app)
     return app
 
 
@@ -59,7 +71,7 @@ def listen(settings: AccessSettings) -> socket.socket:
 
 
 def serve(platform: Platform, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
-    """Answer requests and keep house, until SIGTERM or SIGINT. `on_ready` is given the URL."""
+    """Run the API and its housekeeping until SIGTERM or SIGINT. `on_ready` is given the URL."""
 
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -77,7 +89,7 @@ def serve(platform: Platform, listener: socket.socket, on_ready: Callable[[str],
             on_ready(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
             await server.serve([listener])
 
-    # uvicorn ends by raising the signal again for the handler before its own, which would kill us.
+    # As it exits, uvicorn raises the signal again, and the default handler would kill the process.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, server.handle_exit)
     asyncio.run(run())

@@ -1,14 +1,15 @@
-"""Who may do what: API keys with scopes, and for an API with no keys, which pages may call it."""
+"""Authorization: API keys with scopes or, where no keys are set, a check against other sites."""
 
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass
 from secrets import compare_digest
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request, params
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from tailslate_services.api.platform import ThePlatform
+from tailslate_services.api.platform import Platform
 from tailslate_services.api.previews import passes
 from tailslate_services.settings.api import SCOPES, AccessSettings, Scope, is_loopback
 
@@ -17,12 +18,33 @@ Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
 def needs(scope: Scope, *, or_pass: bool = False) -> params.Depends:
-    """For a route's `dependencies`. It also counts the request against the caller's rate."""
+    """For a route's `dependencies`. It also counts the request against the caller's rate limit.
 
-    async def check(request: Request, platform: ThePlatform, credentials: Credentials) -> None:
+    With `or_pass`, the cookie from `POST /v1/jobs/{id}/pass` is accepted in place of a key.
+    """
+    return params.Depends(_ScopeCheck(scope, or_pass))
+
+
+async def authorize(request: Request, dependencies: Iterable[params.Depends]) -> None:
+    """Run a route's `needs` now. FastAPI runs dependencies only after it has read the body."""
+    for each in dependencies:
+        if isinstance(each.dependency, _ScopeCheck):
+            await each.dependency(request, await _bearer(request))
+    request.state.authorized = True  # So that the rate limit counts the request once.
+
+
+@dataclass(frozen=True)
+class _ScopeCheck:
+    scope: Scope
+    or_pass: bool
+
+    async def __call__(self, request: Request, credentials: Credentials) -> None:
+        if getattr(request.state, "authorized", False):
+            return
+        platform: Platform = request.app.state.platform
         settings = platform.settings.access
         key = credentials.credentials if credentials else ""
-        if or_pass and not key:
+        if self.or_pass and not key:
             key = _key_of_pass(request, settings.api_keys) or ""
         granted = _scopes(key, settings.api_keys)
         address = request.client.host if request.client else ""
@@ -32,10 +54,8 @@ def needs(scope: Scope, *, or_pass: bool = False) -> params.Depends:
         elif not granted:
             detail = "the API key is not valid" if key else "send `Authorization: Bearer KEY`"
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-        elif scope not in granted:
-            raise HTTPException(403, f"this needs a key with the scope {scope}")
-
-    return params.Depends(check)
+        elif self.scope not in granted:
+            raise HTTPException(403, f"this needs a key with the scope {self.scope}")
 
 
 def _key_of_pass(request: Request, entries: Iterable[str]) -> str | None:
@@ -44,6 +64,7 @@ def _key_of_pass(request: Request, entries: Iterable[str]) -> str | None:
 
 
 def _scopes(key: str, entries: Iterable[str]) -> set[Scope]:
+    """Each entry is `SCOPE:KEY`, and a scope includes those below it."""
     return {
         scope
         for entry in entries
@@ -54,7 +75,7 @@ def _scopes(key: str, entries: Iterable[str]) -> set[Scope]:
 
 
 def _refuse_other_sites(request: Request, settings: AccessSettings) -> None:
-    """Any page in a browser can post a form to loopback, or point its own name there."""
+    """Stops cross-site request forgery and DNS rebinding, by which any page can reach loopback."""
     host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
     if not (settings.allow_anonymous or is_loopback(name)):

@@ -1,27 +1,64 @@
-"""The limits that are answered with 429."""
+"""Limits on the size of a body, on each caller's rate, and on the number of unfinished jobs."""
 
+import asyncio
 import time
+from collections.abc import AsyncIterator
 from math import ceil, inf
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
 
 from tailslate_services.db import jobs
 from tailslate_services.db.engine import Database
 from tailslate_services.schemas.jobs import UNFINISHED
 
+# A job's description is copied into each of its events, so it must fit a Kafka message with ease.
+MAX_BODY_BYTES = 64 * 1024
+_READ_TIMEOUT_S = 60
 # A caller may send this many seconds' worth of requests at once.
 _BURST_S = 2.0
 _CALLERS_REMEMBERED = 10_000
-# The queue is counted again when this share of its room has been used, so that up to a hundred API
-# processes keep to the limit together.
+# A process counts the jobs again once it has used this share of the free places, so that up to a
+# hundred API processes keep to the limit together.
 _RECOUNT_SHARE = 0.01
-# However full it is, a queue of 100,000 is counted at most once a second.
+# The least time between counts, for each job of the limit: one second for a limit of 100,000.
 _RECOUNT_S_PER_JOB = 1e-5
 _FULL_QUEUE_RETRY_S = 10
 
 
+class ByteLimit:
+    """Counts bytes as they arrive. `subject` begins the message of the 413: "the body is"."""
+
+    def __init__(self, subject: str, limit: int, overhead: int = 0) -> None:
+        self._detail, self._left = f"{subject} over the limit of {limit:,} bytes", limit + overhead
+
+    def count(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise HTTPException(413, self._detail)
+
+
+async def read_chunks(
+    request: Request, name: str, limit: int, overhead: int = 0
+) -> AsyncIterator[bytes]:
+    """The body as it arrives. One whose Content-Length is over the limit is refused unread."""
+    announced, received = (ByteLimit(f"{name} is", limit, overhead) for _ in range(2))
+    announced.count(int(request.headers.get("Content-Length", 0)))
+    stream = request.stream()
+    while True:
+        try:
+            async with asyncio.timeout(_READ_TIMEOUT_S):
+                chunk = await anext(stream, b"")
+        except TimeoutError:
+            raise HTTPException(408, f"nothing of the body came for {_READ_TIMEOUT_S} s") from None
+        if not chunk:
+            return
+        received.count(len(chunk))
+        yield chunk
+
+
 class RateLimit:
-    """Each request books an equal slice of time, and a caller may book only so far ahead."""
+    """The generic cell rate algorithm: each request reserves `1 / per_s` seconds of its caller's
+    time, and a caller may reserve up to `_BURST_S` ahead."""
 
     def __init__(self, per_s: float) -> None:
         self._per_s = per_s
@@ -38,22 +75,24 @@ class RateLimit:
 
 
 class QueueLimit:
-    """Counting a long queue is slow, so between counts this only notes the jobs that it admits."""
+    """Counting a long queue is slow, so between counts this subtracts the jobs that it admits."""
 
     def __init__(self, db: Database, limit: int) -> None:
         self._db, self._limit = db, limit
-        self._room, self._recount_at, self._counted_at = 0, 0.0, -inf
+        self._free, self._recount_at, self._counted_at = 0, 0.0, -inf
 
-    def admit(self) -> None:
-        rested = time.monotonic() - self._counted_at > self._limit * _RECOUNT_S_PER_JOB
-        if self._room <= self._recount_at and rested:
-            self._room = self._limit - sum(jobs.counts(self._db, UNFINISHED).values())
-            self._recount_at = max(0, self._room * (1 - _RECOUNT_SHARE))
+    def admit(self, idempotency_key: str | None = None) -> None:
+        if idempotency_key and jobs.with_key(self._db, idempotency_key):
+            return  # A repeated request adds no job, so it is answered even when the queue is full.
+        may_count = time.monotonic() - self._counted_at > self._limit * _RECOUNT_S_PER_JOB
+        if self._free <= self._recount_at and may_count:
+            self._free = self._limit - sum(jobs.counts(self._db, UNFINISHED).values())
+            self._recount_at = max(0, self._free * (1 - _RECOUNT_SHARE))
             self._counted_at = time.monotonic()
-        if self._room <= 0:
+        if self._free <= 0:
             detail = f"the queue is full: the limit is {self._limit:,} unfinished jobs"
             raise _too_many(detail, _FULL_QUEUE_RETRY_S)
-        self._room -= 1
+        self._free -= 1
 
 
 def _too_many(detail: str, wait_s: float) -> HTTPException:

@@ -1,4 +1,4 @@
-"""What the routes work with."""
+"""The state that all routes share: settings, database, object storage, models and limits."""
 
 from typing import Annotated
 
@@ -23,7 +23,7 @@ class Platform:
         self.rate_limit = RateLimit(settings.access.max_requests_per_s)
         self.queue_limit = QueueLimit(db, settings.submission.max_unfinished_jobs)
         self.stopping = False
-        """Once set, event streams end, and their clients resume elsewhere."""
+        """Once set, event streams end, and their clients reconnect to another API process."""
 
 
 async def _platform(request: Request) -> Platform:

@@ -1,12 +1,13 @@
 """Errors, as RFC 9457 problem documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from http import HTTPStatus
 
 import structlog
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
+from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -19,7 +20,12 @@ from tailslate_services.sources.storage import StorageError, StorageFullError
 
 log = structlog.get_logger()
 
-MEDIA_TYPE = "application/problem+json"
+_MEDIA_TYPE = "application/problem+json"
+_CONTENT = {_MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+OPENAPI_RESPONSES: dict[int | str, dict[str, object]] = {
+    "4XX": {"description": "Refused. A 429 has `Retry-After`.", "content": _CONTENT},
+    "5XX": {"description": "Database or storage is down (503) or full (507).", "content": _CONTENT},
+}
 
 _STATUSES = {
     NoSuchJobError: 404,
@@ -32,8 +38,7 @@ _STATUSES = {
     SourceError: 502,
     StorageFullError: 507,
 }
-_TRY_SOON = {"Retry-After": "2"}
-_DETAIL_CHARACTERS = 2000
+_MAX_DETAIL_CHARACTERS = 2000
 
 
 class Problem(Document):
@@ -43,17 +48,23 @@ class Problem(Document):
     detail: str
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
-    detail = detail[:_DETAIL_CHARACTERS].encode(errors="replace").decode()
-    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return Response(body.model_dump_json(), status, headers, MEDIA_TYPE)
-
-
-def invalid(error: ValidationError | RequestValidationError) -> HTTPException:
-    """Names each field and its fault, but not its value, which may be a secret."""
-    errors: Sequence[Mapping[str, object]] = error.errors()
-    faults = [f"{_path(each['loc'])}: {each['msg']}" for each in errors]
+def invalid(error: ValidationError | RequestValidationError, *within: str) -> HTTPException:
+    """A 422 that names each field and its fault, but not its value, which may be a secret."""
+    faults = []
+    for each in error.errors():
+        path = (*within, *each["loc"])
+        if isinstance(error, RequestValidationError) and path[0] == "body":
+            path = path[1:]
+        faults.append(f"{'.'.join(map(str, path)) or 'body'}: {each['msg']}")
     return HTTPException(422, "; ".join(faults))
+
+
+def parse_json(text: bytes | str, name: str) -> object:
+    """Unlike `json.loads`, this refuses NaN, lone surrogates and very deep nesting."""
+    try:
+        return from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        raise HTTPException(422, f"{name} is not valid JSON: {error}") from None
 
 
 def answer_with_problems(app: FastAPI) -> None:
@@ -66,20 +77,24 @@ async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         error = invalid(error)
     if isinstance(error, HTTPException):
-        return problem(error.status_code, error.detail, error.headers)
+        if error.status_code == HTTPStatus.NO_CONTENT:  # A dependency's way to answer early.
+            return Response(status_code=error.status_code)
+        return _problem(error.status_code, error.detail, error.headers)
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return problem(status, str(error))
+            return _problem(status, str(error))
     if isinstance(error, ClientDisconnect):
-        return problem(400, "the request was cut short")
+        return _problem(400, "the request was cut short")
     if isinstance(error, (StorageError, *OUTAGES)):
         part = "storage" if isinstance(error, StorageError) else "database"
         log.warning(f"the {part} is unavailable", cause=cause(error))
         if "is full" in cause(error) or "No space left" in cause(error):
-            return problem(507, "the database is full")
-        return problem(503, f"the {part} is unavailable", _TRY_SOON)
-    return problem(500, "an error of ours, which the server's log describes")
+            return _problem(507, "the database is full")
+        return _problem(503, f"the {part} is unavailable", {"Retry-After": "2"})
+    return _problem(500, "an internal error; the server's log has the details")
 
 
-def _path(location: object) -> str:
-    return ".".join(map(str, location)) if isinstance(location, tuple) and location else "body"
+def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    detail = detail[:_MAX_DETAIL_CHARACTERS].encode(errors="replace").decode()
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    return Response(body.model_dump_json(), status, headers, _MEDIA_TYPE)

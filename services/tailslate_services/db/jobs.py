@@ -27,21 +27,21 @@ _EVENTS_PER_READ = 200
 
 
 @dataclass(frozen=True)
-class Origin:
+class JobSource:
     """Where a job's video is."""
 
-    source: str
-    shown: str | None
-    """The source without its secrets; None for an upload."""
-    upload: str | None = None
-    """The key of the upload that the job is to own."""
+    address: str
+    redacted: str | None
+    """The address without its secrets; None for an upload."""
+    upload_key: str | None = None
+    """The upload's key in object storage. The job becomes its owner."""
 
 
 @dataclass(frozen=True)
 class Submission:
     """A request that has passed its checks."""
 
-    origin: Origin
+    source: JobSource
     name: str
     options: JobOptions
     uses: list[str]
@@ -66,15 +66,16 @@ def submit(db: Database, submission: Submission) -> Job:
     try:
         return _create(db, submission)
     except IntegrityError:
-        if not (key := submission.idempotency_key) or not (earlier := _with_key(db, key)):
+        if not (key := submission.idempotency_key) or not (earlier := with_key(db, key)):
             raise
     if earlier.request_digest != submission.digest:
         raise ConflictError(f"this Idempotency-Key made job {earlier.id}, from a different request")
     return describe(earlier)
 
 
-def has_key(db: Database, idempotency_key: str) -> bool:
-    return _with_key(db, idempotency_key) is not None
+def with_key(db: Database, idempotency_key: str) -> JobRow | None:
+    with db.read() as session:
+        return session.scalar(select(JobRow).where(JobRow.idempotency_key == idempotency_key))
 
 
 def get(db: Database, job_id: str) -> Job:
@@ -154,7 +155,7 @@ def cancel(db: Database, job_id: str) -> Job:
         return describe(job.row)
 
 
-def retry(db: Database, job_id: str, origin: Origin | None) -> Job:
+def retry(db: Database, job_id: str, source: JobSource | None) -> Job:
     """Carry on with a failed or cancelled job. Its finished segments are not scanned again."""
     with locked(db, job_id) as job:
         row = job.row
@@ -162,8 +163,8 @@ def retry(db: Database, job_id: str, origin: Origin | None) -> Job:
             raise ConflictError(
                 f"only a failed or cancelled job is retried, not a {row.status} one"
             )
-        if origin:
-            row.source, row.shown_source = origin.source, origin.shown
+        if source:
+            row.source, row.shown_source = source.address, source.redacted
             uploads.release(job.session, job_id)
         elif row.shown_source is None and not uploads.is_kept(job.session, job_id):
             raise ConflictError("the job's upload has expired; retry with a `source` for the video")
@@ -191,12 +192,12 @@ def remove(job: LockedJob) -> None:
 
 
 def _create(db: Database, submission: Submission) -> Job:
-    options, origin, webhook = submission.options, submission.origin, submission.options.webhook
+    options, source, webhook = submission.options, submission.source, submission.options.webhook
     row = JobRow(
         id=new_id(),
         name=submission.name,
-        source=origin.source,
-        shown_source=origin.shown,
+        source=source.address,
+        shown_source=source.redacted,
         pipelines={name: options.options.get(name, {}) for name in options.pipelines},
         uses=submission.uses,
         pins=submission.pins,
@@ -215,8 +216,8 @@ def _create(db: Database, submission: Submission) -> Job:
         session.add(row)
         session.flush()
         session.add_all(TagRow(job_id=row.id, key=k, value=v) for k, v in options.tags.items())
-        if origin.upload:
-            uploads.claim(session, origin.upload, row.id)
+        if source.upload_key:
+            uploads.claim(session, source.upload_key, row.id)
         job = LockedJob(db, session, row)
         job.add(TaskRow(kind="probe"))
         job.announce("tailslate.job.submitted")
@@ -229,8 +230,3 @@ def _row(session: Session, job_id: str) -> JobRow:
     if (row := session.get(JobRow, job_id)) is None:
         raise NoSuchJobError(job_id)
     return row
-
-
-def _with_key(db: Database, idempotency_key: str) -> JobRow | None:
-    with db.read() as session:
-        return session.scalar(select(JobRow).where(JobRow.idempotency_key == idempotency_key))

@@ -1,5 +1,7 @@
 """Keys and limits, on an API with no workers."""
 
+import socket
+
 import pytest
 
 from tailslate_services.client import Client
@@ -46,6 +48,24 @@ def test_only_probes_and_documents_are_open(api):
             status = api.http.request(method, route.replace("{id}", "0")).status_code
             assert status in ({401, 429} if route.startswith("/v1/") else {200}), route
     assert api.http.get("/v1/jobs", headers=key("w" * 21)).status_code in {401, 429}
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        "POST /v1/jobs",
+        "POST /v1/jobs/0/retry",
+        "PUT /v1/jobs/0/corrections",
+        "PUT /v1/pools/workers",
+    ],
+)
+def test_the_key_is_checked_before_the_body_is_read(api, route):
+    head = f"{route} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {KEYS['read']}\r\n"
+    with socket.create_connection(("127.0.0.1", api.settings["port"]), timeout=50) as connection:
+        connection.sendall(
+            f"{head}Content-Type: application/json\r\nContent-Length: 9\r\n\r\n".encode()
+        )
+        assert connection.recv(12) == b"HTTP/1.1 403"
 
 
 def test_an_upload_over_the_limit_is_refused_whether_or_not_it_says_its_size(api):

@@ -74,7 +74,10 @@ def test_events_follow_the_published_schema_and_resume_after_any(up, finished):
     assert events[-1].data["result"] == json.loads(up.client.export(finished.id, "json"))
 
     route = f"/v1/jobs/{finished.id}/events"
-    assert up.http.get(route, headers={"Last-Event-ID": "3"}).text.startswith("id: 4\n")
+    first = up.http.get(route, headers={"Last-Event-ID": "3"}).text.partition("\n\n")[0]
+    fields = dict(line.split(": ", 1) for line in first.split("\n"))
+    assert (fields["id"], fields["event"]) == ("4", events[3].type)
+    assert json.loads(fields["data"]) == events[3].model_dump(mode="json")
     assert up.http.get(route, params={"after": len(events)}).status_code == 204
 
 
@@ -175,6 +178,10 @@ FILE_PART = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r
     ("body", "status", "cause"),
     [
         (typed(b"{", "application/json"), 422, "not valid JSON"),
+        (typed(b'{"priority": NaN}', "application/json"), 422, "not valid JSON"),
+        (typed(b"[" * 60_000, "application/json"), 422, "not valid JSON"),
+        (typed(b"", "application/json"), 422, "source: Field required"),
+        (typed(b"null", "application/json"), 422, "body: "),
         (typed(b" " * 70_000, "application/json"), 413, "65,536 bytes"),
         (typed(b"video", "video/mp4"), 415, "multipart/form-data"),
         (typed(b"", "multipart/form-data"), 400, "boundary"),
@@ -192,6 +199,18 @@ def test_a_bad_body_is_refused(up, body, status, cause):
     answer = up.http.post("/v1/jobs", **body)
     assert answer.status_code == status
     assert cause in answer.json()["detail"]
+
+
+@pytest.mark.parametrize("kind", [None, "application/x-www-form-urlencoded", "text/plain"])
+def test_a_route_that_takes_only_json_reads_it_under_any_content_type(up, finished, kind):
+    headers = {"If-Match": '"0"'} | ({"Content-Type": kind} if kind else {})
+    for method, route in [
+        ("POST", f"/v1/jobs/{finished.id}/retry"),
+        ("PUT", f"/v1/jobs/{finished.id}/corrections"),
+        ("PUT", "/v1/pools/workers"),
+    ]:
+        answer = up.http.request(method, route, content=b'{"typo": 1}', headers=headers)
+        assert "typo: Extra inputs are not permitted" in answer.json()["detail"].split("; ")
 
 
 def test_an_upload_that_is_broken_off_leaves_nothing(up):

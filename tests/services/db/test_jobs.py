@@ -33,7 +33,7 @@ from tailslate_services.schemas.tasks import (
 from tests.servers.postgres import postgres
 
 SUBMISSION = jobs.Submission(
-    origin=jobs.Origin("/film.mp4", "/film.mp4"),
+    source=jobs.JobSource("/film.mp4", "/film.mp4"),
     name="film.mp4",
     options=JobOptions(tags={"team": "a"}),
     uses=["toy"],
@@ -190,7 +190,8 @@ def test_the_task_of_a_worker_with_no_heartbeat_counts_as_orphaned(db):
 def test_retention_takes_uploads_and_then_jobs_but_only_finished_ones(db):
     keys = [uploads.begin(db) for _ in range(2)]
     old, running = (
-        probed(db, 1, replace(SUBMISSION, origin=jobs.Origin("upload:", None, key))) for key in keys
+        probed(db, 1, replace(SUBMISSION, source=jobs.JobSource("upload:", None, key)))
+        for key in keys
     )
     jobs.cancel(db, old.id)
     retention.release_uploads(db, old.created_at)

@@ -1,8 +1,7 @@
-"""The routes under /v1/jobs."""
+"""Reading, following, cancelling and deleting jobs."""
 
 import asyncio
 import re
-import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import PurePosixPath
@@ -10,23 +9,20 @@ from typing import Annotated
 from urllib.parse import quote
 
 import structlog
-from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, HTTPException, Query, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import StringConstraints
 
 from tailslate.errors import TailslateError
 from tailslate.exports import EXPORTS, page
 from tailslate.result import Result
 from tailslate_services.api.auth import needs
-from tailslate_services.api.openapi import RETRY_BODY, SUBMIT_BODY
 from tailslate_services.api.platform import Platform, ThePlatform
-from tailslate_services.api.routes import submission
-from tailslate_services.api.uploads import read_json
 from tailslate_services.db import jobs
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.errors import GoneError, NoSuchJobError
-from tailslate_services.schemas.jobs import TAG_KEY, Job, JobPage, RetryRequest, Status
+from tailslate_services.schemas.jobs import TAG_KEY, Job, JobPage, Status
 
 log = structlog.get_logger()
 
@@ -35,8 +31,6 @@ router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 _TOKEN = r"^[0-9A-Za-z_-]{1,64}$"
 _MAX_SEQUENCE = 2**31 - 1
 _STREAM_POLL_S = 0.25
-# Proxies close a connection that is silent for a minute, some for half of that.
-_KEEP_ALIVE_S = 15
 
 _Tag = Annotated[str, StringConstraints(pattern=rf"^{TAG_KEY}=[^\x00]*$")]
 
@@ -48,23 +42,6 @@ async def _job_id(id: str) -> str:
 
 
 JobId = Annotated[str, Depends(_job_id)]
-
-
-@router.post("", status_code=202, dependencies=[needs("submit")], openapi_extra=SUBMIT_BODY)
-async def submit_job(
-    request: Request,
-    response: Response,
-    platform: ThePlatform,
-    idempotency_key: Annotated[str | None, Header(pattern=r"^[ -~]{1,255}$")] = None,
-) -> Job:
-    """Submit a video by its address, or upload one.
-
-    A repeat with the same `Idempotency-Key` gets the first request's job.
-    """
-    job = await submission.submit(request, platform, idempotency_key)
-    log.info("job accepted", job_id=job.id)
-    response.headers["Location"] = f"{router.prefix}/{job.id}"
-    return job
 
 
 @router.get("", dependencies=[needs("read")])
@@ -88,7 +65,7 @@ def get_job(id: JobId, platform: ThePlatform) -> Job:
     return jobs.get(platform.db, id)
 
 
-# Other formats, such as otio, are JSON too.
+# The response may be any JSON object, since some other formats, such as otio, are JSON too.
 @router.get("/{id}/result", dependencies=[needs("read")], response_model=Result | dict[str, object])
 async def get_result(
     id: JobId,
@@ -112,54 +89,47 @@ async def get_result(
     return Response(document, headers=headers, media_type=export.media_type)
 
 
-@router.get(
-    "/{id}/events",
-    dependencies=[needs("read")],
-    response_class=StreamingResponse,
-    responses={
-        200: {"content": {"text/event-stream": {}}},
-        204: {"description": "The job has ended, and there are no later events."},
-    },
-)
-def stream_events(
+def _resume_after(
     id: JobId,
     platform: ThePlatform,
+    response: Response,
     after: Annotated[int, Query(ge=0, le=_MAX_SEQUENCE, description="A `sequence`.")] = 0,
     last_event_id: Annotated[int, Header(ge=0, le=_MAX_SEQUENCE)] = 0,
-) -> Response:
-    """The job's events as server-sent events, from the first or `after` one, until it ends."""
+) -> int:
+    """A dependency, because the status and headers are fixed once the stream has begun."""
     after = max(after, last_event_id)
     events, ended = jobs.events(platform.db, id, after)
     if ended and not events:
-        return Response(status_code=204)  # This tells a browser's EventSource not to reconnect.
-    return StreamingResponse(
-        _follow(platform, id, after),
-        media_type="text/event-stream",
-        headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
-    )
+        raise HTTPException(204)  # This tells a browser's EventSource not to reconnect.
+    response.headers["Cache-Control"] = "no-store"
+    return after
+
+
+@router.get(
+    "/{id}/events",
+    dependencies=[needs("read")],
+    response_class=EventSourceResponse,
+    responses={204: {"description": "The job has ended, and there are no later events."}},
+)
+async def stream_events(
+    id: JobId, platform: ThePlatform, after: Annotated[int, Depends(_resume_after)]
+) -> AsyncIterator[ServerSentEvent]:
+    """The job's events as server-sent events, from the first or `after` one, until it ends."""
+    ended = False
+    with suppress(NoSuchJobError, *OUTAGES):  # The client gets the error when it reconnects.
+        while not (ended or platform.stopping):
+            events, ended = await run_in_threadpool(jobs.events, platform.db, id, after)
+            for event in events:
+                after = event.sequence
+                yield ServerSentEvent(id=str(after), event=event.type, raw_data=event.body)
+            if not (events or ended):
+                await asyncio.sleep(_STREAM_POLL_S)
 
 
 @router.post("/{id}/cancel", dependencies=[needs("submit")])
 def cancel_job(id: JobId, platform: ThePlatform) -> Job:
     job = jobs.cancel(platform.db, id)
     log.info("job cancelled", job_id=id)
-    return job
-
-
-@router.post(
-    "/{id}/retry", status_code=202, dependencies=[needs("submit")], openapi_extra=RETRY_BODY
-)
-async def retry_job(id: JobId, request: Request, platform: ThePlatform) -> Job:
-    """Carry on with a failed or cancelled job, from the segments that it has finished."""
-    source = (await read_json(request, RetryRequest)).source
-
-    def retry() -> Job:
-        origin = submission.origin_of(source, platform.settings) if source else None
-        platform.queue_limit.admit()
-        return jobs.retry(platform.db, id, origin)
-
-    job = await run_in_threadpool(retry)
-    log.info("job retried", job_id=id)
     return job
 
 
@@ -171,7 +141,7 @@ def delete_job(id: JobId, platform: ThePlatform) -> None:
 
 
 async def _stills(platform: Platform, job_id: str, moments: list[float]) -> dict[float, bytes]:
-    """Those up to the first that cannot be had. The page is of use without them."""
+    """Frames for the HTML export. It stops at the first that fails: the page works without them."""
     stills = {}
     with suppress(GoneError, TailslateError):
         footage = await run_in_threadpool(jobs.footage, platform.db, job_id)
@@ -179,20 +149,3 @@ async def _stills(platform: Platform, job_id: str, moments: list[float]) -> dict
             async with platform.decoders.borrow() as decoder:
                 stills[at_s] = await decoder.still(footage, at_s, page.STILL_SIZE)
     return stills
-
-
-async def _follow(platform: Platform, job_id: str, after: int) -> AsyncIterator[str]:
-    ended, spoke_at = False, time.monotonic()
-    while not (ended or platform.stopping):
-        try:
-            events, ended = await run_in_threadpool(jobs.events, platform.db, job_id, after)
-        except (NoSuchJobError, *OUTAGES):
-            return  # The client learns which when it reconnects.
-        if events:
-            after, spoke_at = events[-1].sequence, time.monotonic()
-            yield "".join(f"id: {e.sequence}\nevent: {e.type}\ndata: {e.body}\n\n" for e in events)
-        elif time.monotonic() - spoke_at > _KEEP_ALIVE_S:
-            spoke_at = time.monotonic()
-            yield ":\n\n"
-        elif not ended:
-            await asyncio.sleep(_STREAM_POLL_S)

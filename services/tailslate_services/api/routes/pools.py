@@ -1,16 +1,13 @@
-"""The pools that the scaler sizes. The scaler and the API meet only in the store."""
+"""The pools that the scaler sizes. The API and the scaler talk only through the database."""
 
-import asyncio
-
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, HTTPException
 from pydantic import ValidationError
 
 from tailslate_services.api.auth import needs
-from tailslate_services.api.openapi import POOL_BODY
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.api.uploads import read_json
+from tailslate_services.api.problems import invalid
+from tailslate_services.api.routes.json_body import JsonRoute
 from tailslate_services.db import pools
-from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import now
 from tailslate_services.scaler.report import Report
 from tailslate_services.schemas.limits import Terms
@@ -26,7 +23,7 @@ from tailslate_services.schemas.pools import (
     ScalerStatus,
 )
 
-router = APIRouter(prefix="/v1/pools", tags=["pools"])
+router = APIRouter(prefix="/v1/pools", tags=["pools"], route_class=JsonRoute)
 
 
 @router.get("", dependencies=[needs("read")])
@@ -44,18 +41,14 @@ def list_pools(platform: ThePlatform) -> Pools:
 
 @router.get("/history", dependencies=[needs("read")])
 def get_pool_history(platform: ThePlatform) -> PoolHistory:
-    """The sizes and the backlog at each of the scaler's latest turns."""
+    """The sizes and the backlog at each of the scaler's latest runs."""
     return PoolHistory(samples=pools.samples(platform.db))
 
 
-@router.put("/{name}", dependencies=[needs("admin")], openapi_extra=POOL_BODY)
-async def set_pool(name: PoolName, request: Request, platform: ThePlatform) -> Pool:
+@router.put("/{name}", dependencies=[needs("admin")])
+def set_pool(name: PoolName, platform: ThePlatform, change: PoolChange = PoolChange()) -> Pool:  # noqa: B008
     """A policy takes effect at once, and resources by a rollout that drains each member."""
-    change = await read_json(request, PoolChange)
-    return await asyncio.to_thread(_change, platform.db, name, change)
-
-
-def _change(db: Database, name: PoolName, change: PoolChange) -> Pool:
+    db = platform.db
     report = pools.report(db)
     terms, overrides = report.terms if report else Terms(), None
     try:
@@ -65,11 +58,8 @@ def _change(db: Database, name: PoolName, change: PoolChange) -> Pool:
         if change.resources:
             terms.check_resources(change.resources)
     except ValidationError as error:
-        faults = [
-            ".".join(["policy", *map(str, each["loc"])]) + f": {each['msg']}"
-            for each in error.errors()
-        ]
-        raise HTTPException(422, "; ".join(faults).replace("Value error, ", "")) from None
+        detail = invalid(error, "policy").detail
+        raise HTTPException(422, detail.replace("Value error, ", "")) from None
     except ValueError as error:
         raise HTTPException(422, str(error)) from None
     pools.ask(db, name, overrides, change.resources)

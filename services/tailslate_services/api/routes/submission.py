@@ -1,65 +1,94 @@
-"""From a request to a new job."""
+"""The routes that put a job in the queue: submitting one, and retrying one."""
 
 import json
 import re
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from hashlib import sha256
+from typing import Annotated
 from urllib.parse import unquote
 
-from fastapi import HTTPException, Request
+import structlog
+from fastapi import APIRouter, Body, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from tailslate.engine.registry import load_pipelines, models_used, pipeline_class
 from tailslate.media.http import redact
-from tailslate_services.api.platform import Platform
-from tailslate_services.api.uploads import Form, parse_json, read_json, validate
+from tailslate_services.api.auth import needs
+from tailslate_services.api.platform import Platform, ThePlatform
+from tailslate_services.api.routes.jobs import JobId
+from tailslate_services.api.routes.json_body import JsonRoute
+from tailslate_services.api.uploads import OPENAPI_BODY, UploadForm
 from tailslate_services.db import jobs, uploads
 from tailslate_services.db.engine import OUTAGES
-from tailslate_services.db.jobs import Origin, Submission
-from tailslate_services.schemas.jobs import Job, JobOptions, JobRequest
+from tailslate_services.db.jobs import JobSource, Submission
+from tailslate_services.schemas.jobs import Job, JobOptions, JobRequest, RetryRequest
 from tailslate_services.settings.commands import ApiSettings
 from tailslate_services.sources.addresses import UrlRefusedError, check_url
 from tailslate_services.sources.opening import UPLOAD, check_source
 
-_JSON_FIELDS = {"options", "tags", "webhook"}
-_NAME_CHARACTERS = 256
+log = structlog.get_logger()
+
+_MAX_NAME_CHARACTERS = 256
 
 
-async def submit(request: Request, platform: Platform, key: str | None) -> Job:
-    match request.headers.get("Content-Type", "").partition(";")[0].strip().lower():
-        case "application/json":
-            return await _submit_source(await read_json(request, JobRequest), platform, key)
-        case "multipart/form-data":
-            return await _submit_upload(request, platform, key)
-        case _:
-            raise HTTPException(415, "send application/json, or multipart/form-data with a file")
+class _JsonOrUploadRoute(JsonRoute):
+    def is_json(self, request: Request) -> bool:
+        return self.openapi_extra != OPENAPI_BODY or _media_type(request) == "application/json"
 
 
-def origin_of(source: str, settings: ApiSettings) -> Origin:
-    check_source(source, settings.sources)
-    return Origin(source, shown=source if source.startswith("s3://") else redact(source))
+router = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=_JsonOrUploadRoute)
 
 
-async def _submit_source(request: JobRequest, platform: Platform, key: str | None) -> Job:
-    def check() -> tuple[Origin, list[str]]:
-        checked = origin_of(request.source, platform.settings), _check(request, platform.settings)
-        _make_room(platform, key)
-        return checked
+@router.post("", status_code=202, dependencies=[needs("submit")], openapi_extra=OPENAPI_BODY)
+async def submit_job(
+    request: Request,
+    response: Response,
+    platform: ThePlatform,
+    body: JobRequest = Body(None),  # noqa: B008
+    idempotency_key: Annotated[str | None, Header(pattern=r"^[ -~]{1,255}$")] = None,
+) -> Job:
+    """Submit a video by its address, or upload one.
 
-    origin, uses = await run_in_threadpool(check)
-    path = origin.shown or ""
-    name = _name(path if path.startswith(("/", "s3://")) else unquote(path))
-    return await _create(platform, origin, name, request, uses, key, content="")
+    A repeat with the same `Idempotency-Key` gets the first request's job.
+    """
+    if body:
+        job = await _submit_address(body, platform, idempotency_key)
+    elif _media_type(request) == "multipart/form-data":
+        job = await _submit_upload(request, platform, idempotency_key)
+    else:
+        raise HTTPException(415, "send application/json, or multipart/form-data with a file")
+    log.info("job accepted", job_id=job.id)
+    response.headers["Location"] = f"{router.prefix}/{job.id}"
+    return job
+
+
+@router.post("/{id}/retry", status_code=202, dependencies=[needs("submit")])
+def retry_job(id: JobId, platform: ThePlatform, body: RetryRequest = RetryRequest()) -> Job:  # noqa: B008
+    """Carry on with a failed or cancelled job, from the segments that it has finished."""
+    source = _checked_source(body.source, platform.settings) if body.source else None
+    platform.queue_limit.admit()
+    job = jobs.retry(platform.db, id, source)
+    log.info("job retried", job_id=id)
+    return job
+
+
+async def _submit_address(request: JobRequest, platform: Platform, key: str | None) -> Job:
+    source = await run_in_threadpool(_checked_source, request.source, platform.settings)
+    uses = await run_in_threadpool(_check_options, request, platform.settings)
+    await run_in_threadpool(platform.queue_limit.admit, key)
+    path = source.redacted or ""
+    name = _file_name(path if path.startswith(("/", "s3://")) else unquote(path))
+    return await _create(platform, source, name, request, uses, key, file_digest="")
 
 
 async def _submit_upload(request: Request, platform: Platform, key: str | None) -> Job:
     settings, db = platform.settings, platform.db
-    await run_in_threadpool(_make_room, platform, key)
-    form = Form(request, round(settings.submission.max_upload_gb * 1e9))
-    name = _name(await form.read_up_to_file())
-    # A fault in what came before the file should not cost the caller the whole upload.
-    for pipeline in _options(form.fields).pipelines:
+    await run_in_threadpool(platform.queue_limit.admit, key)
+    form = UploadForm(request, round(settings.submission.max_upload_gb * 1e9))
+    name = _file_name(await form.read_up_to_file())
+    # Check the fields that came before the file now, so that a typo does not cost a whole upload.
+    for pipeline in form.options().pipelines:
         await run_in_threadpool(pipeline_class, pipeline)
 
     digest = sha256()
@@ -74,29 +103,29 @@ async def _submit_upload(request: Request, platform: Platform, key: str | None) 
     try:
         if not await platform.storage.upload(upload, content()):
             raise HTTPException(422, "the file is empty")
-        options = _options(form.fields)
-        uses = await run_in_threadpool(_check, options, settings)
-        origin = Origin(UPLOAD + upload, shown=None, upload=upload)
-        return await _create(platform, origin, name, options, uses, key, digest.hexdigest())
+        options = form.options()
+        uses = await run_in_threadpool(_check_options, options, settings)
+        source = JobSource(UPLOAD + upload, redacted=None, upload_key=upload)
+        return await _create(platform, source, name, options, uses, key, digest.hexdigest())
     finally:
-        with suppress(*OUTAGES):  # It then expires in a day.
+        with suppress(*OUTAGES):  # If the database is down, the upload expires in a day anyway.
             await run_in_threadpool(uploads.abandon, db, upload)
 
 
 async def _create(
     platform: Platform,
-    origin: Origin,
+    source: JobSource,
     name: str,
     options: JobOptions,
     uses: list[str],
     key: str | None,
-    content: str,
+    file_digest: str,
 ) -> Job:
-    # Without defaults, so that a field which a later release adds leaves the digest as it is.
-    sent = json.dumps([options.model_dump(exclude_defaults=True), content], sort_keys=True)
+    # Defaults are left out, so that a field which a later release adds does not change the digest.
+    sent = json.dumps([options.model_dump(exclude_defaults=True), file_digest], sort_keys=True)
     pins = await platform.models.pins(uses)
     submission = Submission(
-        origin=origin,
+        source=source,
         name=options.name or name,
         options=options,
         uses=uses,
@@ -109,14 +138,13 @@ async def _create(
     return await run_in_threadpool(jobs.submit, platform.db, submission)
 
 
-def _make_room(platform: Platform, key: str | None) -> None:
-    """A repeated request adds no job, so it is answered even when the queue is full."""
-    if not (key and jobs.has_key(platform.db, key)):
-        platform.queue_limit.admit()
+def _checked_source(address: str, settings: ApiSettings) -> JobSource:
+    check_source(address, settings.sources)
+    return JobSource(address, redacted=address if address.startswith("s3://") else redact(address))
 
 
-def _check(options: JobOptions, settings: ApiSettings) -> list[str]:
-    """Refuse what cannot be run, and return the models that the job uses."""
+def _check_options(options: JobOptions, settings: ApiSettings) -> list[str]:
+    """Refuse options that cannot be run, and return the names of the models that the job uses."""
     if stray := sorted(options.options.keys() - options.pipelines):
         raise HTTPException(422, f"options: {stray[0]!r} is not one of the job's pipelines")
     try:
@@ -133,21 +161,10 @@ def _check(options: JobOptions, settings: ApiSettings) -> list[str]:
     return models_used(load_pipelines({p: options.options.get(p, {}) for p in options.pipelines}))
 
 
-def _options(fields: Iterable[tuple[str, str]]) -> JobOptions:
-    """`pipelines` may be repeated, have commas, or be a JSON array."""
-    values: dict[str, object] = {}
-    pipelines: list[str] = []
-    for name, text in fields:
-        if name in _JSON_FIELDS or (name == "pipelines" and text.lstrip().startswith("[")):
-            values[name] = parse_json(text, name)
-        elif name == "pipelines":
-            pipelines += filter(None, map(str.strip, text.split(",")))
-            values[name] = pipelines
-        else:
-            values[name] = text
-    return validate(JobOptions, values)
+def _media_type(request: Request) -> str:
+    return request.headers.get("Content-Type", "").partition(";")[0].strip().lower()
 
 
-def _name(path: str) -> str:
+def _file_name(path: str) -> str:
     name = re.split(r"[/\\]", path)[-1]
-    return re.sub(r"[\x00-\x1f\x7f]", " ", name).strip()[:_NAME_CHARACTERS] or "video"
+    return re.sub(r"[\x00-\x1f\x7f]", " ", name).strip()[:_MAX_NAME_CHARACTERS] or "video"

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Response
 router = APIRouter(include_in_schema=False)
 
 _FOLDER = Path(str(files("tailslate_services").joinpath("web")))
-# Our own table: a system's may call JavaScript plain text, and browsers then refuse it.
+# Not `mimetypes`: on some systems it calls JavaScript plain text, and browsers then refuse it.
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _FILES = {
     path.relative_to(_FOLDER).as_posix(): path
@@ -25,7 +25,7 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-cache",  # Modules of two releases must not meet.
+    "Cache-Control": "no-cache",  # After an upgrade, no cached old script may run.
 }
 
 
