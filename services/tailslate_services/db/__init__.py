@@ -1,1 +1,2 @@
-"""The job store, on SQLite or PostgreSQL. Each public function is one transaction."""
+"""The database, SQLite or PostgreSQL. A function that takes a `Session` joins the caller's
+transaction, and one that takes the `Database` opens its own."""

@@ -1,4 +1,4 @@
-"""Events on their way to webhooks."""
+"""Events that have yet to be delivered to webhooks."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -11,9 +11,9 @@ from tailslate_services.schemas.jobs import WebhookStatus
 
 
 def claim(db: Database, limit: int, seconds: float) -> Sequence[DeliveryRow]:
-    """Deliveries that are due. Nobody else is given them for so many seconds."""
+    """Lease the deliveries that are due: no other process gets them for `seconds`."""
     due = select(DeliveryRow).where(DeliveryRow.due_at <= now()).order_by(DeliveryRow.due_at)
-    with db.read() as session:  # There are usually none, which should cost no write lock.
+    with db.read() as session:  # Usually none is due, so check before taking a write lock.
         if session.scalar(due.limit(1)) is None:
             return ()
     with db.write() as session:
@@ -30,8 +30,8 @@ def postpone(db: Database, delivery: DeliveryRow, seconds: float) -> None:
         session.execute(this.values(due_at=now() + timedelta(seconds=seconds)))
 
 
-def settle(db: Database, delivery: DeliveryRow, status: WebhookStatus) -> None:
-    # A job that has been retried since is waiting for another delivery.
+def finish(db: Database, delivery: DeliveryRow, status: WebhookStatus) -> None:
+    # A job that has been retried meanwhile stays `pending`, since it will have a new delivery.
     job = update(JobRow).where(JobRow.id == delivery.job_id, JobRow.finished_at.is_not(None))
     with db.write() as session:
         session.execute(job.values(webhook_status=status))

@@ -19,7 +19,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
 from tailslate_services.db.errors import DatabaseError
-from tailslate_services.db.queue import Queue
+from tailslate_services.db.queue import TaskQueue
 from tailslate_services.db.tables import now
 
 OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeoutError)
@@ -40,7 +40,7 @@ class Database:
     def __init__(self, url: str) -> None:
         self.engine = _engine(_parse(url))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
-        self.queue = Queue(self.engine)
+        self.queue = TaskQueue(self.engine)
 
     def __enter__(self) -> Self:
         return self
@@ -48,15 +48,13 @@ class Database:
     def __exit__(self, *exception: object) -> None:
         self.engine.dispose()
 
-    @contextmanager
-    def read(self) -> Iterator[Session]:
-        with Session(self.engine) as session:
-            yield session
+    def read(self) -> Session:
+        return Session(self.engine)
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         with Session(self.engine, expire_on_commit=False) as session, session.begin():
-            if self.is_sqlite:  # It has no row locks, so `FOR UPDATE` needs this one.
+            if self.is_sqlite:  # SQLite ignores `FOR UPDATE`, so take its one write lock.
                 session.execute(text("BEGIN IMMEDIATE"))
             yield session
 
@@ -66,7 +64,7 @@ class Database:
 
 
 def cause(error: Exception) -> str:
-    """One line on a database's error, without the statement."""
+    """The first line of an error's message, without the SQL statement."""
     inner = error.orig if isinstance(error, DBAPIError) else error
     return str(inner).partition("\n")[0]
 

@@ -1,8 +1,8 @@
-"""What the store refuses."""
+"""The errors with which the database layer refuses a request."""
 
 
 class DatabaseError(Exception):
-    """The root of the store's errors. The message is fit to show to a user."""
+    """The base of these errors. The message is fit to show to a user."""
 
 
 class NoSuchJobError(DatabaseError):
@@ -19,4 +19,4 @@ class StaleError(DatabaseError):
 
 
 class GoneError(DatabaseError):
-    """It was kept for a time, and that time is over."""
+    """What was asked for has been deleted, because its retention period is over."""

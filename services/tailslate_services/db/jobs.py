@@ -1,26 +1,17 @@
-"""What the API does with jobs."""
+"""Creating, reading, cancelling, retrying and deleting jobs, for the API."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import func, select
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
 
 from tailslate.result import Result, VideoSummary
 from tailslate_services.db import uploads
 from tailslate_services.db.engine import Database
-from tailslate_services.db.errors import ConflictError, GoneError, NoSuchJobError
-from tailslate_services.db.lifecycle import LockedJob, corrected, describe, locked
-from tailslate_services.db.tables import (
-    EventRow,
-    JobRow,
-    ResultRow,
-    TagRow,
-    TaskRow,
-    new_id,
-    now,
-)
+from tailslate_services.db.errors import ConflictError, GoneError
+from tailslate_services.db.lifecycle import LockedJob, corrected, describe, job_row, locked
+from tailslate_services.db.tables import EventRow, JobRow, ResultRow, TagRow, TaskRow, new_id, now
 from tailslate_services.schemas.jobs import UNFINISHED, Job, JobOptions, JobPage, Status
 
 _EVENTS_PER_READ = 200
@@ -39,7 +30,7 @@ class JobSource:
 
 @dataclass(frozen=True)
 class Submission:
-    """A request that has passed its checks."""
+    """A request for a new job, once it has been validated."""
 
     source: JobSource
     name: str
@@ -50,12 +41,12 @@ class Submission:
     max_wait_s: float
     idempotency_key: str | None
     digest: str
-    """Of all that the caller sent, to tell a repeat from another request under the same key."""
+    """A hash of the request, to tell a repeat from a reuse of the idempotency key."""
 
 
 @dataclass(frozen=True)
 class Footage:
-    """What it takes to open a job's video again."""
+    """A job's source and what its probe found: enough to open the same video again."""
 
     source: str
     video: VideoSummary
@@ -80,7 +71,7 @@ def with_key(db: Database, idempotency_key: str) -> JobRow | None:
 
 def get(db: Database, job_id: str) -> Job:
     with db.read() as session:
-        return describe(_row(session, job_id))
+        return describe(job_row(session, job_id))
 
 
 def page(
@@ -109,7 +100,7 @@ def page(
 
 def result(db: Database, job_id: str, with_corrections: bool = True) -> tuple[Job, Result]:
     with db.read() as session:
-        job = describe(row := _row(session, job_id))
+        job = describe(row := job_row(session, job_id))
         if (stored := session.get(ResultRow, job_id)) is None:
             why = f": {job.error.message}" if job.error else ""
             raise ConflictError(f"the job has no result, as its status is {job.status}{why}")
@@ -118,12 +109,12 @@ def result(db: Database, job_id: str, with_corrections: bool = True) -> tuple[Jo
 
 
 def footage(db: Database, job_id: str) -> Footage:
-    """Only once a worker has probed the video, and found it within the limits."""
+    """Refused until a worker has probed the video and found it within the limits."""
     with db.read() as session:
-        row = _row(session, job_id)
+        row = job_row(session, job_id)
         if row.video is None:
             raise ConflictError("the job's video has not been probed")
-        if row.shown_source is None and not uploads.is_kept(session, job_id):
+        if row.redacted_source is None and not uploads.exists_for(session, job_id):
             raise GoneError("the job's upload has expired; submit the video again to see it")
         return Footage(row.source, VideoSummary.model_validate(row.video))
 
@@ -131,7 +122,7 @@ def footage(db: Database, job_id: str) -> Footage:
 def events(db: Database, job_id: str, after: int) -> tuple[Sequence[EventRow], bool]:
     """The job's next few events, and whether they are the last of a finished job."""
     with db.read() as session:
-        row = _row(session, job_id)
+        row = job_row(session, job_id)
         rows: Sequence[EventRow] = ()
         if row.sequence > after:
             later = select(EventRow).where(EventRow.job_id == job_id, EventRow.sequence > after)
@@ -164,17 +155,17 @@ def retry(db: Database, job_id: str, source: JobSource | None) -> Job:
                 f"only a failed or cancelled job is retried, not a {row.status} one"
             )
         if source:
-            row.source, row.shown_source = source.address, source.redacted
+            row.source, row.redacted_source = source.address, source.redacted
             uploads.release(job.session, job_id)
-        elif row.shown_source is None and not uploads.is_kept(job.session, job_id):
+        elif row.redacted_source is None and not uploads.exists_for(job.session, job_id):
             raise ConflictError("the job's upload has expired; retry with a `source` for the video")
         row.status, row.queued_at, row.retries = "queued", now(), row.retries + 1
         row.error_code = row.error_message = row.started_at = row.finished_at = None
         row.webhook_status = "pending" if row.webhook_url else None
         for task in job.tasks("stopped"):
-            task.failures = task.losses = 0
-            job.dispatch(task)
-        job.announce("tailslate.job.submitted")
+            task.failures = task.workers_lost = 0
+            job.enqueue(task)
+        job.emit_job("tailslate.job.submitted")
         return describe(row)
 
 
@@ -182,13 +173,7 @@ def delete(db: Database, job_id: str) -> None:
     with locked(db, job_id) as job:
         if job.row.status in UNFINISHED:
             job.cancel()
-        remove(job)
-
-
-def remove(job: LockedJob) -> None:
-    uploads.release(job.session, job.row.id)
-    job.session.flush()
-    job.session.delete(job.row)
+        job.delete()
 
 
 def _create(db: Database, submission: Submission) -> Job:
@@ -197,7 +182,7 @@ def _create(db: Database, submission: Submission) -> Job:
         id=new_id(),
         name=submission.name,
         source=source.address,
-        shown_source=source.redacted,
+        redacted_source=source.redacted,
         pipelines={name: options.options.get(name, {}) for name in options.pipelines},
         uses=submission.uses,
         pins=submission.pins,
@@ -220,13 +205,7 @@ def _create(db: Database, submission: Submission) -> Job:
             uploads.claim(session, source.upload_key, row.id)
         job = LockedJob(db, session, row)
         job.add(TaskRow(kind="probe"))
-        job.announce("tailslate.job.submitted")
+        job.emit_job("tailslate.job.submitted")
         if submission.waiting_for:
             job.wait(submission.waiting_for)
         return describe(row)
-
-
-def _row(session: Session, job_id: str) -> JobRow:
-    if (row := session.get(JobRow, job_id)) is None:
-        raise NoSuchJobError(job_id)
-    return row

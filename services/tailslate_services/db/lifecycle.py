@@ -1,6 +1,6 @@
-"""The changes that a job goes through, each with its event, under the lock on the job's row.
+"""A job's changes of state. Each is made, with its event, under the lock on the job's row.
 
-That lock is what puts a job's events in order, and what lets only one writer end it.
+That lock puts a job's events in order, and lets only one writer end the job.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,10 +11,10 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result, VideoSummary
-from tailslate_services.db import outbox
+from tailslate_services.db import outbox, uploads
 from tailslate_services.db.engine import OUTAGES, Database
 from tailslate_services.db.errors import NoSuchJobError
-from tailslate_services.db.queue import place
+from tailslate_services.db.queue import queue_position
 from tailslate_services.db.tables import (
     OPEN,
     CorrectionsRow,
@@ -36,12 +36,14 @@ MAX_INLINE_RESULT_BYTES = 200_000
 
 
 class LockedJob:
+    """A job whose row is locked in an open transaction. `locked` makes one."""
+
     def __init__(self, db: Database, session: Session, row: JobRow) -> None:
         self._queue = db.queue
         self.session = session
         self.row = row
-        self.withdrawn: list[str] = []
-        """The tickets, now void, that are still in the queue."""
+        self.stale_attempts: list[str] = []
+        """The ids of attempts that were withdrawn, but are still in DBOS's queue."""
 
     def tasks(self, *states: TaskState) -> Sequence[TaskRow]:
         mine = select(TaskRow).where(TaskRow.job_id == self.row.id, TaskRow.state.in_(states))
@@ -51,21 +53,21 @@ class LockedJob:
         last = select(func.max(TaskRow.number)).where(TaskRow.job_id == self.row.id)
         for number, task in enumerate(tasks, (self.session.scalar(last) or 0) + 1):
             task.job_id, task.number, task.created_at = self.row.id, number, now()
-            self.dispatch(task)
+            self.enqueue(task)
         self.session.add_all(tasks)
 
-    def dispatch(self, task: TaskRow, delay_s: float = 0) -> None:
-        """Queue an attempt. Whoever holds the task's old ticket can no longer change anything."""
+    def enqueue(self, task: TaskRow, delay_s: float = 0) -> None:
+        """Queue a new attempt, or park the task. An earlier attempt can no longer write."""
         row = self.row
         if task.uses_models and row.waiting_for:
-            task.state, task.ticket = "parked", None
+            task.state, task.attempt_id = "parked", None
             return
-        task.state, task.ticket = "queued", new_id()
-        position = place(row.queued_at, row.priority, row.duration_s or 0)
-        self._queue.put(self.session, task.ticket, position, delay_s)
+        task.state, task.attempt_id = "queued", new_id()
+        position = queue_position(row.queued_at, row.priority, row.duration_s or 0)
+        self._queue.put(self.session, task.attempt_id, position, delay_s)
 
     def wait(self, reason: str) -> None:
-        """Park the tasks that need a model, so that they keep no worker from other jobs."""
+        """Park the tasks that need a model, so that workers are free for other jobs meanwhile."""
         row = self.row
         if row.waiting_for:
             return
@@ -75,7 +77,7 @@ class LockedJob:
             if task.uses_models:
                 self._withdraw(task, "parked")
         if not row.waited_s:
-            self.announce("tailslate.job.waiting")
+            self.emit_job("tailslate.job.waiting")
 
     def resume(self) -> None:
         row = self.row
@@ -83,7 +85,7 @@ class LockedJob:
             row.waited_s = row.max_wait_s - (row.wait_deadline - now()).total_seconds()
         row.waiting_for = row.wait_deadline = None
         for task in self.tasks("parked"):
-            self.dispatch(task)
+            self.enqueue(task)
 
     def succeed(self, result: Result) -> None:
         self.session.add(ResultRow(job_id=self.row.id, body=result.model_dump_json()))
@@ -96,21 +98,28 @@ class LockedJob:
             result=result if fits else None,
             result_url=f"/v1/jobs/{self.row.id}/result",
         )
-        self._call_back(self.emit("tailslate.job.succeeded", data))
+        self._queue_webhook(self.emit("tailslate.job.succeeded", data))
 
     def fail(self, failure: Failure) -> None:
         self.row.error_code, self.row.error_message = failure.code, failure.message
         self._end("failed")
-        self._call_back(self.announce("tailslate.job.failed"))
+        self._queue_webhook(self.emit_job("tailslate.job.failed"))
 
     def cancel(self) -> None:
         self._end("cancelled")
-        self._call_back(self.announce("tailslate.job.cancelled"))
+        self._queue_webhook(self.emit_job("tailslate.job.cancelled"))
 
-    def announce(self, type: JobEventType) -> EventRow:
+    def delete(self) -> None:
+        uploads.release(self.session, self.row.id)
+        self.session.flush()
+        self.session.delete(self.row)
+
+    def emit_job(self, type: JobEventType) -> EventRow:
+        """Write an event whose data is the job itself."""
         return self.emit(type, describe(self.row))
 
     def emit(self, type: str, data: Document) -> EventRow:
+        """Write an event, both for the job's event stream and for Kafka."""
         row = self.row
         row.sequence += 1
         body = outbox.put(self.session, type, row.id, row.sequence, data)
@@ -126,11 +135,11 @@ class LockedJob:
             self._withdraw(task, "stopped")
 
     def _withdraw(self, task: TaskRow, state: TaskState) -> None:
-        if task.state == "queued" and task.ticket:
-            self.withdrawn.append(task.ticket)
-        task.state, task.ticket = state, None
+        if task.state == "queued" and task.attempt_id:
+            self.stale_attempts.append(task.attempt_id)
+        task.state, task.attempt_id = state, None
 
-    def _call_back(self, event: EventRow) -> None:
+    def _queue_webhook(self, event: EventRow) -> None:
         if (row := self.row).webhook_url:
             self.session.add(
                 DeliveryRow(
@@ -144,16 +153,20 @@ class LockedJob:
             )
 
 
+def job_row(session: Session, job_id: str, *, lock: bool = False) -> JobRow:
+    if (row := session.get(JobRow, job_id, with_for_update=lock or None)) is None:
+        raise NoSuchJobError(job_id)
+    return row
+
+
 @contextmanager
 def locked(db: Database, job_id: str) -> Iterator[LockedJob]:
     with db.write() as session:
-        if (row := session.get(JobRow, job_id, with_for_update=True)) is None:
-            raise NoSuchJobError(job_id)
-        job = LockedJob(db, session, row)
+        job = LockedJob(db, session, job_row(session, job_id, lock=True))
         yield job
-    # Only tidying: a worker that draws a void ticket drops it.
+    # This may fail without harm: a worker that takes a stale attempt drops it.
     with suppress(*OUTAGES):
-        db.queue.forget(job.withdrawn)
+        db.queue.remove(job.stale_attempts)
 
 
 def corrections_of(session: Session, fingerprint: str) -> Corrections:
@@ -180,7 +193,7 @@ def describe(row: JobRow) -> Job:
         error=error,
         waiting=waiting,
         name=row.name,
-        source=row.shown_source,
+        source=row.redacted_source,
         video=VideoSummary.model_validate(row.video) if row.video else None,
         pipelines=list(row.pipelines),
         options={name: options for name, options in row.pipelines.items() if options},

@@ -21,7 +21,7 @@ _ADVISORY_LOCK = int.from_bytes(b"tailslat")
 
 def migrate(db: Database) -> None:
     """Safe to run again, and from several processes at once."""
-    with _alone(db):
+    with _migration_lock(db):
         if not _is_current(db):
             with db.write() as session:
                 config = _config()
@@ -32,7 +32,7 @@ def migrate(db: Database) -> None:
 
 @contextmanager
 def open_database(url: str, *, migrate_first: bool) -> Iterator[Database]:
-    """The database of a service that is starting."""
+    """Open the database for a service: migrate it, or refuse it if its schema is out of date."""
     with Database(url) as db:
         if migrate_first:
             migrate(db)
@@ -60,12 +60,13 @@ def _config() -> Config:
 
 
 @contextmanager
-def _alone(db: Database) -> Iterator[None]:
+def _migration_lock(db: Database) -> Iterator[None]:
     if db.is_sqlite:
         with FileLock(f"{db.engine.url.database}.lock"):
             yield
         return
-    # No waiting in a statement: DBOS builds indexes concurrently, which waits for all statements.
+    # Poll for the lock. A blocking call would deadlock with DBOS's CREATE INDEX CONCURRENTLY,
+    # which waits for every running statement.
     with db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         while not connection.scalar(select(func.pg_try_advisory_lock(_ADVISORY_LOCK))):
             time.sleep(0.2)

@@ -1,4 +1,4 @@
-"""Events on their way to Kafka."""
+"""The transactional outbox: events that have yet to be sent to Kafka."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
@@ -17,9 +17,9 @@ def event_id(subject: str, sequence: int) -> str:
 
 
 def put(session: Session, type: str, subject: str, sequence: int, data: Document) -> str:
-    """Add an event to the transaction that it tells of, and return its JSON.
+    """Write an event in the transaction that makes the change, and return its JSON.
 
-    The caller sees to it that one subject's events are written one at a time.
+    The caller must hold the lock on the subject's row, which keeps its events in order.
     """
     event = Event(
         id=event_id(subject, sequence),

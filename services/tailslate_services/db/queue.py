@@ -1,7 +1,8 @@
-"""The task queue, which is DBOS's. Each attempt at a task is one workflow, named by its ticket.
+"""The task queue. This is the only module that uses DBOS.
 
-No workflow waits for another: the transaction that ends a task enqueues what follows it. So
-nothing holds a worker's slot unless it is working, however many jobs there are.
+Each attempt at a task is one DBOS workflow, whose id is the attempt's id. No workflow waits for
+another: the transaction that finishes a task enqueues the next. So a job occupies a worker only
+while one of its tasks runs.
 """
 
 import logging
@@ -23,30 +24,30 @@ from sqlalchemy.orm import Session
 _APPLICATION = "tailslate"
 _QUEUE = "tasks"
 _WORKFLOW = "task"
-# DBOS runs a workflow only under the version that enqueued it. Ours must survive upgrades.
+# DBOS runs a workflow only under the version that enqueued it, so this stays fixed across releases.
 _VERSION = "1"
 # How often an idle worker looks for work. One that has just finished a task looks at once.
-POLL_S = 0.5
+_POLL_S = 0.5
 
-# DBOS's priority is a 32-bit number. As seconds from here, it lasts until about 2085.
+# DBOS's priority is a 32-bit number. As seconds since this date, it fits until about 2085.
 _EPOCH = datetime(2020, 1, 1, tzinfo=UTC)
 _DAY_S = 24 * 60 * 60
 # Longer than any backlog should be, so that in practice a higher priority always goes first.
 _PRIORITY_STEP_S = 7 * _DAY_S
-_SWEEP_SIZE = 1000
+_CLEANUP_BATCH = 1000
 
 
-def place(queued_at: datetime, priority: int, duration_s: float) -> int:
-    """Where a job's tasks stand in the queue; lower goes first.
+def queue_position(queued_at: datetime, priority: int, duration_s: float) -> int:
+    """The DBOS priority of a job's tasks; lower goes first.
 
-    A job stands at the time when its video would end, had it been played from its submission.
-    So a clip overtakes a film, but only for as long as the film lasts, and neither starves.
+    It is the time of submission plus the video's duration. So a short clip overtakes a film
+    that was submitted less than the film's length before it, and neither starves.
     """
     due_s = (queued_at - _EPOCH).total_seconds() + min(duration_s, _DAY_S)
     return round(due_s) - priority * _PRIORITY_STEP_S
 
 
-class Queue:
+class TaskQueue:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._client = DBOSClient(
@@ -59,45 +60,45 @@ class Queue:
 
     def migrate(self) -> None:
         DBOS.migrate(self._engine.url.render_as_string(hide_password=False))
-        self._client.register_queue(_QUEUE, worker_concurrency=1, polling_interval_sec=POLL_S)
+        self._client.register_queue(_QUEUE, worker_concurrency=1, polling_interval_sec=_POLL_S)
 
-    def put(self, session: Session, ticket: str, place: int, delay_s: float = 0) -> None:
-        """Enqueue, if and when the session's transaction commits."""
+    def put(self, session: Session, attempt_id: str, position: int, delay_s: float = 0) -> None:
+        """Enqueue an attempt as part of the session's transaction."""
         options = EnqueueOptions(
             queue_name=_QUEUE,
             workflow_name=_WORKFLOW,
-            workflow_id=ticket,
+            workflow_id=attempt_id,
             app_version=_VERSION,
-            priority=place,
+            priority=position,
             serialization_type=WorkflowSerializationFormat.PORTABLE,
         )
         if delay_s:
             options["delay_seconds"] = delay_s
-        self._client.enqueue_in_transaction(session, options, ticket)
+        self._client.enqueue_in_transaction(session, options, attempt_id)
 
-    def taken(self) -> dict[str, str | None]:
-        """The tickets that workers hold, each with its worker."""
+    def running(self) -> dict[str, str | None]:
+        """The ids of the attempts that workers have taken, each with its worker."""
         held = self._client.list_workflows(status="PENDING", load_input=False, load_output=False)
         return {workflow.workflow_id: workflow.executor_id for workflow in held}
 
-    def spent(self) -> list[str]:
-        """Some of the tickets whose workflows have ended."""
+    def ended(self) -> list[str]:
+        """The ids of a batch of attempts whose workflows have ended."""
         ended = self._client.list_workflows(
             status=["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"],
-            completed_after=_EPOCH.isoformat(),  # This has an index, and the status has none.
-            limit=_SWEEP_SIZE,
+            completed_after=_EPOCH.isoformat(),  # Always true, but it lets the query use an index.
+            limit=_CLEANUP_BATCH,
             load_input=False,
             load_output=False,
         )
         return [workflow.workflow_id for workflow in ended]
 
-    def forget(self, tickets: Collection[str]) -> None:
-        if tickets:
-            self._client.delete_workflows(list(tickets))
+    def remove(self, attempt_ids: Collection[str]) -> None:
+        if attempt_ids:
+            self._client.delete_workflows(list(attempt_ids))
 
     @contextmanager
     def serve(self, worker: str, run: Callable[[str], None], drain_s: int) -> Iterator[None]:
-        """Call `run` with one ticket at a time, in a thread. Leaving waits for the last call."""
+        """Call `run` with one attempt id at a time, in a thread. On exit, wait up to `drain_s`."""
         DBOS(
             config={
                 "name": _APPLICATION,
@@ -113,25 +114,25 @@ class Queue:
         )
 
         @DBOS.step(name="attempt")
-        def attempt(ticket: str) -> None:
-            run(ticket)
+        def attempt(attempt_id: str) -> None:
+            run(attempt_id)
 
         @DBOS.workflow(name=_WORKFLOW, serialization_type=WorkflowSerializationFormat.PORTABLE)
-        def task(ticket: str) -> None:
-            attempt(ticket)  # It is never replayed: a lost attempt's task gets a new ticket.
+        def task(attempt_id: str) -> None:
+            attempt(attempt_id)  # DBOS never replays it: a lost attempt is replaced by a new one.
 
-        logging.getLogger("dbos").addFilter(_is_news)
+        logging.getLogger("dbos").addFilter(_is_worth_logging)
         DBOS.launch()
         try:
             yield
         finally:
             DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=drain_s)
 
-    def look_now(self) -> None:
+    def poll_now(self) -> None:
         """While serving: look for a task without waiting for the next poll."""
         DBOS.wake_queue(_QUEUE)
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """A void ticket's workflow may be deleted under the worker that drew it. That is no error."""
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """A stale attempt's workflow may be deleted while a worker has it, which is not an error."""
     return not (record.exc_info and record.exc_info[0] is dbos_error.DBOSNonExistentWorkflowError)

@@ -1,4 +1,4 @@
-"""Letting go of old jobs and their uploads."""
+"""Deleting finished jobs and their uploads once their retention period is over."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Select, select
 
-from tailslate_services.db import jobs, uploads
+from tailslate_services.db import uploads
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import NoSuchJobError
 from tailslate_services.db.lifecycle import LockedJob, locked
@@ -17,7 +17,7 @@ _BATCH = 500
 
 
 def delete_jobs(db: Database, finished_before: datetime) -> None:
-    _each(db, select(JobRow.id), finished_before, jobs.remove)
+    _each(db, select(JobRow.id), finished_before, LockedJob.delete)
 
 
 def release_uploads(db: Database, finished_before: datetime) -> None:
@@ -32,5 +32,5 @@ def _each(
         old = session.scalars(ids.where(JobRow.finished_at < before).limit(_BATCH)).all()
     for job_id in old:
         with suppress(NoSuchJobError), locked(db, job_id) as job:
-            if job.row.finished_at and job.row.finished_at < before:  # Or it was just retried.
+            if job.row.finished_at and job.row.finished_at < before:  # Unless just retried.
                 act(job)

@@ -1,4 +1,4 @@
-"""The schema. A change here needs a migration, and a test holds the two together."""
+"""The schema. A change here needs a migration, and a test checks that the two agree."""
 
 import secrets
 import time
@@ -26,9 +26,10 @@ from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.tasks import TaskKind
 
 TaskState = Literal["queued", "running", "parked", "done", "stopped"]
-"""A parked task waits for its models. A stopped one was unfinished when its job ended."""
+"""`parked`: kept out of the queue until its models are served. `stopped`: its job ended first."""
 
 OPEN: tuple[TaskState, ...] = ("queued", "running", "parked")
+"""The states of a task that has yet to finish."""
 
 
 def now() -> datetime:
@@ -36,12 +37,12 @@ def now() -> datetime:
 
 
 def new_id() -> str:
-    """An id that sorts by age, so that the primary key also pages a list."""
+    """An id that sorts by creation time, so that the primary key serves as a paging cursor."""
     return f"{time.time_ns() // 1000:014x}{secrets.token_hex(6)}"
 
 
 class _Utc(TypeDecorator[datetime]):
-    """SQLite forgets time zones, and PostgreSQL answers in its own."""
+    """Keeps times in UTC: SQLite drops the time zone, and PostgreSQL answers in the server's."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
@@ -64,7 +65,7 @@ class Row(DeclarativeBase):
     type_annotation_map = {str: Text, float: Double, datetime: _Utc}  # noqa: RUF012
 
 
-def _of_job() -> Mapped[str]:
+def _job_key() -> Mapped[str]:
     return mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
 
 
@@ -80,13 +81,14 @@ class JobRow(Row):
     progress: Mapped[float] = mapped_column(default=0.0)
     name: Mapped[str]
     source: Mapped[str]
-    """As workers open it, secrets included."""
-    shown_source: Mapped[str | None]
+    """The address that workers open, secrets included."""
+    redacted_source: Mapped[str | None] = mapped_column("shown_source")
+    """The address as the API shows it, or None for an upload."""
     pipelines: Mapped[Options] = mapped_column(_Json)
     uses: Mapped[list[str]] = mapped_column(_Json)
     """The names of the models that the pipelines call."""
     pins: Mapped[dict[str, str]] = mapped_column(_Json)
-    """Those models' names on Triton. Empty until they are known, and then never changed."""
+    """The version of each model, as its name on Triton. Empty until known, then never changed."""
     priority: Mapped[int]
     tags: Mapped[dict[str, str]] = mapped_column(_Json)
     video: Mapped[dict[str, JsonValue] | None] = mapped_column(_Json)
@@ -98,14 +100,14 @@ class JobRow(Row):
     waiting_for: Mapped[str | None]
     wait_deadline: Mapped[datetime | None] = mapped_column(index=True)
     waited_s: Mapped[float] = mapped_column(default=0.0)
-    """In earlier waits since a model last answered, so that false dawns do not add patience."""
+    """Time waited since a model last answered. A brief recovery does not reset the deadline."""
     webhook_url: Mapped[str | None]
     webhook_secret: Mapped[str | None]
     webhook_status: Mapped[WebhookStatus | None] = mapped_column(Text)
     idempotency_key: Mapped[str | None] = mapped_column(index=True, unique=True)
     request_digest: Mapped[str]
     sequence: Mapped[int] = mapped_column(default=0)
-    """Of the job's latest event."""
+    """The sequence number of the job's latest event."""
     retries: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime]
     queued_at: Mapped[datetime]
@@ -120,7 +122,7 @@ class TagRow(Row):
     __tablename__ = "tags"
     __table_args__ = (Index(None, "key", "value", "job_id"),)
 
-    job_id: Mapped[str] = _of_job()
+    job_id: Mapped[str] = _job_key()
     key: Mapped[str] = mapped_column(primary_key=True)
     value: Mapped[str]
 
@@ -131,19 +133,19 @@ class TaskRow(Row):
     __tablename__ = "tasks"
     __table_args__ = (Index(None, "state", "finished_at"),)
 
-    job_id: Mapped[str] = _of_job()
+    job_id: Mapped[str] = _job_key()
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     kind: Mapped[TaskKind] = mapped_column(Text)
     state: Mapped[TaskState] = mapped_column(Text)
-    ticket: Mapped[str | None] = mapped_column(index=True, unique=True)
-    """The id of the one DBOS workflow that may run the task. Each attempt gets a new one."""
+    attempt_id: Mapped[str | None] = mapped_column("ticket", index=True, unique=True)
+    """The id of the current attempt's DBOS workflow. It is a fencing token: no other may write."""
     segment: Mapped[str | None]
     video_s: Mapped[float] = mapped_column(default=0.0)
     """The length of the segment."""
     uses_models: Mapped[bool] = mapped_column(default=False)
     failures: Mapped[int] = mapped_column(default=0)
-    losses: Mapped[int] = mapped_column(default=0)
-    """How often the task's worker vanished."""
+    workers_lost: Mapped[int] = mapped_column("losses", default=0)
+    """How many workers died or froze while they had this task."""
     worker: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(index=True)
     started_at: Mapped[datetime | None]
@@ -158,7 +160,7 @@ class TaskRow(Row):
 class ResultRow(Row):
     __tablename__ = "results"
 
-    job_id: Mapped[str] = _of_job()
+    job_id: Mapped[str] = _job_key()
     body: Mapped[str]
 
 
@@ -172,11 +174,11 @@ class CorrectionsRow(Row):
 
 
 class EventRow(Row):
-    """The journal, which lasts as long as the job."""
+    """A job's event, as its event stream replays it. It is kept as long as the job."""
 
     __tablename__ = "events"
 
-    job_id: Mapped[str] = _of_job()
+    job_id: Mapped[str] = _job_key()
     sequence: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     type: Mapped[str]
     body: Mapped[str]
@@ -211,7 +213,7 @@ class DeliveryRow(Row):
 
 
 class UploadRow(Row):
-    """An object in storage, noted before its first byte so that no crash can leak it."""
+    """An upload in object storage. The row is written first, so a crash cannot leak it."""
 
     __tablename__ = "uploads"
 
@@ -244,10 +246,10 @@ class PoolRow(Row):
 
     name: Mapped[PoolName] = mapped_column(Text, primary_key=True)
     policy: Mapped[dict[str, JsonValue] | None] = mapped_column(_Json)
-    """Only the fields that they have set, so that the others follow the scaler's defaults."""
+    """Only the fields that operators set, so that the others follow the scaler's defaults."""
     resources: Mapped[dict[str, JsonValue] | None] = mapped_column(_Json)
     sequence: Mapped[int]
-    """Of the pool's latest event."""
+    """The sequence number of the pool's latest event."""
 
 
 class PoolDecisionRow(Row):

@@ -10,15 +10,15 @@ from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError
 from tailslate_services.db.tables import UploadRow, new_id, now
 
-# How long an upload may take. After that it is taken for the remains of a crash.
-UNCLAIMED = timedelta(days=1)
+# How long an upload may take. One that no job owns by then was left by a crash.
+MAX_UPLOAD_TIME = timedelta(days=1)
 
 
 def begin(db: Database) -> str:
-    """The key for a new upload."""
+    """Record a new upload, and return its key in object storage."""
     key = f"uploads/{new_id()}"
     with db.write() as session:
-        session.add(UploadRow(key=key, expires_at=now() + UNCLAIMED))
+        session.add(UploadRow(key=key, expires_at=now() + MAX_UPLOAD_TIME))
     return key
 
 
@@ -41,7 +41,7 @@ def release(session: Session, job_id: str) -> None:
     session.execute(owned.values(job_id=None, expires_at=now()))
 
 
-def is_kept(session: Session, job_id: str) -> bool:
+def exists_for(session: Session, job_id: str) -> bool:
     return session.scalar(select(UploadRow.key).where(UploadRow.job_id == job_id)) is not None
 
 
@@ -50,6 +50,6 @@ def expired(db: Database) -> Sequence[str]:
         return session.scalars(select(UploadRow.key).where(UploadRow.expires_at <= now())).all()
 
 
-def forget(db: Database, key: str) -> None:
+def remove(db: Database, key: str) -> None:
     with db.write() as session:
         session.execute(delete(UploadRow).where(UploadRow.key == key))

@@ -1,4 +1,4 @@
-"""Which workers are alive. DBOS does not notice a dead one, so each keeps a heartbeat here."""
+"""Workers' heartbeats. DBOS does not notice a dead worker, so we track which are alive."""
 
 from datetime import timedelta
 
@@ -8,8 +8,8 @@ from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import WorkerRow
 
 HEARTBEAT_S = 3.0
-# Five missed beats. With housekeeping's interval, a dead worker's task moves within 20 s.
-_SILENCE = timedelta(seconds=15)
+# Five missed heartbeats. With housekeeping's interval, a dead worker's task is requeued in 20 s.
+_TIMEOUT = timedelta(seconds=15)
 
 
 def beat(db: Database, worker: str) -> None:
@@ -28,10 +28,10 @@ def leave(db: Database, worker: str) -> None:
 
 def alive(db: Database) -> set[str]:
     with db.read() as session:
-        recent = WorkerRow.seen_at > db.clock(session) - _SILENCE
+        recent = WorkerRow.seen_at > db.clock(session) - _TIMEOUT
         return set(session.scalars(select(WorkerRow.id).where(recent)))
 
 
 def forget_dead(db: Database) -> None:
     with db.write() as session:
-        session.execute(delete(WorkerRow).where(WorkerRow.seen_at < db.clock(session) - _SILENCE))
+        session.execute(delete(WorkerRow).where(WorkerRow.seen_at < db.clock(session) - _TIMEOUT))

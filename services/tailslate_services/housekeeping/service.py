@@ -1,4 +1,4 @@
-"""What must go on even with no workers. Each API process does it, and any number may at once."""
+"""Periodic work that needs no worker. Every API process runs it, and several can safely at once."""
 
 import asyncio
 import time
@@ -23,15 +23,16 @@ log = structlog.get_logger()
 
 Chore = Callable[[], Awaitable[None]]
 
-_EVENTS_S = 0.25
+# How often each chore runs.
+_RELAY_S = 0.25
 _WATCH_S = 1.0
 _RECOVERY_S = 2.0
 _DELETION_S = 5.0
 _RETENTION_S = 30.0
 _LEFTOVERS_S = 600.0
 _AFTER_FAILURE_S = 2.0
-# With no Kafka set, events leave the outbox after this long. Setting one by then loses nothing.
-_UNRELAYED = timedelta(days=1)
+# With no Kafka set, the outbox keeps events this long, so that one set soon after gets them all.
+_KEEP_UNSENT_EVENTS = timedelta(days=1)
 
 
 @asynccontextmanager
@@ -51,13 +52,13 @@ async def housekeeping(
     def delete_uploads() -> None:
         for key in uploads.expired(db):
             storage.delete(key)
-            uploads.forget(db, key)
+            uploads.remove(db, key)
 
     def drop_leftovers() -> None:
         workers.forget_dead(db)
-        storage.drop_unfinished(now() - uploads.UNCLAIMED)
+        storage.drop_unfinished(now() - uploads.MAX_UPLOAD_TIME)
         if not settings.events.kafka:
-            outbox.discard_before(db, now() - _UNRELAYED)
+            outbox.discard_before(db, now() - _KEEP_UNSENT_EVENTS)
 
     chores: dict[str, tuple[float, Chore]] = {
         "watching Triton": (_WATCH_S, watch_models),
@@ -73,7 +74,7 @@ async def housekeeping(
         if settings.events.kafka:
             relay = Relay(db, settings.events)
             stack.push_async_callback(relay.aclose)
-            chores["relaying to Kafka"] = (_EVENTS_S, relay.flush)
+            chores["relaying to Kafka"] = (_RELAY_S, relay.flush)
         running = [asyncio.create_task(_repeat(name, *chore)) for name, chore in chores.items()]
         try:
             yield
@@ -84,7 +85,8 @@ async def housekeeping(
 
 
 class _Recovery:
-    """While the database is away no worker can show a heartbeat, and that must not count."""
+    """Requeues dead workers' tasks. No heartbeat is stored while the database is down, so after
+    an outage this first gives the workers time to send one."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -92,7 +94,7 @@ class _Recovery:
 
     async def __call__(self) -> None:
         if time.monotonic() - self._answered_at > 2 * workers.HEARTBEAT_S:
-            await asyncio.to_thread(workers.alive, self._db)
+            await asyncio.to_thread(workers.alive, self._db)  # Raises while it is still down.
             await asyncio.sleep(2 * workers.HEARTBEAT_S)
         if count := await asyncio.to_thread(attempts.recover, self._db):
             log.warning("queued the tasks of dead workers again", tasks=count)
@@ -100,17 +102,17 @@ class _Recovery:
 
 
 async def _repeat(name: str, interval_s: float, chore: Chore) -> None:
-    """Whatever goes wrong, try again; say so when that begins and when it ends."""
-    trouble = None
+    """Run a chore for ever. Log a failure when it first occurs, and log the recovery."""
+    failure = None
     while True:
         try:
             await chore()
         except Exception as error:
-            if trouble != (trouble := f"{type(error).__name__}: {cause(error)}"):
-                log.warning(f"{name} failed", cause=trouble)
+            if failure != (failure := f"{type(error).__name__}: {cause(error)}"):
+                log.warning(f"{name} failed", cause=failure)
             await asyncio.sleep(_AFTER_FAILURE_S)
         else:
-            if trouble:
+            if failure:
                 log.info(f"{name} works again")
-            trouble = None
+            failure = None
             await asyncio.sleep(interval_s)

@@ -17,16 +17,16 @@ from tailslate_services.sources.addresses import UrlRefusedError, guarded_client
 
 log = structlog.get_logger()
 
-# Soon at first, for a restart, and then for long enough that someone can mend a receiver.
-_PAUSES_S = (1, 5, 30, 120, 600, 1800, 3600, 4 * 3600, 8 * 3600, 12 * 3600)
+# Short at first, to outlast a restart, then long enough for someone to repair the receiver.
+_BACKOFF_S = (1, 5, 30, 120, 600, 1800, 3600, 4 * 3600, 8 * 3600, 12 * 3600)
 _TIMEOUT_S = 10
-# If we die in the middle of a call, another process repeats it after this long.
-_CLAIM_S = 60
-# Threads of their own, so that slow receivers cannot hold up the API.
+# If this process dies during a call, another repeats the call after this long.
+_LEASE_S = 60
+# Calls have their own threads, so that slow receivers cannot hold up the API.
 _CALLS_AT_ONCE = 16
 
 
-def sign(secret: str, event_id: str, timestamp: int, body: str) -> str:
+def _sign(secret: str, event_id: str, timestamp: int, body: str) -> str:
     digest = hmac.digest(secret.encode(), f"{event_id}.{timestamp}.{body}".encode(), "sha256")
     return f"v1,{b64encode(digest).decode()}"
 
@@ -39,11 +39,11 @@ class Webhooks:
         self._calls: set[Future[None]] = set()
 
     def send_due(self) -> None:
-        """Start the calls that are due, as far as there is room."""
+        """Start the calls that are due, up to the number of free threads."""
         for call in [call for call in self._calls if call.done()]:
             self._calls.remove(call)
             call.result()
-        for delivery in deliveries.claim(self._db, _CALLS_AT_ONCE - len(self._calls), _CLAIM_S):
+        for delivery in deliveries.claim(self._db, _CALLS_AT_ONCE - len(self._calls), _LEASE_S):
             self._calls.add(self._threads.submit(self._deliver, delivery))
 
     def close(self) -> None:
@@ -51,22 +51,22 @@ class Webhooks:
         self._client.close()
 
     def _deliver(self, delivery: DeliveryRow) -> None:
-        hopeless = delivery.attempts > len(_PAUSES_S)
+        give_up = delivery.attempts > len(_BACKOFF_S)
         try:
             status = self._post(delivery)
             if httpx.codes.is_success(status):
-                deliveries.settle(self._db, delivery, "delivered")
+                deliveries.finish(self._db, delivery, "delivered")
                 return
             cause = f"it answered {status}"
         except UrlRefusedError as error:
-            cause, hopeless = str(error), True
+            cause, give_up = str(error), True
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             cause = type(error).__name__  # Its message may quote the URL.
-        log.warning("webhook failed", job_id=delivery.job_id, cause=cause, giving_up=hopeless)
-        if hopeless:
-            deliveries.settle(self._db, delivery, "failed")
+        log.warning("webhook failed", job_id=delivery.job_id, cause=cause, giving_up=give_up)
+        if give_up:
+            deliveries.finish(self._db, delivery, "failed")
         else:
-            deliveries.postpone(self._db, delivery, _PAUSES_S[delivery.attempts - 1])
+            deliveries.postpone(self._db, delivery, _BACKOFF_S[delivery.attempts - 1])
 
     def _post(self, delivery: DeliveryRow) -> int:
         timestamp = int(time.time())
@@ -74,7 +74,9 @@ class Webhooks:
             "Content-Type": CONTENT_TYPE,
             "Webhook-Id": delivery.event_id,
             "Webhook-Timestamp": str(timestamp),
-            "Webhook-Signature": sign(delivery.secret, delivery.event_id, timestamp, delivery.body),
+            "Webhook-Signature": _sign(
+                delivery.secret, delivery.event_id, timestamp, delivery.body
+            ),
         }
         # As a stream, so that the answer's body is never read.
         with self._client.stream(

@@ -66,7 +66,7 @@ class CorrectedVideo(Document):
     """The job through which the corrections were saved. They hold for all jobs of the video."""
     fingerprint: str
     revision: int
-    """Of the video's corrections. It orders their events, whichever jobs those belong to."""
+    """The revision of the video's corrections. It orders these events across jobs."""
     tags: dict[str, str]
     result_url: str
 
@@ -81,7 +81,7 @@ class ScaledPool(Document):
 class ProvisionedPool(Document):
     pool: str
     reason: str
-    """What its members now have, or that one ran out of memory and what came of that."""
+    """The resources that its members now have, or what was done when one ran out of memory."""
 
 
 class JobChanged(_Envelope):

@@ -1,4 +1,4 @@
-"""A job as the REST API, the events and the Python client all know it."""
+"""A job, and the requests about one, as the REST API, the events and the client share them."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -25,7 +25,7 @@ TagKey = Annotated[str, StringConstraints(pattern=f"^{TAG_KEY}$")]
 
 
 class Document(BaseModel):
-    """Something that we send. A later release may add fields, which a reader ignores."""
+    """The base of responses and events. A later release may add fields, which a reader ignores."""
 
     model_config = ConfigDict(
         frozen=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
@@ -33,20 +33,20 @@ class Document(BaseModel):
 
 
 class Request(BaseModel):
-    """Something that we are sent. An unknown field is probably a typo, so it is refused."""
+    """The base of request bodies. An unknown field is probably a typo, so it is refused."""
 
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
 
 
 class Webhook(Request):
     url: Address
-    """Gets a POST of the event that ends the job."""
+    """The event that ends the job is posted here."""
     secret: Annotated[Text, StringConstraints(min_length=16)]
-    """The key of the POST's signature."""
+    """The key with which that request is signed."""
 
 
 class JobOptions(Request):
-    """All that is said of a new job, other than its video."""
+    """The fields of a new job, other than its video."""
 
     pipelines: list[Text] = Field(["credits"], min_length=1, max_length=32)
     options: Options = {}

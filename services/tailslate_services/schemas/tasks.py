@@ -1,6 +1,6 @@
-"""What a worker is given with a task, and what it may bring back.
+"""The input of a task (`Assignment`), and the ways that an attempt at it can end (`Outcome`).
 
-Probes, segments and scans pass through as JSON text, since only a worker's runner reads them.
+Probes, segments and scans pass through as JSON text, since only the worker's sandbox parses them.
 """
 
 from dataclasses import dataclass
@@ -63,14 +63,14 @@ class Concluded:
 
 @dataclass(frozen=True)
 class Blocked:
-    """The models cannot be reached. That is not the task's fault, so it costs no attempt."""
+    """The models cannot be reached. This does not count towards `max_attempts`."""
 
     reason: str
 
 
 @dataclass(frozen=True)
 class Interrupted:
-    """The worker is stopping, and hands the task back. That costs no attempt either."""
+    """The worker is stopping, and hands the task back. It does not count towards `max_attempts`."""
 
 
 @dataclass(frozen=True)

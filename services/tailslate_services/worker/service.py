@@ -1,4 +1,7 @@
-"""The worker's own process: the queue, the heartbeat and the store. It decodes nothing."""
+"""A worker's main process. It takes tasks, sends heartbeats and writes to the database.
+
+The tasks themselves run in a child process, the sandbox.
+"""
 
 import secrets
 import signal
@@ -27,17 +30,18 @@ T = TypeVar("T")
 
 log = structlog.get_logger()
 
-# DBOS frees our slot a moment after a task ends, and does not say when. These are the pauses
-# between our looks for the next task, before we leave that to its polling.
-_LOOKS_S = (0.005, 0.01, 0.02, 0.05, 0.1)
+# DBOS frees the worker's slot a moment after a task ends, and does not say when. So we poll for the
+# next task after each of these pauses, and then fall back on DBOS's slower polling.
+_QUICK_POLLS_S = (0.005, 0.01, 0.02, 0.05, 0.1)
 _SIGNAL_POLL_S = 0.25
 _OUTAGE_PAUSE_S = 1.0
+# After the drain period, how long the worker may take to put its task back in the queue.
 _HAND_BACK_S = 5
 
 
 def work(settings: WorkerSettings) -> None:
     """Run until SIGTERM or SIGINT, then drain. A second signal, or SIGQUIT, cuts that short."""
-    # The runner first, so that it loads its libraries while we connect.
+    # Start the sandbox first, so that it loads its libraries while we connect to the database.
     with (
         closing(Sandbox(settings)) as sandbox,
         open_database(settings.database.url, migrate_first=settings.migrate) as db,
@@ -46,7 +50,7 @@ def work(settings: WorkerSettings) -> None:
 
 
 def main(channel: Connection) -> None:
-    """A worker as a `Child`."""
+    """The entry point of a worker that `tailslate up` starts as a child process."""
     settings = channel.recv()
     set_up_logs(settings.logs)
     work(settings)
@@ -57,8 +61,9 @@ class _Worker:
         self._id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self._settings, self._db, self._sandbox = settings, db, sandbox
         self._hand_back_at: float | None = None
+        """Set by a signal to stop: the time at which an unfinished task is given up."""
         self._just_finished = threading.Event()
-        self._gone = threading.Event()
+        self._stopped = threading.Event()
 
     def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
@@ -70,64 +75,66 @@ class _Worker:
             log.info("worker started", worker=self._id)
             while self._hand_back_at is None:
                 if self._just_finished.wait(_SIGNAL_POLL_S):
-                    self._look_for_more()
-        self._gone.set()
+                    self._poll_quickly()
+        self._stopped.set()
         with suppress(*OUTAGES):
             workers.leave(self._db, self._id)
         log.info("worker stopped", worker=self._id)
 
     def _on_signal(self, number: int, frame: object) -> None:
-        patient = self._hand_back_at is None and number != signal.SIGQUIT
-        self._hand_back_at = time.monotonic() + (self._settings.tasks.drain_s if patient else 0)
+        drains = self._hand_back_at is None and number != signal.SIGQUIT
+        self._hand_back_at = time.monotonic() + (self._settings.tasks.drain_s if drains else 0)
 
     def _out_of_time(self) -> bool:
         return self._hand_back_at is not None and time.monotonic() >= self._hand_back_at
 
     def _beat(self) -> None:
-        while not self._gone.wait(workers.HEARTBEAT_S):
+        while not self._stopped.wait(workers.HEARTBEAT_S):
             try:
                 workers.beat(self._db, self._id)
-            except Exception as error:  # Whatever it is, a worker must not go on without a pulse.
+            except Exception as error:  # If this thread ended, the worker would look dead.
                 log.warning("heartbeat failed", worker=self._id, cause=cause(error))
 
-    def _look_for_more(self) -> None:
-        for pause_s in _LOOKS_S:
+    def _poll_quickly(self) -> None:
+        for pause_s in _QUICK_POLLS_S:
             time.sleep(pause_s)
             if not self._just_finished.is_set() or self._hand_back_at is not None:
                 return
-            self._db.queue.look_now()
+            self._db.queue.poll_now()
         self._just_finished.clear()
 
-    def _attempt(self, ticket: str) -> None:
+    def _attempt(self, attempt_id: str) -> None:
         self._just_finished.clear()
         try:
-            task = self._persist(lambda: attempts.begin(self._db, ticket, self._id))
+            task = self._retrying(lambda: attempts.begin(self._db, attempt_id, self._id))
             with structlog.contextvars.bound_contextvars(job_id=task.job_id, worker=self._id):
                 began = time.monotonic()
-                outcome = self._do(ticket, task)
+                outcome = self._run_task(attempt_id, task)
                 limit = self._settings.tasks.max_attempts
-                self._persist(lambda: attempts.finish(self._db, ticket, outcome, limit))
+                self._retrying(lambda: attempts.finish(self._db, attempt_id, outcome, limit))
                 _report(task, outcome, time.monotonic() - began)
-        except attempts.VoidTicketError:
+        except attempts.StaleAttemptError:
             log.debug("dropped a task that has ended or moved on", worker=self._id)
         finally:
             self._just_finished.set()
 
-    def _do(self, ticket: str, task: Assignment) -> Outcome:
+    def _run_task(self, attempt_id: str, task: Assignment) -> Outcome:
         def pin(pins: dict[str, str]) -> dict[str, str]:
-            return self._persist(lambda: attempts.pin(self._db, ticket, pins))
+            return self._retrying(lambda: attempts.pin(self._db, attempt_id, pins))
 
         def is_wanted() -> bool:
             with suppress(*OUTAGES):
-                return not self._out_of_time() and attempts.is_valid(self._db, ticket)
+                return not self._out_of_time() and attempts.is_current(self._db, attempt_id)
             return True
 
-        if self._hand_back_at is not None:  # DBOS drew it just before it heard that we stop.
+        if (
+            self._hand_back_at is not None
+        ):  # DBOS dequeued the task just as the worker was stopping.
             return Interrupted()
         return self._sandbox.run(task, pin, is_wanted)
 
-    def _persist(self, transaction: Callable[[], T]) -> T:
-        """Wait out an outage of the database. Any transaction that names a ticket can repeat."""
+    def _retrying(self, transaction: Callable[[], T]) -> T:
+        """Retry while the database is down. The attempt id makes a transaction safe to repeat."""
         while True:
             try:
                 return transaction()

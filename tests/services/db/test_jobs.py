@@ -1,4 +1,4 @@
-"""The store by itself, on both databases. The tests stand in for workers."""
+"""The database layer by itself, on SQLite and PostgreSQL. The tests stand in for workers."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,7 +16,7 @@ from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError, DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import locked
 from tailslate_services.db.migrate import migrate
-from tailslate_services.db.queue import place
+from tailslate_services.db.queue import queue_position
 from tailslate_services.db.tables import Row, TaskRow, now
 from tailslate_services.db.tasks import attempts, waits
 from tailslate_services.db.tasks import backlog as load
@@ -68,14 +68,14 @@ def db(url):
 
 
 def tickets(db, job):
-    queued = select(TaskRow.ticket).where(TaskRow.job_id == job.id, TaskRow.state == "queued")
+    queued = select(TaskRow.attempt_id).where(TaskRow.job_id == job.id, TaskRow.state == "queued")
     with db.read() as session:
         return session.scalars(queued.order_by(TaskRow.number)).all()
 
 
-def do(db, ticket, outcome):
-    attempts.begin(db, ticket, "worker")
-    attempts.finish(db, ticket, outcome, max_attempts=3)
+def do(db, attempt_id, outcome):
+    attempts.begin(db, attempt_id, "worker")
+    attempts.finish(db, attempt_id, outcome, max_attempts=3)
 
 
 def probed(db, segments, submission=SUBMISSION):
@@ -112,7 +112,7 @@ def test_migrations_build_the_schema_even_when_several_run_at_once(url):
 def test_segments_that_end_at_once_lead_to_one_plan_and_ordered_events(db):
     job = probed(db, segments=8)
     with ThreadPoolExecutor(8) as threads:
-        list(threads.map(lambda ticket: do(db, ticket, SCANNED), tickets(db, job)))
+        list(threads.map(lambda attempt_id: do(db, attempt_id, SCANNED), tickets(db, job)))
 
     (plan,) = tickets(db, job)
     assert len(attempts.begin(db, plan, "worker").scans) == 8
@@ -133,9 +133,9 @@ def test_an_attempt_that_has_been_replaced_or_cancelled_changes_nothing(db):
     attempts.begin(db, new, "other")
     jobs.cancel(db, job.id)
 
-    for ticket in (old, new):
-        with pytest.raises(attempts.VoidTicketError):
-            attempts.finish(db, ticket, SCANNED, max_attempts=3)
+    for attempt_id in (old, new):
+        with pytest.raises(attempts.StaleAttemptError):
+            attempts.finish(db, attempt_id, SCANNED, max_attempts=3)
     assert types(db, job) == ["submitted", "started", "cancelled"]
 
 
@@ -219,11 +219,16 @@ def test_a_lease_has_one_holder_until_it_lapses(db):
 
 
 def test_a_clip_overtakes_a_film_but_not_for_ever_and_priority_overtakes_both():
-    film = place(now(), 0, 7200)
-    assert place(now() + timedelta(minutes=30), 0, 20) < film
-    assert place(now() + timedelta(hours=3), 0, 20) > film
-    assert place(now() + timedelta(days=2), 1, 86400) < place(now(), 0, 0)
-    assert 0 < place(now(), 100, 0) < place(now().replace(year=2080, day=1), -100, 1e9) < 2**31
+    film = queue_position(now(), 0, 7200)
+    assert queue_position(now() + timedelta(minutes=30), 0, 20) < film
+    assert queue_position(now() + timedelta(hours=3), 0, 20) > film
+    assert queue_position(now() + timedelta(days=2), 1, 86400) < queue_position(now(), 0, 0)
+    assert (
+        0
+        < queue_position(now(), 100, 0)
+        < queue_position(now().replace(year=2080, day=1), -100, 1e9)
+        < 2**31
+    )
 
 
 @pytest.mark.parametrize("address", ["nonsense", "mysql://me:hunter2@db/x", "sqlite://"])

@@ -1,4 +1,7 @@
-"""What workers do with tasks. Every write names its ticket, and a void ticket changes nothing."""
+"""Beginning, finishing and recovering attempts at tasks.
+
+Every write names its attempt id, which is a fencing token: a stale attempt changes nothing.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +15,7 @@ from tailslate_services.db import workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import LockedJob, locked
-from tailslate_services.db.tables import JobRow, TaskRow, now
+from tailslate_services.db.tables import TaskRow, now
 from tailslate_services.schemas.events import CompletedSegment
 from tailslate_services.schemas.jobs import Failure
 from tailslate_services.schemas.tasks import (
@@ -29,26 +32,26 @@ from tailslate_services.schemas.tasks import (
 
 # A worker usually dies of something other than its task, so this is generous. It only stops a
 # video that takes down one machine after another.
-MAX_LOSSES = 10
-# Waits of 1, 4 and 16 s ride out the restart of a server, and still fail a dead link soon.
+_MAX_WORKERS_LOST = 10
+# A backoff of 1, 4 and 16 s outlasts the restart of a server, and still fails a dead link soon.
 _BACKOFF_FACTOR = 4
 _MAX_BACKOFF_S = 300
-# An outage of the storage befalls every job, so it is waited out like one of Triton.
+# An outage of object storage is no job's fault, so a job retries for its whole `max_wait_s`.
 _STORAGE_RETRY_S = 10
 
 
-class VoidTicketError(DatabaseError):
-    """The task has ended, or has moved on to another attempt."""
+class StaleAttemptError(DatabaseError):
+    """The attempt's task has ended, or has been given to a newer attempt."""
 
 
-def begin(db: Database, ticket: str, worker: str) -> Assignment:
-    with _holding(db, ticket) as (job, task):
+def begin(db: Database, attempt_id: str, worker: str) -> Assignment:
+    with _locked_task(db, attempt_id) as (job, task):
         row = job.row
         task.state, task.worker, task.started_at = "running", worker, now()
-        # Every waiting job is probed early, to learn its place in the queue. That is no start.
+        # A probe does not start the job: it runs early, as the duration sets the queue position.
         if row.status == "queued" and task.kind != "probe":
             row.status, row.started_at = "running", now()
-            job.announce("tailslate.job.started")
+            job.emit_job("tailslate.job.started")
     with db.read() as session:
         return Assignment(
             job_id=row.id,
@@ -63,43 +66,43 @@ def begin(db: Database, ticket: str, worker: str) -> Assignment:
         )
 
 
-def is_valid(db: Database, ticket: str) -> bool:
-    return _job_id(db, ticket) is not None
+def is_current(db: Database, attempt_id: str) -> bool:
+    return _job_id(db, attempt_id) is not None
 
 
-def pin(db: Database, ticket: str, pins: dict[str, str]) -> dict[str, str]:
-    """The job's pins: these, unless it has some already."""
-    with _holding(db, ticket) as (job, _):
+def pin(db: Database, attempt_id: str, pins: dict[str, str]) -> dict[str, str]:
+    """Pin the job to these model versions, unless it is pinned already. Returns the job's pins."""
+    with _locked_task(db, attempt_id) as (job, _):
         job.row.pins = job.row.pins or pins
         return job.row.pins
 
 
-def finish(db: Database, ticket: str, outcome: Outcome, max_attempts: int) -> None:
-    """Store what came of an attempt, and queue whatever follows from it."""
-    with _holding(db, ticket) as (job, task):
+def finish(db: Database, attempt_id: str, outcome: Outcome, max_attempts: int) -> None:
+    """Store an attempt's outcome, and queue the tasks that follow from it."""
+    with _locked_task(db, attempt_id) as (job, task):
         row = job.row
         match outcome:
             case Probed(video=video):
                 _complete(task, outcome.work, outcome.output)
                 row.video, row.fingerprint = video.model_dump(mode="json"), video.fingerprint
                 row.duration_s = video.duration_s
-                _fan_out(job, outcome.plan)
+                _add_planned_tasks(job, outcome.plan)
             case Planned():
                 _complete(task, Work())
-                _fan_out(job, outcome)
+                _add_planned_tasks(job, outcome)
             case Scanned():
                 _complete(task, outcome.work, outcome.output)
-                _fan_in(job, task, outcome)
+                _record_scan(job, task, outcome)
             case Concluded():
                 _complete(task, Work())
                 job.succeed(outcome.result)
             case Blocked():
                 job.wait(outcome.reason)
-                job.dispatch(task)
+                job.enqueue(task)
             case Interrupted():
-                job.dispatch(task)
+                job.enqueue(task)
             case Failed():
-                _strike(job, task, outcome, max_attempts)
+                _retry_or_fail(job, task, outcome, max_attempts)
             case _:
                 assert_never(outcome)
 
@@ -109,40 +112,43 @@ def recover(db: Database) -> int:
 
     Returns how many tasks were recovered.
     """
-    taken = db.queue.taken()  # First, since a worker has a heartbeat before it takes anything.
+    # Read in this order: a worker has a heartbeat before it takes a task, so no new one looks dead.
+    running = db.queue.running()
     alive = workers.alive(db)
-    tickets = [ticket for ticket, worker in taken.items() if worker not in alive]
-    tickets += db.queue.spent()
-    if not tickets:
+    ids = [each for each, worker in running.items() if worker not in alive]
+    ids += db.queue.ended()
+    if not ids:
         return 0
     with db.read() as session:
-        orphans = session.scalars(select(TaskRow.ticket).where(TaskRow.ticket.in_(tickets))).all()
-    for ticket in filter(None, orphans):
-        with suppress(VoidTicketError), _holding(db, ticket) as (job, task):
-            task.losses += 1
-            if task.losses < MAX_LOSSES:
-                job.dispatch(task)
+        orphans = session.scalars(
+            select(TaskRow.attempt_id).where(TaskRow.attempt_id.in_(ids))
+        ).all()
+    for attempt_id in filter(None, orphans):
+        with suppress(StaleAttemptError), _locked_task(db, attempt_id) as (job, task):
+            task.workers_lost += 1
+            if task.workers_lost < _MAX_WORKERS_LOST:
+                job.enqueue(task)
             else:
-                message = f"{task.losses} workers died while they had the same task"
+                message = f"{task.workers_lost} workers died while they had the same task"
                 job.fail(Failure(code="crashed", message=message))
-    db.queue.forget(tickets)
+    db.queue.remove(ids)
     return len(orphans)
 
 
 @contextmanager
-def _holding(db: Database, ticket: str) -> Iterator[tuple[LockedJob, TaskRow]]:
-    if job_id := _job_id(db, ticket):
+def _locked_task(db: Database, attempt_id: str) -> Iterator[tuple[LockedJob, TaskRow]]:
+    if job_id := _job_id(db, attempt_id):
         with suppress(NoSuchJobError), locked(db, job_id) as job:
-            # Asked again under the job's lock, which every change of a ticket takes.
-            if task := job.session.scalar(select(TaskRow).where(TaskRow.ticket == ticket)):
+            # Check again under the job's lock, without which no attempt id changes.
+            if task := job.session.scalar(select(TaskRow).where(TaskRow.attempt_id == attempt_id)):
                 yield job, task
                 return
-    raise VoidTicketError(ticket)
+    raise StaleAttemptError(attempt_id)
 
 
-def _job_id(db: Database, ticket: str) -> str | None:
+def _job_id(db: Database, attempt_id: str) -> str | None:
     with db.read() as session:
-        return session.scalar(select(TaskRow.job_id).where(TaskRow.ticket == ticket))
+        return session.scalar(select(TaskRow.job_id).where(TaskRow.attempt_id == attempt_id))
 
 
 def _outputs(session: Session, job_id: str, kind: str) -> list[str]:
@@ -151,12 +157,12 @@ def _outputs(session: Session, job_id: str, kind: str) -> list[str]:
 
 
 def _complete(task: TaskRow, work: Work, output: str | None = None) -> None:
-    task.state, task.ticket, task.finished_at, task.output = "done", None, now(), output
+    task.state, task.attempt_id, task.finished_at, task.output = "done", None, now(), output
     task.read_s, task.decode_s = work.read_s, work.decode_s
     task.inference_wait_s = work.inference_wait_s
 
 
-def _fan_out(job: LockedJob, plan: Planned) -> None:
+def _add_planned_tasks(job: LockedJob, plan: Planned) -> None:
     scans = [
         TaskRow(kind="scan", segment=s.segment, video_s=s.video_s, uses_models=s.uses_models)
         for s in plan.segments
@@ -164,7 +170,8 @@ def _fan_out(job: LockedJob, plan: Planned) -> None:
     job.add(*scans or [TaskRow(kind="plan")])
 
 
-def _fan_in(job: LockedJob, task: TaskRow, scan: Scanned) -> None:
+def _record_scan(job: LockedJob, task: TaskRow, scan: Scanned) -> None:
+    """Report the progress. After the round's last scan, queue a task to plan the next round."""
     row = job.row
     segment = CompletedSegment(
         job_id=row.id,
@@ -180,27 +187,22 @@ def _fan_in(job: LockedJob, task: TaskRow, scan: Scanned) -> None:
         row.waited_s = 0.0
     percent, row.progress = int(100 * row.progress), min(1.0, row.progress + scan.share)
     if int(100 * row.progress) > percent:
-        job.announce("tailslate.job.progress")
+        job.emit_job("tailslate.job.progress")
     others = select(TaskRow.number).where(TaskRow.job_id == row.id, TaskRow.finished_at.is_(None))
     if job.session.scalar(others.limit(1)) is None:
         job.add(TaskRow(kind="plan"))
 
 
-def _awaits_storage(row: JobRow, failed: Failed) -> bool:
-    is_stored = row.shown_source is None or row.source.startswith("s3://")
-    return is_stored and failed.code == "source_unavailable"
-
-
-def _strike(job: LockedJob, task: TaskRow, failed: Failed, max_attempts: int) -> None:
+def _retry_or_fail(job: LockedJob, task: TaskRow, failed: Failed, max_attempts: int) -> None:
     task.failures += 1
+    in_storage = job.row.redacted_source is None or job.row.source.startswith("s3://")
+    storage_is_down = in_storage and failed.code == "source_unavailable"
     if failed.permanent:
         job.fail(Failure(code=failed.code, message=failed.message))
-    elif _awaits_storage(job.row, failed) and task.failures * _STORAGE_RETRY_S < job.row.max_wait_s:
-        job.dispatch(task, _STORAGE_RETRY_S)
+    elif storage_is_down and task.failures * _STORAGE_RETRY_S < job.row.max_wait_s:
+        job.enqueue(task, _STORAGE_RETRY_S)
     elif task.failures >= max_attempts:
-        message = (
-            f"{failed.message} (attempt {task.failures} of {max(max_attempts, task.failures)})"
-        )
+        message = f"{failed.message} (attempt {task.failures} of {task.failures})"
         job.fail(Failure(code=failed.code, message=message))
     else:
-        job.dispatch(task, min(_MAX_BACKOFF_S, _BACKOFF_FACTOR ** (task.failures - 1)))
+        job.enqueue(task, min(_MAX_BACKOFF_S, _BACKOFF_FACTOR ** (task.failures - 1)))
