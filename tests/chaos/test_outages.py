@@ -11,7 +11,7 @@ from tailslate_services.db import jobs, workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.migrate import migrate
 from tailslate_services.db.tables import WorkerRow, now
-from tailslate_services.db.tasks import waits
+from tailslate_services.db.tasks import attempts, waits
 from tailslate_services.housekeeping import service as housekeeping
 from tailslate_services.schemas.tasks import Failed
 from tests.services.db.test_jobs import SUBMISSION, tickets
@@ -25,18 +25,18 @@ def db(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("source", "attempts"),
+    ("source", "tries"),
     [
         (jobs.JobSource("upload:1", None), 10),
         (jobs.JobSource("s3://films/1", "s3://films/1"), 10),
         (jobs.JobSource("https://films.test/1", "https://films.test/1"), 2),
     ],
 )
-def test_the_storage_is_waited_for_as_long_as_triton_is(db, source, attempts):
+def test_the_storage_is_waited_for_as_long_as_triton_is(db, source, tries):
     job = jobs.submit(db, replace(SUBMISSION, source=source, max_wait_s=100))
-    for _ in range(attempts):
+    for _ in range(tries):
         attempts.finish(db, *tickets(db, job), Failed("source_unavailable", "away"), max_attempts=2)
-    assert jobs.get(db, job.id).error.message == f"away (attempt {attempts} of {attempts})"
+    assert jobs.get(db, job.id).error.message == f"away (attempt {tries} of {tries})"
 
 
 async def test_workers_get_time_to_show_a_heartbeat_when_the_database_is_back(db, monkeypatch):

@@ -25,10 +25,10 @@ def needs(scope: Scope, *, or_pass: bool = False) -> params.Depends:
     return params.Depends(_ScopeCheck(scope, or_pass))
 
 
-async def authorize(request: Request, dependencies: Iterable[params.Depends]) -> None:
+async def authorize(request: Request, dependencies: Iterable[object]) -> None:
     """Run a route's `needs` now. FastAPI runs dependencies only after it has read the body."""
     for each in dependencies:
-        if isinstance(each.dependency, _ScopeCheck):
+        if isinstance(each, params.Depends) and isinstance(each.dependency, _ScopeCheck):
             await each.dependency(request, await _bearer(request))
     request.state.authorized = True  # So that the rate limit counts the request once.
 

@@ -33,6 +33,8 @@ _MAX_NAME_CHARACTERS = 256
 
 
 class _JsonOrUploadRoute(JsonRoute):
+    """The route that also takes uploads goes by the content type, and streams a form itself."""
+
     def is_json(self, request: Request) -> bool:
         return self.openapi_extra != OPENAPI_BODY or _media_type(request) == "application/json"
 
