@@ -3,7 +3,7 @@
 from benchmarks.scaling.simulation import Interval, Outcome, Pool, simulate
 from benchmarks.scaling.workloads import DECISION_INTERVAL_S, MAX_WORKERS, TASK_S, Arrivals
 from tailslate_services.scaler.decision import History, decide
-from tailslate_services.scaler.observation import Observation, PoolState, Queue, TritonLoad, Work
+from tailslate_services.scaler.snapshot import Observation, PoolState, Queue, TritonLoad, Work
 from tailslate_services.schemas.policy import Policy, TritonPolicy, WorkerPolicy
 
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from tailslate_services.db import outbox
 from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import PoolDecisionRow, PoolRow, PoolSampleRow, ScalerRow
-from tailslate_services.scaler.report import Report
+from tailslate_services.scaler.figures import Report
 from tailslate_services.schemas.events import ProvisionedPool, ScaledPool
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.pools import Fields, PoolDecision, PoolSample

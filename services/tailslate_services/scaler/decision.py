@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from tailslate_services.scaler.estimate import Estimate
-from tailslate_services.scaler.observation import Observation, PoolState, Queue
+from tailslate_services.scaler.snapshot import Observation, PoolState, Queue
 from tailslate_services.scaler.sizing import (
     NEGLIGIBLE,
     Answer,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from tailslate.errors import TailslateError
-from tailslate_services.scaler.observation import PoolState
+from tailslate_services.scaler.snapshot import PoolState
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.resources import Resources
 

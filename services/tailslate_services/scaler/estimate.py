@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Self
 
-from tailslate_services.scaler.observation import Observation, Work
+from tailslate_services.scaler.snapshot import Observation, Work
 
 # Until the first tasks finish. Wrong guesses last for one task's time.
 GUESSED_TASK_S = 10.0

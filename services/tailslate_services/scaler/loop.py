@@ -18,8 +18,8 @@ from tailslate_services.db.tasks import demand
 from tailslate_services.scaler.decision import History, decide
 from tailslate_services.scaler.driver import Driver, DriverError, DryRun, Pool
 from tailslate_services.scaler.estimate import Estimate
-from tailslate_services.scaler.observation import Observation, Queue
-from tailslate_services.scaler.report import Report, figures_of
+from tailslate_services.scaler.snapshot import Observation, Queue
+from tailslate_services.scaler.figures import Report, figures_of
 from tailslate_services.scaler.sizing import Sizing
 from tailslate_services.scaler.triton_metrics import TritonMetrics
 from tailslate_services.schemas.limits import Terms

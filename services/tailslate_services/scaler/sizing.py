@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from tailslate_services.scaler.observation import PoolState
+from tailslate_services.scaler.snapshot import PoolState
 from tailslate_services.schemas.policy import PoolPolicy
 
 # An average never quite reaches zero, so less than this share of a member is not worth one.

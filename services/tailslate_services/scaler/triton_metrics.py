@@ -11,7 +11,7 @@ from statistics import fmean
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from tailslate_services.scaler.observation import TritonLoad
+from tailslate_services.scaler.snapshot import TritonLoad
 
 # Well inside the interval between decisions, so that a frozen replica delays none.
 TIMEOUT_S = 5.0

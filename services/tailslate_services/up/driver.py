@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tailslate_models import LocalTriton
 from tailslate_services.scaler import driver
-from tailslate_services.scaler.observation import PoolState
+from tailslate_services.scaler.snapshot import PoolState
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.resources import Resources
 from tailslate_services.up.pool import Pool

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from tailslate_services.scaler.decision import decide
-from tailslate_services.scaler.observation import Observation, PoolState, Queue, TritonLoad, Work
+from tailslate_services.scaler.snapshot import Observation, PoolState, Queue, TritonLoad, Work
 from tailslate_services.schemas.policy import Policy
 from tailslate_services.schemas.prices import Prices
 

@@ -9,7 +9,7 @@ import pytest
 from tailslate_services.client import ApiError
 from tailslate_services.scaler.driver import DriverError, DryRun
 from tailslate_services.scaler.kubernetes import Api, KubernetesDriver, Lease
-from tailslate_services.scaler.observation import PoolState
+from tailslate_services.scaler.snapshot import PoolState
 from tailslate_services.schemas.resources import ResourceBounds, Resources
 from tests.servers import eventually, free_port, kubernetes
 from tests.services.processes import service

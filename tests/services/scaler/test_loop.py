@@ -20,7 +20,7 @@ from tailslate_services.db.tables import TaskRow, now
 from tailslate_services.db.tasks import attempts, demand
 from tailslate_services.scaler.driver import DriverError, DryRun
 from tailslate_services.scaler.loop import Scaler
-from tailslate_services.scaler.observation import Work
+from tailslate_services.scaler.snapshot import Work
 from tailslate_services.scaler.tuned import starting_estimate
 from tailslate_services.schemas.events import json_schema
 from tailslate_services.schemas.limits import Terms

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tailslate_connector import TritonPool
-from tailslate_services.scaler.observation import TritonLoad
+from tailslate_services.scaler.snapshot import TritonLoad
 from tailslate_services.scaler.triton_metrics import Reading, TritonMetrics, load_between, parse
 from tests.servers import free_port
 from tests.servers.triton import metric, replica, toy_model

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, aliased
 from tailslate_services.db import workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import OPEN, JobRow, TaskRow
-from tailslate_services.scaler.observation import Queue, Work
+from tailslate_services.scaler.snapshot import Queue, Work
 
 # A probe or a plan calls no model, but is about to bring tasks that do if its job uses any.
 _NEEDS_MODEL: ColumnElement[bool] = case(

@@ -13,7 +13,7 @@ from tailslate_connector.address import Address
 from tailslate_services.scaler.driver import DriverError, Pool
 from tailslate_services.scaler.kubernetes.api import Api, Json, RefusedError, quantity
 from tailslate_services.scaler.kubernetes.template import amount, resources_of, with_resources
-from tailslate_services.scaler.observation import PoolState
+from tailslate_services.scaler.snapshot import PoolState
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.resources import (
     ResourceBounds,
