@@ -66,7 +66,7 @@ def main() -> int:
                 f"| {workload.name} | {name} | {outcome.cost_per_hour:.1f} "
                 f"| {outcome.cost_per_hour / our.cost_per_hour - 1:+.1%} "
                 f"| {outcome.p95_wait_s:.0f} | {outcome.swings_per_hour:.1f} "
-                f"| {' '.join(f'{knob}={value:.3g}' for knob, value in row.knobs.items())} |",
+                f"| {' '.join(f'{key}={value:.3g}' for key, value in row.parameters.items())} |",
                 flush=True,
             )
         missed += misses(workload.name, our, {name: r.outcome for name, r in rivals.items()})

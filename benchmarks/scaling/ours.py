@@ -1,9 +1,10 @@
-"""The real policy, fed with what the store, Triton and the driver would report."""
+"""The real policy, fed with what the database, Triton and the driver would report."""
 
-from benchmarks.scaling.simulation import Interval, Outcome, Pool, simulate
+from benchmarks.scaling.simulation import Interval, Outcome, SimulatedPool, simulate
 from benchmarks.scaling.workloads import DECISION_INTERVAL_S, MAX_WORKERS, TASK_S, Arrivals
 from tailslate_services.scaler.decision import History, decide
-from tailslate_services.scaler.snapshot import Observation, PoolState, Queue, TritonLoad, Work
+from tailslate_services.scaler.snapshot import PoolState, Snapshot, TritonLoad
+from tailslate_services.schemas.demand import QueueStats, TaskStats
 from tailslate_services.schemas.policy import Policy, TritonPolicy, WorkerPolicy
 
 
@@ -18,7 +19,7 @@ def ours(arrivals: Arrivals, ratio: float | None = None) -> Outcome:
 
     def control(last: Interval) -> tuple[int, int]:
         nonlocal history
-        works = []
+        groups = []
         model_arrived = sum(arrivals.model_tasks[last.steps])
         model_jobs = sum(arrivals.model_jobs[last.steps])
         for kind, (queued, arrived, jobs, done, blocked_s, queueing_s) in enumerate([
@@ -27,9 +28,9 @@ def ours(arrivals: Arrivals, ratio: float | None = None) -> Outcome:
             (last.queued - last.model_queued, sum(arrivals.tasks[last.steps]) - model_arrived,
              sum(arrivals.jobs[last.steps]) - model_jobs, last.tasks - last.model_tasks, 0, 0),
         ]):  # fmt: skip
-            # The fluid finishes parts of tasks, and the store reports whole ones.
+            # The simulation finishes fractions of tasks, but the database reports whole ones.
             finished, carried[kind] = divmod(carried[kind] + max(0, done), 1)
-            work = Work(
+            stats = TaskStats(
                 queued=round(queued),
                 arrived=arrived,
                 planned_jobs=jobs,
@@ -37,21 +38,21 @@ def ours(arrivals: Arrivals, ratio: float | None = None) -> Outcome:
                 wall_s=finished * TASK_S + queueing_s,
                 blocked_s=blocked_s,
             )
-            works.append(work)
+            groups.append(stats)
         replica_s = last.triton.ready * DECISION_INTERVAL_S
-        seen = Observation(
+        snapshot = Snapshot(
             last.now_s,
             _state(last.workers),
             _state(last.triton),
-            Queue(works[0], works[1]),
+            QueueStats(groups[0], groups[1]),
             TritonLoad(last.inference_s / replica_s, last.queueing_s / replica_s),
         )
-        decision = decide(policy, seen, history)
+        decision = decide(policy, snapshot, history)
         history = decision.history
         return decision.workers.size, decision.triton.size
 
     return simulate(arrivals, control)
 
 
-def _state(pool: Pool) -> PoolState:
-    return PoolState(pool.desired, pool.ready, pool.desired - pool.ready)
+def _state(pool: SimulatedPool) -> PoolState:
+    return PoolState(pool.desired, pool.ready)

@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
-from benchmarks.scaling.simulation import Interval, Outcome, Pool, simulate
+from benchmarks.scaling.simulation import Interval, Outcome, SimulatedPool, simulate
 from benchmarks.scaling.workloads import DECISION_INTERVAL_S, MAX_WORKERS, TASK_S, Arrivals
 
-Knobs = dict[str, float]
+Parameters = dict[str, float]
 
-_WORKER_KNOBS = {
+_WORKER_RANGES = {
     "cpu": (0.2, 0.9),
     "window_s": (0, 900),
     "minimum": (1, MAX_WORKERS),
     "tolerance": (0, 0.1),
 }
-_TRITON_KNOBS = {
+_TRITON_RANGES = {
     "triton_cpu": (0.2, 1),
     "triton_window_s": (0, 900),
     "triton_minimum": (1, MAX_WORKERS / 3),
@@ -30,7 +30,7 @@ _TRITON_KNOBS = {
 @dataclass(frozen=True)
 class Tuned:
     outcome: Outcome
-    knobs: Knobs
+    parameters: Parameters
 
 
 class CpuAutoscaler:
@@ -39,21 +39,21 @@ class CpuAutoscaler:
     def __init__(self, target: float, window_s: float, tolerance: float, minimum: float) -> None:
         self._target, self._window_s, self._tolerance = target, window_s, tolerance
         self._minimum = max(1, round(minimum))
-        self._wishes: deque[tuple[int, int]] = deque()
+        self._recent: deque[tuple[int, int]] = deque()
 
-    def size(self, pool: Pool, busy_s: float, now_s: int) -> int:
+    def size(self, pool: SimulatedPool, busy_s: float, now_s: int) -> int:
         needed = busy_s / DECISION_INTERVAL_S / self._target
-        wish = math.ceil(needed)
+        wanted = math.ceil(needed)
         # Pods that are starting count as idle, which may hold back growth but causes no shrinking.
         if pool.ready * (1 - self._tolerance) <= needed <= pool.desired * (1 + self._tolerance):
-            wish = pool.desired
-        wishes = self._wishes
-        while wishes and wishes[-1][1] <= wish:
-            wishes.pop()
-        wishes.append((now_s, wish))
-        while now_s - wishes[0][0] > self._window_s:
-            wishes.popleft()
-        return max(self._minimum, wish, min(pool.desired, wishes[0][1]))
+            wanted = pool.desired
+        recent = self._recent
+        while recent and recent[-1][1] <= wanted:
+            recent.pop()
+        recent.append((now_s, wanted))
+        while now_s - recent[0][0] > self._window_s:
+            recent.popleft()
+        return max(self._minimum, wanted, min(pool.desired, recent[0][1]))
 
 
 def autoscaled(
@@ -61,10 +61,12 @@ def autoscaled(
 ) -> Tuned:
     """Each pool by its own CPU use; or, given a ratio, the workers so and the GPUs in step."""
 
-    def run(knobs: Knobs) -> Outcome:
+    def run(parameters: Parameters) -> Outcome:
         def autoscaler(prefix: str) -> CpuAutoscaler:
-            cpu, window_s, minimum = (knobs[prefix + k] for k in ("cpu", "window_s", "minimum"))
-            return CpuAutoscaler(cpu, window_s, knobs["tolerance"], minimum)
+            cpu, window_s, minimum = (
+                parameters[prefix + k] for k in ("cpu", "window_s", "minimum")
+            )
+            return CpuAutoscaler(cpu, window_s, parameters["tolerance"], minimum)
 
         workers = autoscaler("")
         triton = autoscaler("" if workers_per_gpu else "triton_")
@@ -79,7 +81,7 @@ def autoscaled(
 
         return simulate(arrivals, control, coupled=workers_per_gpu == 1)
 
-    ranges = _WORKER_KNOBS | ({} if workers_per_gpu else _TRITON_KNOBS)
+    ranges = _WORKER_RANGES | ({} if workers_per_gpu else _TRITON_RANGES)
     return _search(run, ranges, wait_s, trials)
 
 
@@ -98,7 +100,7 @@ def fixed(arrivals: Arrivals, wait_s: float, workers_per_gpu: int | None) -> Tun
 
     if workers_per_gpu:
         return least(lambda n: run(n, math.ceil(n / workers_per_gpu)))
-    fewest = least(lambda n: run(n, MAX_WORKERS)).knobs["workers"]
+    fewest = least(lambda n: run(n, MAX_WORKERS)).parameters["workers"]
     counts = [min(MAX_WORKERS, round(fewest * more)) for more in (1, 1.02, 1.04, 1.06, 1.1)]
     tried = [least(partial(run, workers)) for workers in counts]
     return best([*tried, fixed(arrivals, wait_s, 4)], wait_s)
@@ -110,7 +112,7 @@ def best(tried: list[Tuned], wait_s: float) -> Tuned:
 
 
 def _search(
-    run: Callable[[Knobs], Outcome],
+    run: Callable[[Parameters], Outcome],
     ranges: dict[str, tuple[float, float]],
     wait_s: float,
     trials: int,
@@ -125,17 +127,19 @@ def _search(
             "window_s": window_s,
             "triton_window_s": window_s,
         }
-        knobs = {name: plain.get(name, low) for name, (low, _) in ranges.items()}
-        tried.append(Tuned(run(knobs), knobs))
+        parameters = {name: plain.get(name, low) for name, (low, _) in ranges.items()}
+        tried.append(Tuned(run(parameters), parameters))
     for trial in range(trials):
-        # Too long a wait costs little at first, so that the search can cut across the limit.
+        # The penalty for too long a wait starts low, so the search can cross the limit.
         done = trial / trials
-        knobs = dict(min(reversed(tried), key=partial(_score, wait_s, 0.3 * 10**done)).knobs)
+        parameters = dict(
+            min(reversed(tried), key=partial(_score, wait_s, 0.3 * 10**done)).parameters
+        )
         for name in draw.sample(list(ranges), draw.randint(1, 3)):
             low, high = ranges[name]
-            spread = 0.3 * 0.1**done * (knobs[name] + (high - low) / 10)
-            knobs[name] = min(max(draw.gauss(knobs[name], spread), low), high)
-        tried.append(Tuned(run(knobs), knobs))
+            spread = 0.3 * 0.1**done * (parameters[name] + (high - low) / 10)
+            parameters[name] = min(max(draw.gauss(parameters[name], spread), low), high)
+        tried.append(Tuned(run(parameters), parameters))
     return best(tried, wait_s)
 
 

@@ -1,5 +1,6 @@
-"""Two pools that serve one queue, first come first served, as a fluid in steps of 5 s.
+"""Two pools that serve one queue, first come first served, in steps of 5 s.
 
+It is a fluid model: a step may finish a fraction of a task.
 A task holds a worker throughout, and a replica while it infers. Once the replicas' time in a step
 is used up, the workers block. A member is paid for from the moment that it is asked for.
 """
@@ -28,7 +29,7 @@ from benchmarks.scaling.workloads import (
 WARM_UP_S = 1200
 
 
-class Pool:
+class SimulatedPool:
     def __init__(self, size: int, start_s: int) -> None:
         self.desired = self.ready = size
         self._start_s = start_s
@@ -58,8 +59,8 @@ class Interval:
 
     now_s: int
     steps: slice
-    workers: Pool
-    triton: Pool
+    workers: SimulatedPool
+    triton: SimulatedPool
     tasks: float
     model_tasks: float
     inference_s: float
@@ -81,7 +82,7 @@ class Outcome:
 
     @property
     def swings_per_hour(self) -> float:
-        """Of the pool that swings more."""
+        """The rate for whichever pool reverses its direction more often."""
         hours = len(self.workers) * DECISION_INTERVAL_S / HOUR_S
         return max(swings(self.workers), swings(self.triton)) / hours
 
@@ -91,8 +92,8 @@ def simulate(arrivals: Arrivals, controller: Controller, *, coupled: bool = Fals
     per_decision = DECISION_INTERVAL_S // STEP_S
     warm_up = WARM_UP_S // STEP_S
     first = round(1.2 * sum(arrivals.tasks[:warm_up]) * TASK_S / WARM_UP_S)
-    workers = Pool(first, TRITON_START_S if coupled else WORKER_START_S)
-    triton = Pool(first if coupled else first // 4, TRITON_START_S)
+    workers = SimulatedPool(first, TRITON_START_S if coupled else WORKER_START_S)
+    triton = SimulatedPool(first if coupled else first // 4, TRITON_START_S)
     tasks, model_tasks, inference = arrivals.tasks, arrivals.model_tasks, arrivals.inference_s
     steps = len(tasks)
     served_s = [steps * STEP_S + HOUR_S] * steps  # A job that is never served waits an hour more.

@@ -20,7 +20,7 @@ GPU_PRICE = 0.752
 
 # Under steady load, our cost over that of the best fixed sizes.
 MAX_STEADY_COST = 1.15
-# A swing is a move of a tenth of a pool, and of two members or more, against its last move.
+# A swing is a reversal of direction by a tenth of the pool, and by at least two members.
 SWING = 0.1
 # Three rises and falls an hour. The bursty load itself has one.
 MAX_SWINGS_PER_HOUR = 6

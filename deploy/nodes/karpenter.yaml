@@ -19,7 +19,7 @@ spec:
         # A lost worker costs one task, which another does again.
         - {key: karpenter.sh/capacity-type, operator: In, values: [spot, on-demand]}
   limits: {cpu: 64}
-  # The scaler has waited out its own window, so there is no reason to wait long again.
+  # The scaler has waited out its stabilization window, so there is no reason to wait long again.
   disruption: {consolidationPolicy: WhenEmptyOrUnderutilized, consolidateAfter: 1m}
 ---
 apiVersion: karpenter.sh/v1

@@ -7,8 +7,8 @@ from itertools import product
 import pytest
 import yaml
 
-from tailslate_services.scaler.kubernetes import Api, KubernetesDriver
-from tailslate_services.scaler.kubernetes.api import RefusedError
+from tailslate_services.scaler.kubernetes.api import KubernetesApi, RefusedError
+from tailslate_services.scaler.kubernetes.driver import KubernetesDriver
 from tailslate_services.schemas.resources import Resources
 from tests.deploy.release import CHART, REQUIRED, Release
 from tests.servers import eventually
@@ -36,7 +36,7 @@ def render(cluster, *values):
 
 def account(release, name):
     token = release.cluster.token(release.namespace, f"tailslate-{name}")
-    return Api(release.namespace, release.cluster.kubeconfig(token))
+    return KubernetesApi(release.namespace, release.cluster.kubeconfig(token))
 
 
 def rights(release, name):
@@ -151,8 +151,6 @@ def test_the_scalers_account_can_do_nothing_else(release):
         *product(["patch"], ["apps"], ["deployments/scale"], POOLS.values()),
         *product(["list"], ["", "metrics.k8s.io"], ["pods"], "*"),
         ("create", "", "events", "*"),
-        ("create", "coordination.k8s.io", "leases", "*"),
-        *product(["get", "update"], ["coordination.k8s.io"], ["leases"], ["tailslate-scaler"]),
     }
     with account(release, "scaler") as api:
         for request in [

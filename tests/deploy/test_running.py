@@ -15,6 +15,7 @@ from tests.servers import eventually, free_port
 from tests.servers.postgres import postgres
 from tests.servers.triton import toy_model
 from tests.services.processes import run
+from tests.services.scaler.namespace import lease_holders
 
 READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
 
@@ -41,7 +42,12 @@ def stack(cluster, tmp_path_factory):
             release.start("workers", address) as worker,
             Client(api.url("http"), API_KEY) as client,
         ):
-            yield SimpleNamespace(release=release, client=client, containers=[triton, api, worker])
+            yield SimpleNamespace(
+                release=release,
+                database_url=database.url,
+                client=client,
+                containers=[triton, api, worker],
+            )
 
 
 def metrics(container):
@@ -63,10 +69,7 @@ def test_a_second_scaler_takes_over_when_the_leader_is_killed(stack):
         eventually(lambda: all(len(release.pods(pool)) == size for pool, size in sizes.items()))
 
     def holder():
-        root = "apis/coordination.k8s.io/v1"
-        return release.request("GET", "leases/tailslate-scaler", root=root)["spec"][
-            "holderIdentity"
-        ]
+        return lease_holders(stack.database_url).get("scaler/tailslate-scaler")
 
     with release.start("scaler") as first:
         sizes_become(workers=3, triton=2)

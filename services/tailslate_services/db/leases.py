@@ -1,16 +1,20 @@
-"""One holder at a time, for work that several processes could do but only one should."""
+"""Leader election by lease, for the scaler and the Kafka relay.
 
+Expiry is judged by the database's clock, so the holders' own clocks need not agree.
+"""
+
+from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 
-from tailslate_services.db.engine import Database
+from tailslate_services.db.engine import OUTAGES, Database
 from tailslate_services.db.tables import LeaseRow
 
 
 def hold(db: Database, name: str, holder: str, seconds: float) -> bool:
-    """Take or renew the lease, unless another has it."""
+    """Take or renew the lease for `seconds`. False if another holds it and it has not expired."""
     try:
         with db.write() as session:
             time = db.clock(session)
@@ -19,11 +23,12 @@ def hold(db: Database, name: str, holder: str, seconds: float) -> bool:
                 return False
             row.holder, row.expires_at = holder, time + timedelta(seconds=seconds)
             session.add(row)
-    except IntegrityError:  # Another took it for the first time, at the same moment.
+    except IntegrityError:  # Another process inserted the row at the same moment.
         return False
     return True
 
 
 def release(db: Database, name: str, holder: str) -> None:
-    with db.write() as session:
+    """Let another holder take over at once. In an outage, the lease is left to expire."""
+    with suppress(*OUTAGES), db.write() as session:
         session.execute(delete(LeaseRow).where(LeaseRow.name == name, LeaseRow.holder == holder))

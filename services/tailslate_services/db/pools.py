@@ -1,4 +1,4 @@
-"""What operators ask of the pools, and what the scaler has done with them."""
+"""Operators' settings for the pools, and the scaler's reports, decisions and samples."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,35 +9,39 @@ from sqlalchemy.orm import Session
 from tailslate_services.db import outbox
 from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import PoolDecisionRow, PoolRow, PoolSampleRow, ScalerRow
-from tailslate_services.scaler.figures import Report
 from tailslate_services.schemas.events import ProvisionedPool, ScaledPool
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.pools import Fields, PoolDecision, PoolSample
 from tailslate_services.schemas.resources import Resources
+from tailslate_services.schemas.scaler import ScalerReport
 
-# For each pool.
+# How many of its latest decisions each pool keeps.
 KEPT_DECISIONS = 50
-# About a point for each pixel of a chart: 6 hours on Kubernetes, and 48 minutes under `up`.
+# About one sample per pixel of a chart: 6 hours on Kubernetes, and 48 minutes under `up`.
 KEPT_SAMPLES = 1440
 _ONLY_ROW = 1
 
 
 @dataclass(frozen=True)
-class Asked:
+class OperatorSettings:
+    """What has been set through `PUT /v1/pools/{name}`."""
+
     overrides: dict[PoolName, Fields]
     resources: dict[PoolName, Resources]
 
 
-def asked(db: Database) -> Asked:
+def operator_settings(db: Database) -> OperatorSettings:
     with db.read() as session:
         rows = session.scalars(select(PoolRow)).all()
-    return Asked(
+    return OperatorSettings(
         {row.name: row.policy or {} for row in rows},
         {row.name: Resources.model_validate(row.resources or {}) for row in rows},
     )
 
 
-def ask(db: Database, pool: PoolName, policy: Fields | None, resources: Resources | None) -> None:
+def change_settings(
+    db: Database, pool: PoolName, policy: Fields | None, resources: Resources | None
+) -> None:
     with db.write() as session:
         row = session.get_one(PoolRow, pool, with_for_update=True)
         if policy is not None:
@@ -46,22 +50,26 @@ def ask(db: Database, pool: PoolName, policy: Fields | None, resources: Resource
             row.resources = resources.model_dump(mode="json", exclude_none=True)
 
 
-def report(db: Database) -> Report | None:
+Asked = OperatorSettings
+asked, ask = operator_settings, change_settings
+
+
+def report(db: Database) -> ScalerReport | None:
     with db.read() as session:
         row = session.get(ScalerRow, _ONLY_ROW)
-    return Report.model_validate_json(row.report) if row else None
+    return ScalerReport.model_validate_json(row.report) if row else None
 
 
-def record(db: Database, report: Report, decisions: Sequence[PoolDecision]) -> None:
+def record(db: Database, report: ScalerReport, decisions: Sequence[PoolDecision]) -> None:
     """Store one turn of the scaler, with an event for each change that it made."""
     with db.write() as session:
-        # Their locks also keep a leader apart from the one that it is replacing.
+        # The row locks keep an old and a new leader from writing at the same time.
         locked = session.scalars(select(PoolRow).order_by(PoolRow.name).with_for_update())
         rows = {row.name: row for row in locked}
         for decision in decisions:
-            _announce(session, rows[decision.pool], decision)
+            _add_decision(session, rows[decision.pool], decision)
         session.merge(ScalerRow(id=_ONLY_ROW, report=report.model_dump_json()))
-        _sample(session, report)
+        _add_sample(session, report)
 
 
 def decisions(db: Database) -> list[PoolDecision]:
@@ -78,7 +86,7 @@ def samples(db: Database) -> list[PoolSample]:
         return [PoolSample.model_validate(row, from_attributes=True) for row in rows]
 
 
-def _announce(session: Session, row: PoolRow, decision: PoolDecision) -> None:
+def _add_decision(session: Session, row: PoolRow, decision: PoolDecision) -> None:
     row.sequence += 1
     if decision.size == decision.previous_size:
         provisioned = ProvisionedPool(pool=row.name, reason=decision.reason)
@@ -91,7 +99,7 @@ def _announce(session: Session, row: PoolRow, decision: PoolDecision) -> None:
     session.execute(delete(PoolDecisionRow).where(PoolDecisionRow.pool == row.name, old))
 
 
-def _sample(session: Session, report: Report) -> None:
+def _add_sample(session: Session, report: ScalerReport) -> None:
     workers, triton = report.pools["workers"], report.pools["triton"]
     session.merge(
         PoolSampleRow(
@@ -104,5 +112,5 @@ def _sample(session: Session, report: Report) -> None:
         )
     )
     times = select(PoolSampleRow.time).order_by(PoolSampleRow.time.desc())
-    if newest_unkept := session.scalar(times.offset(KEPT_SAMPLES).limit(1)):
-        session.execute(delete(PoolSampleRow).where(PoolSampleRow.time <= newest_unkept))
+    if cutoff := session.scalar(times.offset(KEPT_SAMPLES).limit(1)):
+        session.execute(delete(PoolSampleRow).where(PoolSampleRow.time <= cutoff))

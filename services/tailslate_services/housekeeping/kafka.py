@@ -12,7 +12,7 @@ import structlog
 from aiokafka import AIOKafkaProducer
 
 from tailslate_services.db import leases, outbox
-from tailslate_services.db.engine import OUTAGES, Database
+from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import OutboxRow
 from tailslate_services.schemas.events import CONTENT_TYPE
 from tailslate_services.settings.group import SettingsError
@@ -20,29 +20,30 @@ from tailslate_services.settings.platform import KafkaSettings
 
 log = structlog.get_logger()
 
-# Order does not rest on the lease, as every relay sends from the oldest event on. It only keeps
-# several API processes from each sending everything.
+# The lease only keeps several API processes from each sending every event. Ordering does not depend
+# on it, because every relay starts from the oldest event.
 _LEASE = "kafka"
 _LEASE_S = 10
-_BATCH = 200
-_SLOW_S = 10
-_STOP_S = 3
+_BATCH_EVENTS = 200
+_WARN_AFTER_S = 10
+# Stopping a producer flushes it, which would never end while the broker is down.
+_STOP_TIMEOUT_S = 3
 
 
 class Relay:
     def __init__(self, db: Database, settings: KafkaSettings) -> None:
         self._db, self._settings = db, settings
-        self._tls = _tls(settings)
+        self._tls = _tls_context(settings)
         self._id = secrets.token_hex(8)
         self._producer: AIOKafkaProducer | None = None
 
     async def flush(self) -> None:
-        """Send what is in the outbox. While the brokers are away, this waits or raises."""
-        while rows := await asyncio.to_thread(outbox.oldest, self._db, _BATCH):
+        """Send what is in the outbox. While the brokers are unreachable, this waits or raises."""
+        while rows := await asyncio.to_thread(outbox.oldest, self._db, _BATCH_EVENTS):
             if not await asyncio.to_thread(leases.hold, self._db, _LEASE, self._id, _LEASE_S):
                 return
             slow = asyncio.get_running_loop().call_later(
-                _SLOW_S, log.warning, "Kafka does not answer; events wait in the outbox"
+                _WARN_AFTER_S, log.warning, "Kafka does not answer; events wait in the outbox"
             )
             try:
                 await self._send(rows)
@@ -55,13 +56,12 @@ class Relay:
 
     async def aclose(self) -> None:
         await self._disconnect()
-        with suppress(*OUTAGES):
-            await asyncio.to_thread(leases.release, self._db, _LEASE, self._id)
+        await asyncio.to_thread(leases.release, self._db, _LEASE, self._id)
 
     async def _send(self, rows: Iterable[OutboxRow]) -> None:
         producer = self._producer or await self._connect()
         headers = [("content-type", CONTENT_TYPE.encode())]
-        for wave in _waves(rows):
+        for events in _rounds(rows):
             sent = [
                 await producer.send(
                     self._settings.kafka_topic,
@@ -69,7 +69,7 @@ class Relay:
                     value=row.body.encode(),
                     headers=headers,
                 )
-                for row in wave
+                for row in events
             ]
             await asyncio.gather(*sent)
 
@@ -92,19 +92,19 @@ class Relay:
     async def _disconnect(self) -> None:
         producer, self._producer = self._producer, None
         if producer:
-            with suppress(TimeoutError):  # It would wait for good to flush to a dead broker.
-                await asyncio.wait_for(producer.stop(), _STOP_S)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(producer.stop(), _STOP_TIMEOUT_S)
 
 
-def _waves(rows: Iterable[OutboxRow]) -> Iterator[Iterable[OutboxRow]]:
-    """One event of each subject at a time, so that none can overtake one that Kafka refuses."""
+def _rounds(rows: Iterable[OutboxRow]) -> Iterator[Iterable[OutboxRow]]:
+    """Each round has one event per subject, so a later event cannot overtake a refused one."""
     by_subject = defaultdict(list)
     for row in rows:
         by_subject[row.subject].append(row)
-    return (filter(None, wave) for wave in zip_longest(*by_subject.values()))
+    return (filter(None, events) for events in zip_longest(*by_subject.values()))
 
 
-def _tls(settings: KafkaSettings) -> ssl.SSLContext | None:
+def _tls_context(settings: KafkaSettings) -> ssl.SSLContext | None:
     if not (settings.kafka_tls or settings.kafka_ca_file or settings.kafka_cert_file):
         return None
     try:

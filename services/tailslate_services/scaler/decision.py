@@ -1,39 +1,41 @@
-"""The scaler's decision: a pure function from an observation and the history to two sizes."""
+"""The scaler's decision: a pure function from a snapshot and the history to two sizes."""
 
 import math
 from dataclasses import dataclass, replace
 
 from tailslate_services.scaler.estimate import Estimate
-from tailslate_services.scaler.snapshot import Observation, PoolState, Queue
 from tailslate_services.scaler.sizing import (
     NEGLIGIBLE,
-    Answer,
+    RecentTargets,
+    Recommendation,
     Sizing,
-    Wishes,
-    settle,
-    target_answers,
+    apply_policy,
+    optional_recommendations,
 )
+from tailslate_services.scaler.snapshot import PoolState, Snapshot
+from tailslate_services.schemas.demand import QueueStats
 from tailslate_services.schemas.policy import Policy, PoolName, PoolPolicy
 
-# Long enough for a GPU node to boot and pull its image. After it, no more GPUs seem to be had.
+# Long enough for a GPU node to boot and pull its image. If no replica becomes ready in this time,
+# the cluster probably has no more GPUs, and starting replicas stop counting as capacity.
 START_TIMEOUT_S = 600.0
-# After so long without an observation, as when another scaler led, the history is out of date.
+# After this long with no snapshot, the stabilization windows start again.
 STALE_S = 300.0
-# A pool this busy, with tasks waiting, is the one that holds them up.
+# At this utilization, Triton counts as the bottleneck.
 SATURATED = 0.9
 
 
 @dataclass(frozen=True)
 class History:
-    """What one decision leaves for the next. A scaler starts with none."""
+    """The state that one decision passes to the next."""
 
     at_s: float
     estimate: Estimate
-    workers: Wishes
-    triton: Wishes
+    workers: RecentTargets
+    triton: RecentTargets
     triton_ready: int
     triton_progress_s: float
-    """When Triton last gained a ready replica, or lacked none."""
+    """When Triton last gained a ready replica, or had all its replicas ready."""
 
 
 @dataclass(frozen=True)
@@ -43,141 +45,147 @@ class Decision:
     ratio: float | None
     """Workers for each replica, as pinned or measured. `None` if unknown, or no model is in use."""
     bottleneck: PoolName | None
-    """The pool that waiting tasks wait for."""
+    """The pool that holds up the queued tasks."""
     history: History
 
 
 @dataclass(frozen=True)
 class _Demand:
-    """What the work asks for, before any limit."""
+    """The workers and the ratio that the tasks need, before the policy's limits apply."""
 
-    answers: list[Answer]
+    recommendations: list[Recommendation]
     needs_model: bool
     ratio: float
     measured: bool
-    modelless_workers: float
+    workers_without_model: float
 
 
 def decide(
-    policy: Policy, seen: Observation, history: History | None = None, start: Estimate | None = None
+    policy: Policy,
+    snapshot: Snapshot,
+    history: History | None = None,
+    start: Estimate | None = None,
 ) -> Decision:
-    """With no history, the estimate is `start`."""
-    history = _remember(policy, seen, history, start or Estimate())
-    if seen.queue is None:
-        why = "the job store cannot be read"
-        workers, triton = (
-            _hold(policy.workers, seen.workers, why),
-            _hold(policy.triton, seen.triton, why),
-        )
+    """`start` is the estimate to begin with when there is no history."""
+    history = _update_history(policy, snapshot, history, start or Estimate())
+    if (queue := snapshot.queue) is None:
+        why = "the database cannot be read"
+        workers = _hold(policy.workers, snapshot.workers, why)
+        triton = _hold(policy.triton, snapshot.triton, why)
         return Decision(workers, triton, policy.triton.ratio, None, history)
 
-    demand = _demand(policy, seen.queue, history.estimate)
-    tasks = seen.queue.with_model.outstanding + seen.queue.without_model.outstanding
-    wanted = max(demand.answers + target_answers(policy.workers, seen.workers, tasks), key=_size)
-    workers, worker_wishes = settle(
-        policy.workers, seen.workers.desired, wanted, history.workers, seen.at_s
+    demand = _demand(policy, queue, history.estimate)
+    optional = optional_recommendations(policy.workers, snapshot.workers, queue.outstanding)
+    wanted = max(demand.recommendations + optional)
+    workers, worker_targets = apply_policy(
+        policy.workers, snapshot.workers.desired, wanted, history.workers, snapshot.at_s
     )
-    triton, triton_wishes = settle(
-        policy.triton,
-        seen.triton.desired,
-        _triton_answer(policy, seen, demand, min(wanted.size, policy.workers.maximum)),
-        history.triton,
-        seen.at_s,
+    for_triton = _recommend_triton(
+        policy, snapshot, demand, min(wanted.size, policy.workers.maximum)
     )
-    if seen.load is None and seen.triton.ready:
-        triton = _hold(policy.triton, seen.triton, "Triton's metrics cannot be read")
+    triton, triton_targets = apply_policy(
+        policy.triton, snapshot.triton.desired, for_triton, history.triton, snapshot.at_s
+    )
+    if snapshot.load is None and snapshot.triton.ready:
+        triton = _hold(policy.triton, snapshot.triton, "Triton's metrics cannot be read")
 
     if demand.needs_model:
-        stuck = seen.at_s - history.triton_progress_s > START_TIMEOUT_S
-        replicas = min(triton.size, seen.triton.ready) if stuck else triton.size
-        workers = _cap(policy, seen, workers, replicas, demand)
+        stuck = snapshot.at_s - history.triton_progress_s > START_TIMEOUT_S
+        replicas = min(triton.size, snapshot.triton.ready) if stuck else triton.size
+        workers = _cap_workers(policy, snapshot, workers, replicas, demand)
 
     known = policy.triton.ratio or (demand.measured and demand.needs_model)
     return Decision(
         workers,
         triton,
         demand.ratio if known else None,
-        _bottleneck(seen, seen.queue),
-        replace(history, workers=worker_wishes, triton=triton_wishes),
+        _bottleneck(snapshot, queue),
+        replace(history, workers=worker_targets, triton=triton_targets),
     )
 
 
-def _remember(
-    policy: Policy, seen: Observation, history: History | None, start: Estimate
+def _update_history(
+    policy: Policy, snapshot: Snapshot, history: History | None, start: Estimate
 ) -> History:
-    now_s, triton = seen.at_s, seen.triton
+    now_s, triton = snapshot.at_s, snapshot.triton
     if history is None or not 0 <= now_s - history.at_s <= STALE_S:
-        # As if the present sizes had just been wanted: each stands for a whole window.
-        wishes = ((now_s, seen.workers.desired),), ((now_s, triton.desired),)
-        return History(now_s, history.estimate if history else start, *wishes, triton.ready, now_s)
+        # Start each window with the present size, so that no pool shrinks before it has passed.
+        recent = ((now_s, snapshot.workers.desired),), ((now_s, triton.desired),)
+        return History(now_s, history.estimate if history else start, *recent, triton.ready, now_s)
     progress = triton.ready >= triton.desired or triton.ready > history.triton_ready
     return History(
         now_s,
-        history.estimate.add(seen, now_s - history.at_s, policy.workers.smoothing_s),
-        history.workers if seen.queue else ((now_s, seen.workers.desired),),
-        history.triton if seen.queue else ((now_s, triton.desired),),
+        history.estimate.add(snapshot, now_s - history.at_s, policy.workers.smoothing_s),
+        # While the queue cannot be read, the windows keep starting again in the same way.
+        history.workers if snapshot.queue else ((now_s, snapshot.workers.desired),),
+        history.triton if snapshot.queue else ((now_s, triton.desired),),
         triton.ready,
         now_s if progress else history.triton_progress_s,
     )
 
 
-def _demand(policy: Policy, queue: Queue, estimate: Estimate) -> _Demand:
+def _demand(policy: Policy, queue: QueueStats, estimate: Estimate) -> _Demand:
     drain_s = policy.workers.drain_s
-    modelled, plain = estimate.with_model, estimate.without_model
-    kinds = ((modelled, queue.with_model), (plain, queue.without_model))
-    # Each in workers kept busy: by what arrives, and by clearing the backlog in time.
-    arriving = [kind.arriving(work) * kind.slot_s / queue.slots for kind, work in kinds]
-    backlog = [kind.backlog(work) for kind, work in kinds]
+    with_model, without_model = estimate.with_model, estimate.without_model
+    kinds = ((with_model, queue.with_model), (without_model, queue.without_model))
+    # `arriving` and `draining` are in workers: those that new tasks keep busy, and those needed to
+    # clear the backlog within the drain time.
+    arriving = [kind.arriving(stats) * kind.slot_s / queue.slots for kind, stats in kinds]
+    backlog = [kind.backlog(stats) for kind, stats in kinds]
     # However short the drain time, a task can use no more than one slot.
     draining = [
         tasks * min(1, kind.slot_s / drain_s) / queue.slots
         for tasks, (kind, _) in zip(backlog, kinds, strict=True)
     ]
-    answers = [
-        Answer(
+    recommendations = [
+        Recommendation(
             sum(arriving) / policy.workers.target_utilization,
             f"arrivals keep {sum(arriving):.1f} workers busy",
         ),
-        Answer(
+        Recommendation(
             sum(arriving) + sum(draining),
             f"a backlog of {sum(backlog):.0f} tasks to clear in {drain_s:g} s",
         ),
-        Answer(any(work.outstanding for _, work in kinds), "jobs are unfinished"),
+        Recommendation(any(stats.outstanding for _, stats in kinds), "jobs are unfinished"),
     ]
 
-    measured = modelled.replica_s.value() > 0 and modelled.slot_s > 0
+    measured = with_model.replica_s.value() > 0 and with_model.slot_s > 0
     ratio = (
-        modelled.slot_s / queue.slots / modelled.replica_s.value()
+        with_model.slot_s / queue.slots / with_model.replica_s.value()
         if measured
         else estimate.guessed_ratio
     )
     ratio *= policy.triton.target_utilization / policy.workers.target_utilization
     # Workers whose tasks use no model come on top, and need no replica.
-    on_models, on_none = (a + d for a, d in zip(arriving, draining, strict=True))
-    ratio *= 1 + on_none / (on_models or math.inf)
+    workers_with_model, workers_without_model = arriving[0] + draining[0], arriving[1] + draining[1]
+    ratio *= 1 + workers_without_model / (workers_with_model or math.inf)
     needs_model = queue.with_model.outstanding > 0 or arriving[0] > NEGLIGIBLE
-    return _Demand(answers, needs_model, policy.triton.ratio or ratio, measured, on_none)
+    return _Demand(
+        recommendations, needs_model, policy.triton.ratio or ratio, measured, workers_without_model
+    )
 
 
-def _triton_answer(policy: Policy, seen: Observation, demand: _Demand, workers: float) -> Answer:
-    answers = [Answer(0, "no job needs a model")]
+def _recommend_triton(
+    policy: Policy, snapshot: Snapshot, demand: _Demand, workers: float
+) -> Recommendation:
+    recommendations = [Recommendation(0, "no job needs a model")]
     if demand.needs_model:
         how = "pinned" if policy.triton.ratio else "measured" if demand.measured else "guessed"
         reason = f"{workers:.1f} workers at a {how} ratio of {demand.ratio:.1f}"
-        answers = [Answer(max(1, workers / demand.ratio), reason)]
-    pending = seen.load.pending * seen.triton.ready if seen.load else 0
-    return max(answers + target_answers(policy.triton, seen.triton, pending), key=_size)
+        recommendations = [Recommendation(max(1, workers / demand.ratio), reason)]
+    pending = snapshot.load.pending * snapshot.triton.ready if snapshot.load else 0
+    return max(recommendations + optional_recommendations(policy.triton, snapshot.triton, pending))
 
 
-def _cap(
-    policy: Policy, seen: Observation, workers: Sizing, replicas: int, demand: _Demand
+def _cap_workers(
+    policy: Policy, snapshot: Snapshot, workers: Sizing, replicas: int, demand: _Demand
 ) -> Sizing:
-    """Add no worker that these replicas could not feed, even flat out."""
-    fed = replicas * (policy.triton.ratio or demand.ratio / policy.triton.target_utilization)
+    """Add no worker that these replicas could not serve, even at full utilization."""
+    servable = replicas * (policy.triton.ratio or demand.ratio / policy.triton.target_utilization)
     # With no replica at all, workers can still plan jobs and run those that need no model.
     cap = max(
-        math.ceil(max(fed, demand.modelless_workers)),
-        seen.workers.desired,
+        math.ceil(max(servable, demand.workers_without_model)),
+        snapshot.workers.desired,
         policy.workers.minimum,
         1,
     )
@@ -187,19 +195,13 @@ def _cap(
 
 
 def _hold(policy: PoolPolicy, state: PoolState, why: str) -> Sizing:
+    """Keep the present size, within the policy's bounds."""
     return Sizing(min(max(state.desired, policy.minimum), policy.maximum), f"held: {why}")
 
 
-def _bottleneck(seen: Observation, queue: Queue) -> PoolName | None:
-    if queue.with_model.outstanding and not seen.triton.ready:
+def _bottleneck(snapshot: Snapshot, queue: QueueStats) -> PoolName | None:
+    saturated = snapshot.load is not None and snapshot.load.utilization >= SATURATED
+    if queue.with_model.outstanding and (saturated or not snapshot.triton.ready):
         return "triton"
-    if queue.with_model.outstanding and seen.load and seen.load.utilization >= SATURATED:
-        return "triton"
-    waiting = any(
-        work.outstanding > work.running for work in (queue.with_model, queue.without_model)
-    )
+    waiting = queue.outstanding > queue.with_model.running + queue.without_model.running
     return "workers" if waiting else None
-
-
-def _size(answer: Answer) -> float:
-    return answer.size

@@ -1,4 +1,4 @@
-"""What the scaler needs from whatever runs the pools. Each call may block on I/O."""
+"""The interface between the scaler and whatever runs the pools. Each call may block on I/O."""
 
 import logging
 from dataclasses import dataclass, field
@@ -17,38 +17,38 @@ class DriverError(TailslateError):
 
 
 @dataclass(frozen=True)
-class Pool:
+class ObservedPool:
     state: PoolState
     resources: Resources = field(default_factory=Resources)
-    """As deployed now."""
+    """What each member is deployed with now."""
     metrics_urls: tuple[str, ...] = ()
-    """Of the ready members."""
+    """Where the ready members serve their Prometheus metrics."""
 
 
 class Driver(Protocol):
     @property
     def name(self) -> str: ...
 
-    def observe(self, pool: PoolName) -> Pool: ...
+    def observe(self, pool: PoolName) -> ObservedPool: ...
 
     def resize(self, pool: PoolName, size: int) -> None:
-        """Return at once. Members that are to go finish their work first."""
+        """Return at once. Members that are removed finish their work first."""
 
     def provision(self, pool: PoolName, resources: Resources) -> str | None:
-        """Bring the members to these resources, and to more memory if one ran out of it.
+        """Give the members these resources, and more memory if one was killed for lack of it.
 
-        Meant to be called at each decision. Returns what it changed, if anything.
+        Called at each turn. Returns a description of the change, if it made one.
         """
 
 
 @dataclass(frozen=True)
 class DryRun:
-    """Looks through another driver, and only logs what it is told to change."""
+    """Observes through another driver, and logs changes instead of making them."""
 
     driver: Driver
     name = "dry run"
 
-    def observe(self, pool: PoolName) -> Pool:
+    def observe(self, pool: PoolName) -> ObservedPool:
         return self.driver.observe(pool)
 
     def resize(self, pool: PoolName, size: int) -> None:

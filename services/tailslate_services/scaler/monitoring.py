@@ -16,20 +16,20 @@ from tailslate_services.scaler.loop import Scaler
 from tailslate_services.schemas.policy import POOLS, PoolName
 from tailslate_services.settings.group import SettingsError
 
-# Beyond the interval. A turn in which every call runs into its time limit takes about half of it.
+# The probe fails once a turn is this overdue. If every call times out, a turn takes half as long.
 _STUCK_S = 300
 
 _FIGURES = {
     "ratio": "Workers for each Triton replica, as pinned or measured.",
     "backlog": "Unfinished tasks.",
-    "cost_per_hour": "Of the present sizes.",
-    "coupled_cost_per_hour": "With a GPU node for each worker instead.",
-    "cost_per_video_hour": "Idle and starting members included.",
+    "cost_per_hour": "Hourly cost of the present sizes.",
+    "coupled_cost_per_hour": "Hourly cost if each worker had a GPU node of its own.",
+    "cost_per_video_hour": "Cost of an hour of video, idle and starting members included.",
 }
 
 
 class _Gauges(Collector):
-    """A figure that is unknown is left out, and a scaler that does not lead knows none."""
+    """Unknown figures are left out. Only the leader reports figures and sizes."""
 
     def __init__(self, scaler: Scaler) -> None:
         self._scaler = scaler
@@ -37,23 +37,22 @@ class _Gauges(Collector):
     def collect(self) -> Iterator[Metric]:
         report = self._scaler.report
         yield _gauge("leader", "Whether this scaler makes the decisions.", report is not None)
+        yield _gauge("failing", "Whether its last turn met an error.", self._scaler.failing)
         if report is None:
             return
-        failing = report.last_error is not None and report.last_error.time == report.time
-        yield _gauge("failing", "Whether its last turn met an error.", failing)
         for name, meaning in _FIGURES.items():
             if (value := getattr(report.figures, name)) is not None:
                 yield _gauge(name, meaning, value)
         pools = report.pools.items()
         yield _by_pool("size", "Members asked for.", {name: p.size for name, p in pools})
         yield _by_pool("ready", "Members that are ready.", {name: p.ready for name, p in pools})
-        blamed = {name: name == report.figures.bottleneck for name in POOLS}
-        yield _by_pool("bottleneck", "Whether waiting tasks wait for this pool.", blamed)
+        bottleneck = {name: name == report.figures.bottleneck for name in POOLS}
+        yield _by_pool("bottleneck", "Whether this pool holds up the queued tasks.", bottleneck)
 
 
 @contextmanager
 def gauges(scaler: Scaler) -> Iterator[None]:
-    """Add them to this process's metrics."""
+    """Add the scaler's gauges to this process's metrics."""
     REGISTRY.register(collector := _Gauges(scaler))
     try:
         yield
@@ -71,7 +70,7 @@ def serve(scaler: Scaler, host: str, port: int, interval_s: float) -> Iterator[N
                 super().do_GET()
             elif self.path not in ("/healthz", "/readyz"):
                 self.send_error(HTTPStatus.NOT_FOUND)
-            elif time.monotonic() - scaler.turned_s > interval_s + _STUCK_S:
+            elif time.monotonic() - scaler.last_turn_s > interval_s + _STUCK_S:
                 self.send_error(HTTPStatus.SERVICE_UNAVAILABLE, "the scaler is stuck")
             else:
                 self.send_response(HTTPStatus.OK)

@@ -1,5 +1,5 @@
 """The former home of the scaler's report, which `api/routes/pools.py` still imports."""
 
-from tailslate_services.scaler.figures import Report
+from tailslate_services.schemas.scaler import ScalerReport
 
-__all__ = ["Report"]
+Report = ScalerReport

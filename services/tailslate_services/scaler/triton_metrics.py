@@ -13,7 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tailslate_services.scaler.snapshot import TritonLoad
 
-# Well inside the interval between decisions, so that a frozen replica delays none.
+# Well inside the interval between decisions, so that a frozen replica cannot delay the next one.
 TIMEOUT_S = 5.0
 
 _COMPUTE = [f"compute_{part}_duration_us" for part in ("input", "infer", "output")]
@@ -23,13 +23,15 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Reading:
+class Scrape:
+    """One replica's metrics at one moment."""
+
     at_s: float
     models: Mapping[tuple[str, str], Mapping[str, float]]
     """The `nv_inference_*` metrics of each model and version, without that prefix."""
 
 
-def parse(text: str, at_s: float) -> Reading:
+def parse(text: str, at_s: float) -> Scrape:
     models: dict[tuple[str, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))
     families = list(text_string_to_metric_families(text))
     if not any(family.name.startswith("nv_") for family in families):
@@ -40,11 +42,11 @@ def parse(text: str, at_s: float) -> Reading:
             name = sample.name.removeprefix("nv_inference_").removesuffix("_total")
             model = sample.labels.get("model", ""), sample.labels.get("version", "")
             models[model][name] += sample.value  # There is a sample for each GPU.
-    return Reading(at_s, models)
+    return Scrape(at_s, models)
 
 
-def load_between(before: Reading, after: Reading, instances: int = 1) -> TritonLoad:
-    """One replica's load between two readings."""
+def load_between(before: Scrape, after: Scrape, instances: int = 1) -> TritonLoad:
+    """One replica's load between two scrapes."""
     busy_us = queued_us = stalled = 0.0
     for model, now in after.models.items():
         then = before.models.get(model, {})
@@ -55,7 +57,7 @@ def load_between(before: Reading, after: Reading, instances: int = 1) -> TritonL
         if requests := rise["request_success"]:
             # Each request of a dynamic batch is charged the whole batch's time.
             busy_us += sum(rise[name] for name in _COMPUTE) * min(1, rise["exec_count"] / requests)
-            # Time in the queue gives its mean length, which the gauge shows only for an instant.
+            # Total queue time gives the mean queue length (Little's law); the gauge is one instant.
             queued_us += rise["queue_duration_us"]
         else:
             stalled += now.get("pending_request_count", 0)
@@ -68,16 +70,16 @@ class TritonMetrics:
 
     def __init__(self, instances: int = 1) -> None:
         self._instances = instances
-        self._last: dict[str, Reading] = {}
+        self._last: dict[str, Scrape] = {}
 
     async def read(self, urls: Iterable[str]) -> TritonLoad | None:
-        """The mean load since the last call, of the replicas that answered then and now."""
+        """The mean load since the last call, over the replicas that answered both times."""
         urls = list(urls)
         limits = httpx.Limits(max_connections=None)
         async with httpx.AsyncClient(trust_env=False, timeout=None, limits=limits) as client:
-            readings = await asyncio.gather(*(_read(client, url) for url in urls))
+            scrapes = await asyncio.gather(*(_read(client, url) for url in urls))
         before = self._last
-        self._last = {url: now for url, now in zip(urls, readings, strict=True) if now}
+        self._last = {url: now for url, now in zip(urls, scrapes, strict=True) if now}
         loads = [
             load_between(before[url], now, self._instances)
             for url, now in self._last.items()
@@ -88,7 +90,7 @@ class TritonMetrics:
         return TritonLoad(fmean(x.utilization for x in loads), fmean(x.pending for x in loads))
 
 
-async def _read(client: httpx.AsyncClient, url: str) -> Reading | None:
+async def _read(client: httpx.AsyncClient, url: str) -> Scrape | None:
     try:
         async with asyncio.timeout(TIMEOUT_S):
             response = await client.get(url)

@@ -1,4 +1,4 @@
-"""The estimate that a scaler starts from, where `tailslate models tune --apply` has left one."""
+"""The scaler's first estimate, from any throughput stored by `tailslate models tune --apply`."""
 
 from statistics import fmean
 
@@ -10,7 +10,7 @@ from tailslate_services.scaler.estimate import GUESSED_TASK_S, Estimate
 
 log = structlog.get_logger()
 
-# A frame in every two seconds of a default segment. Only a finished task tells the real number.
+# One frame per two seconds of a default segment. Used only until the first task finishes.
 GUESSED_ITEMS_PER_TASK = 30
 
 

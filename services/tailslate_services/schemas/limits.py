@@ -1,4 +1,4 @@
-"""What the administrator sets for a scaler, and how an operator's changes combine with it."""
+"""The limits that a scaler is started with, and how an operator's overrides combine with them."""
 
 from collections.abc import Mapping
 
@@ -6,17 +6,17 @@ from tailslate_services.schemas.policy import MAX_SIZE, POOLS, Frozen, Policy, P
 from tailslate_services.schemas.resources import ResourceBounds, Resources
 
 
-class Terms(Frozen):
-    """The scaler stores these, so that the API need not be told them too."""
+class Limits(Frozen):
+    """The scaler stores these in its report, so that the API can check changes against them."""
 
     defaults: Policy = Policy()
     ceilings: dict[PoolName, int] = dict.fromkeys(POOLS, MAX_SIZE)
-    """No policy makes a pool larger. With none for Triton, the scaler sizes the workers alone."""
+    """The largest size that a policy may ask for. If Triton's is 0, only the workers are sized."""
     bounds: ResourceBounds | None = ResourceBounds()
     """`None` where members cannot be given resources."""
 
     def policy(self, overrides: Mapping[PoolName, Mapping[str, object]]) -> Policy:
-        """The policy in force. Overrides that were made under other terms give way to these."""
+        """The policy in force. Overrides stored under higher ceilings are clamped to these."""
         pools = {}
         for pool in POOLS:
             fields = self.defaults.of(pool).model_dump()
@@ -42,3 +42,6 @@ class Terms(Frozen):
             self.bounds.check(resources)
         elif resources != Resources():
             raise ValueError("under `tailslate up`, members have no resources of their own")
+
+
+Terms = Limits

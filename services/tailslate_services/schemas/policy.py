@@ -1,4 +1,4 @@
-"""What an operator asks of each pool's size."""
+"""Each pool's scaling policy: its bounds, its targets and how fast its size may change."""
 
 from typing import Annotated, Literal, Self, get_args
 
@@ -32,11 +32,11 @@ class PoolPolicy(Frozen):
     max_shrink: float = Field(0.25, ge=0, lt=1)
     """One decision multiplies the size by this at least."""
     tolerance: float = Field(0.03, ge=0, lt=1)
-    """A change by this share of the size, or less, is not made."""
+    """Hysteresis: a change by this share of the size, or less, is not made."""
     stabilization_s: float = Field(ge=0, le=_DAY_S)
-    """The pool shrinks only to the largest size that was wanted within this time."""
+    """The stabilization window: the pool shrinks only to the largest size wanted within it."""
     target_utilization: Utilization = 0.9
-    """The share of its time that a member should be at work."""
+    """The share of its time that a member should be busy."""
     target_cpu: Utilization | None = None
     """Grow to keep the mean CPU use below this share of a member's CPU."""
     target_memory: Utilization | None = None
@@ -54,17 +54,15 @@ class PoolPolicy(Frozen):
 class WorkerPolicy(PoolPolicy):
     maximum: Size = 16
     stabilization_s: float = Field(300, ge=0, le=_DAY_S)
-    """The pool shrinks only to the largest size that was wanted within this time."""
     drain_s: float = Field(240, ge=1, le=_DAY_S)
     """Have enough workers to clear the backlog in this time, on top of what arrives."""
     smoothing_s: float = Field(600, ge=1, le=_DAY_S)
-    """Arrivals are averaged over about this time, unless their rate has plainly changed."""
+    """Arrivals are averaged over about this time, unless their rate changes significantly."""
 
 
 class TritonPolicy(PoolPolicy):
     maximum: Size = 4
     stabilization_s: float = Field(420, ge=0, le=_DAY_S)
-    """The pool shrinks only to the largest size that was wanted within this time."""
     target_utilization: Utilization = 0.95
     """The share of its time that a replica should compute."""
     target_requests: Positive | None = 8

@@ -1,4 +1,4 @@
-"""The pools as the REST API and the Python client know them."""
+"""The requests and responses of `/v1/pools`."""
 
 from datetime import datetime
 
@@ -21,7 +21,7 @@ class PoolChange(Request):
 
 class PoolStatus(Document):
     size: int = 0
-    """What the scaler has asked for."""
+    """The number of members that the scaler has asked for."""
     ready: int = 0
     starting: int = 0
     reason: str = "no scaler has run"
@@ -32,7 +32,7 @@ class PoolStatus(Document):
 class Pool(PoolStatus):
     name: PoolName
     policy: Fields
-    """Every field, as it is in force."""
+    """The policy in force: the defaults with the overrides applied."""
     overrides: Fields
     """The fields of the policy that an operator has set."""
     resources: Fields
@@ -42,7 +42,7 @@ class Pool(PoolStatus):
 
 
 class VideoHour(Document):
-    """The time at work that an hour of video takes."""
+    """The busy time that an hour of video takes in each pool."""
 
     worker_seconds: float
     replica_seconds: float
@@ -52,17 +52,17 @@ class Figures(Document):
     ratio: float | None = None
     """Workers for each replica, as pinned or measured."""
     bottleneck: PoolName | None = None
-    """The pool that waiting tasks wait for."""
+    """The pool that holds up the queued tasks."""
     backlog: int | None = None
     """Unfinished tasks."""
     video_hour: VideoHour | None = None
     """Null until a job has succeeded."""
     cost_per_hour: float | None = None
-    """Of the present sizes. Costs are null unless the scaler is given prices."""
+    """The cost of the present sizes. Costs are null unless the scaler is given prices."""
     coupled_cost_per_hour: float | None = None
-    """With a GPU node for each worker instead."""
+    """What the same workers would cost if each had a GPU node of its own."""
     cost_per_video_hour: float | None = None
-    """Idle and starting members included."""
+    """The cost of an hour of video, with idle and starting members included."""
 
 
 class ScalerError(Document):
@@ -77,7 +77,7 @@ class ScalerStatus(Document):
     """Whether it has reported lately. If not, all sizes and figures are as it left them."""
     reported_at: datetime
     last_error: ScalerError | None
-    """It is still present if its `time` is `reported_at`."""
+    """The error is ongoing if its `time` equals `reported_at`."""
 
 
 class PoolDecision(Document):
@@ -95,7 +95,7 @@ class Pools(Figures):
     decisions: list[PoolDecision]
     """The latest, newest first."""
     scaler: ScalerStatus | None
-    """Null until one has run."""
+    """Null until a scaler has run."""
 
 
 class PoolSample(Document):

@@ -13,9 +13,9 @@ PerNode = Annotated[int, Field(ge=1, le=MAX_SIZE)]
 
 class Prices(Frozen):
     cpu_node_price: Price
-    """For an hour."""
+    """The hourly price of a node that runs workers."""
     gpu_node_price: Price
-    """For an hour of a node that runs one replica."""
+    """The hourly price of a node that runs one replica."""
     workers_per_node: PerNode = 1
 
     def cpu_nodes(self, workers: int) -> int:

@@ -10,20 +10,21 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, Wi
 from tailslate_services.schemas.policy import Frozen
 
 MIB = 2**20
-# Enough to get past a near miss in one step, without doubling what the pool reserves.
+# After an out-of-memory kill the limit grows by this factor, which covers a small overrun in one
+# step without doubling what the pool reserves.
 MEMORY_GROWTH = 1.5
 
 _UNITS = {"Ti": 2**40, "Gi": 2**30, "Mi": MIB, "Ki": 2**10}
 _UNITS |= {"T": 10**12, "G": 10**9, "M": 10**6, "k": 10**3, "": 1}
 
 
-def _cores(value: object) -> object:
+def _parse_cores(value: object) -> object:
     if isinstance(value, str) and (match := re.fullmatch(r"([0-9]{1,9})m", value)):
         return int(match[1]) / 1000
     return value
 
 
-def _bytes(value: object) -> object:
+def _parse_bytes(value: object) -> object:
     if not isinstance(value, str):
         return value
     match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]{1,9})?)([A-Za-z]*)", value)
@@ -32,7 +33,7 @@ def _bytes(value: object) -> object:
     return math.ceil(Decimal(match[1]) * _UNITS[match[2]])
 
 
-def _usable(size: int) -> int:
+def _check_memory(size: int) -> int:
     if not 16 * MIB <= size <= 64 * _UNITS["Ti"]:
         raise ValueError(f"memory must be from 16Mi to 64Ti, not {size} bytes")
     return size
@@ -43,12 +44,12 @@ def format_memory(size: int) -> str:
     return f"{size // _UNITS[unit]}{unit}"
 
 
-Cpu = Annotated[float, Field(ge=0.001, le=1024), BeforeValidator(_cores)]
+Cpu = Annotated[float, Field(ge=0.001, le=1024), BeforeValidator(_parse_cores)]
 """Cores: `0.25` or `250m`."""
 Memory = Annotated[
     int,
-    BeforeValidator(_bytes),
-    AfterValidator(_usable),
+    BeforeValidator(_parse_bytes),
+    AfterValidator(_check_memory),
     PlainSerializer(format_memory, when_used="json"),
     WithJsonSchema({"type": "string", "examples": ["512Mi"]}),
 ]
@@ -56,7 +57,7 @@ Memory = Annotated[
 
 
 class Resources(Frozen):
-    """What is left out stays as it was deployed."""
+    """A field that is left out stays as it was deployed."""
 
     cpu: Cpu | None = None
     """Cores reserved for each member, such as 0.25."""
@@ -81,5 +82,5 @@ class ResourceBounds(Frozen):
 
 
 def raised_memory(limit: int, cap: int) -> int:
-    """The limit for a member that was killed at `limit`. It is never lower."""
+    """The new memory limit after an out-of-memory kill at `limit`. It is never below `limit`."""
     return max(limit, min(cap, math.ceil(limit * MEMORY_GROWTH / MIB) * MIB))

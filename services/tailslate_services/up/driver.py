@@ -4,25 +4,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tailslate_models import LocalTriton
-from tailslate_services.scaler import driver
+from tailslate_services.scaler.driver import ObservedPool
 from tailslate_services.scaler.snapshot import PoolState
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.resources import Resources
-from tailslate_services.up.pool import Pool
+from tailslate_services.up.pool import ProcessPool
 
 
 @dataclass(frozen=True)
 class ProcessDriver:
-    pools: Mapping[PoolName, Pool]
+    pools: Mapping[PoolName, ProcessPool]
     name = "processes"
 
-    def observe(self, pool: PoolName) -> driver.Pool:
+    def observe(self, pool: PoolName) -> ObservedPool:
         members, size = self.pools[pool].members, self.pools[pool].size
         urls = tuple(each.metrics_url for each in members if isinstance(each, LocalTriton))
-        return driver.Pool(PoolState(size, len(members), size - len(members)), metrics_urls=urls)
+        return ObservedPool(PoolState(size, len(members)), metrics_urls=urls)
 
     def resize(self, pool: PoolName, size: int) -> None:
         self.pools[pool].resize(size)
 
     def provision(self, pool: PoolName, resources: Resources) -> None:
-        """Processes share the machine."""
+        """Does nothing: child processes share the machine, and have no resources of their own."""

@@ -1,4 +1,4 @@
-"""How the pools scale on one machine: within what it can run, and at the pace of a process."""
+"""The scaler's limits and timing on one machine, from its cores and memory."""
 
 import os
 from contextlib import suppress
@@ -6,40 +6,40 @@ from pathlib import Path
 
 import psutil
 
-from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.limits import Limits
 from tailslate_services.schemas.policy import Policy, TritonPolicy, WorkerPolicy
 from tailslate_services.settings.commands import UpSettings
 
-# A member starts in seconds, and nothing is paid for it, so all is far quicker than on a cluster.
+# A process starts in seconds and costs nothing, so these times are far shorter than on a cluster.
 INTERVAL_S = 2.0
 _DRAIN_S = 10
 _SMOOTHING_S = 30
 _WORKERS_STABILIZATION_S = 30
 _TRITON_STABILIZATION_S = 60
 
-# Generous amounts for a worker with its decoder, and for a Triton with the catalog's models.
+# Generous memory estimates for a worker with its decoder, and for a replica with its models.
 _WORKER_BYTES = 2**30
 _REPLICA_BYTES = 3 * 2**30
-# A replica gets its own share of the cores, and with fewer than these a lone one is slow.
+# Replicas split the cores evenly, and one with fewer than this is slow.
 _REPLICA_CORES = 4
-# SQLite has one write lock, for which more workers than this would mostly wait.
+# With more workers than this, most would wait for SQLite's single write lock.
 _MOST_WORKERS = 16
 
 _CGROUP = Path("/sys/fs/cgroup")
 
 
-def terms_for(settings: UpSettings, cores: int, memory_bytes: int) -> Terms:
-    """Each pool may take half of the memory. Sizes that the user names are not questioned."""
+def limits_for(settings: UpSettings, cores: int, memory_bytes: int) -> Limits:
+    """Each pool may take half of the memory. Sizes that the user names take precedence."""
     fit_workers = max(1, min(cores, memory_bytes // 2 // _WORKER_BYTES, _MOST_WORKERS))
     fit_replicas = max(1, min(cores // _REPLICA_CORES, memory_bytes // 2 // _REPLICA_BYTES))
     fewest_workers, most_workers = settings.sizes.worker_range(fit_workers)
     fewest_replicas, most_replicas = settings.sizes.replica_range(fit_replicas)
     if settings.workers is not None:
         fewest_workers = most_workers = settings.workers
-    if settings.replicas is not None or settings.api.inference.triton:
-        fewest_replicas = most_replicas = (
-            0 if settings.api.inference.triton else settings.replicas or 0
-        )
+    if settings.api.inference.triton:  # The user runs Triton, so `up` starts no replica.
+        fewest_replicas = most_replicas = 0
+    elif settings.replicas is not None:
+        fewest_replicas = most_replicas = settings.replicas
     defaults = Policy(
         workers=WorkerPolicy(
             minimum=fewest_workers,
@@ -53,9 +53,12 @@ def terms_for(settings: UpSettings, cores: int, memory_bytes: int) -> Terms:
         ),
     )
     ceiling = max(most_workers, fit_workers)
-    return Terms(
+    return Limits(
         defaults=defaults, ceilings={"workers": ceiling, "triton": most_replicas}, bounds=None
     )
+
+
+terms_for = limits_for
 
 
 def usable_cores() -> int:

@@ -1,4 +1,4 @@
-"""A pool of child processes, kept at a size."""
+"""Keeps a given number of child processes running, and restarts those that end."""
 
 import threading
 import time
@@ -10,8 +10,8 @@ import structlog
 
 log = structlog.get_logger()
 
-# A member that keeps dying is started ever more slowly, up to this pause.
-_MAX_PAUSE_S = 60.0
+# Restarts back off exponentially up to this delay. A run that lasts longer resets the backoff.
+_MAX_BACKOFF_S = 60.0
 
 
 class Member(Protocol):
@@ -22,8 +22,8 @@ class Member(Protocol):
         """Make it drain and end. This is called from another thread."""
 
 
-class Pool:
-    """`start` is given a number that no live member has, from 0, and returns a running member."""
+class ProcessPool:
+    """`start` is given the lowest number that no live member has, and returns a running member."""
 
     def __init__(self, name: str, start: Callable[[int], Member]) -> None:
         self._name, self._start_member = name, start
@@ -37,12 +37,8 @@ class Pool:
         return sum(not slot.retired.is_set() for slot in self._slots)
 
     @property
-    def ready(self) -> int:
-        return len(self.members)
-
-    @property
     def members(self) -> list[Member]:
-        """Those that are ready."""
+        """The members that have started and are not draining."""
         staying = [slot for slot in self._slots if slot.running and not slot.retired.is_set()]
         return [slot.member for slot in staying if slot.member]
 
@@ -62,9 +58,12 @@ class Pool:
         self._closed = True
         self.resize(0)
         for slot in self._slots:
-            # One that is starting may be in a long download. It dies with us.
+            # A starting member may be in a long download. It ends when this process does.
             if slot.running:
                 slot.join()
+
+
+Pool = ProcessPool
 
 
 class _Slot(threading.Thread):
@@ -84,24 +83,24 @@ class _Slot(threading.Thread):
             threading.Thread(target=self.member.stop, daemon=True).start()
 
     def run(self) -> None:
-        pause_s = 1.0
+        backoff_s = 1.0
         while not self.retired.is_set():
             began = time.monotonic()
             try:
-                cause = f"exit status {self._live()}"
+                cause = f"exit status {self._run_member()}"
             except Exception as error:
                 cause = str(error)
             if not self.retired.is_set():
-                pause_s = 1.0 if time.monotonic() - began > _MAX_PAUSE_S else pause_s
-                log.warning(f"{self.name} ended, and restarts in {pause_s:g} s", cause=cause)
-                self.retired.wait(pause_s)
-                pause_s = min(2 * pause_s, _MAX_PAUSE_S)
+                backoff_s = 1.0 if time.monotonic() - began > _MAX_BACKOFF_S else backoff_s
+                log.warning(f"{self.name} ended, and restarts in {backoff_s:g} s", cause=cause)
+                self.retired.wait(backoff_s)
+                backoff_s = min(2 * backoff_s, _MAX_BACKOFF_S)
 
-    def _live(self) -> int:
+    def _run_member(self) -> int:
         self.member = member = self._start_member(self.number)
         self.running = True
         try:
-            if self.retired.is_set():  # Meanwhile, when there was nothing yet to stop.
+            if self.retired.is_set():  # It was retired while starting, so nothing has stopped it.
                 member.stop()
             return member.wait()
         finally:

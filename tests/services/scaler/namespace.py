@@ -4,6 +4,8 @@ import secrets
 
 import httpx
 
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import LeaseRow
 from tests.servers import eventually, free_port
 from tests.servers.programs import Server
 from tests.services.processes import TAILSLATE, environment
@@ -15,8 +17,6 @@ RULES = [
     ("", "pods", ["list"], []),
     ("metrics.k8s.io", "pods", ["list"], []),
     ("", "events", ["create"], []),
-    ("coordination.k8s.io", "leases", ["create"], []),
-    ("coordination.k8s.io", "leases", ["get", "update"], ["scaler"]),
 ]
 READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
 GPU_TOLERATION = {"key": "nvidia.com/gpu", "operator": "Exists"}
@@ -56,10 +56,6 @@ class Namespace:
         pods = self.do("GET", f"pods?labelSelector=pool={pool}")["items"]
         return [pod for pod in pods if memory in (None, limits(pod["spec"])["memory"])]
 
-    def leaders(self):
-        leases = self.do("GET", "leases", root="apis/coordination.k8s.io/v1")["items"]
-        return [lease["spec"].get("holderIdentity", "") for lease in leases]
-
     def set_status(self, pod, status):
         self.do("PATCH", f"pods/{pod['metadata']['name']}/status", {"status": status})
 
@@ -85,6 +81,11 @@ def deployment(pool):
 
 def limits(spec):
     return spec["containers"][0]["resources"]["limits"]
+
+
+def lease_holders(database_url):
+    with Database(database_url) as db, db.read() as session:
+        return {row.name: row.holder for row in session.query(LeaseRow)}
 
 
 class ScalerProcess(Server):

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from tailslate_services.scaler.decision import decide
-from tailslate_services.scaler.snapshot import Observation, PoolState, Queue, TritonLoad, Work
+from tailslate_services.scaler.snapshot import PoolState, Snapshot, TritonLoad
+from tailslate_services.schemas.demand import QueueStats, TaskStats
 from tailslate_services.schemas.policy import Policy
 from tailslate_services.schemas.prices import Prices
 
@@ -24,11 +25,11 @@ class Scaler:
         self.sizes, self.now_s, self.last = sizes, 0, None
         self.step()
 
-    def step(self, queue=Queue(), load=IDLE, times=1, **states):  # noqa: B008
+    def step(self, queue=QueueStats(), load=IDLE, times=1, **states):  # noqa: B008
         for _ in range(times):
             self.now_s += INTERVAL_S
             workers, triton = (PoolState(size, size) for size in self.sizes)
-            seen = Observation(self.now_s, workers, triton, queue, load if triton.ready else None)
+            seen = Snapshot(self.now_s, workers, triton, queue, load if triton.ready else None)
             self.last = decide(
                 self.policy, replace(seen, **states), self.last and self.last.history
             )
@@ -39,15 +40,15 @@ class Scaler:
         """Tasks of 10 s arrive and finish, as many as keep these workers busy."""
         tasks, plain = (round(n * INTERVAL_S / 10) for n in (busy_workers, plain_workers))
         blocked_s = tasks * (inference_s + queueing_s)
-        work = Work(0, 0, 0, 0, tasks, tasks, tasks, tasks * (10 + queueing_s), blocked_s)
-        queue = Queue(work, Work(0, 0, 0, 0, plain, plain, plain, plain * 10), **more)
+        work = TaskStats(0, 0, 0, 0, tasks, tasks, tasks, tasks * (10 + queueing_s), blocked_s)
+        queue = QueueStats(work, TaskStats(0, 0, 0, 0, plain, plain, plain, plain * 10), **more)
         for _ in range(times):
             self.step(queue, TritonLoad(tasks * inference_s / INTERVAL_S / self.sizes[1], 0))
         return self.sizes
 
 
 def backlog(tasks, **more):
-    return Queue(without_model=Work(queued=tasks, **more))
+    return QueueStats(without_model=TaskStats(queued=tasks, **more))
 
 
 def test_the_pools_follow_the_measured_ratio_as_the_mix_changes():
@@ -83,11 +84,11 @@ def test_a_pinned_ratio_overrides_the_measured_one():
 
 
 @pytest.mark.parametrize(
-    "work", [Work(queued=60), Work(orphaned=60), Work(queued=20, unplanned_jobs=10)]
+    "work", [TaskStats(queued=60), TaskStats(orphaned=60), TaskStats(queued=20, unplanned_jobs=10)]
 )
 def test_a_backlog_is_cleared_in_the_drain_time(work):
     scaler = Scaler(workers={"drain_s": 60})
-    assert scaler.step(Queue(without_model=work)) == (10, 1)
+    assert scaler.step(QueueStats(without_model=work)) == (10, 1)
     assert scaler.last.workers.reason == "a backlog of 60 tasks to clear in 60 s"
     assert scaler.last.bottleneck == "workers"
 
@@ -97,8 +98,8 @@ def test_there_are_no_more_workers_than_tasks():
 
 
 def test_one_job_is_not_taken_for_a_flood():
-    job = Work(queued=30, arrived=30, planned_jobs=1)
-    assert Scaler(workers={"drain_s": 300}).step(Queue(job)) == (1, 1)
+    job = TaskStats(queued=30, arrived=30, planned_jobs=1)
+    assert Scaler(workers={"drain_s": 300}).step(QueueStats(job)) == (1, 1)
 
 
 def test_a_real_change_of_load_is_followed_at_once():
@@ -109,7 +110,7 @@ def test_a_real_change_of_load_is_followed_at_once():
 
 def test_pending_requests_correct_the_ratio():
     scaler = Scaler((8, 2), triton={"target_requests": 8})
-    assert scaler.step(Queue(Work(running=8)), TritonLoad(1, 20))[1] == 5
+    assert scaler.step(QueueStats(TaskStats(running=8)), TritonLoad(1, 20))[1] == 5
     assert scaler.last.bottleneck == "triton"
 
 
@@ -142,19 +143,19 @@ def test_a_pool_shrinks_only_after_its_window():
 
 def test_no_worker_is_added_only_to_wait_on_triton():
     scaler = Scaler(triton={"maximum": 2})
-    assert scaler.step(Queue(Work(queued=9000))) == (8, 2)
+    assert scaler.step(QueueStats(TaskStats(queued=9000))) == (8, 2)
     assert scaler.last.workers.reason.endswith("more would only wait on 2 Triton replicas")
 
 
 def test_triton_is_not_sized_for_workers_that_cannot_be_had():
-    assert Scaler(workers={"maximum": 8}).step(Queue(Work(queued=9000))) == (8, 2)
+    assert Scaler(workers={"maximum": 8}).step(QueueStats(TaskStats(queued=9000))) == (8, 2)
 
 
 def test_starting_replicas_count_until_they_seem_stuck():
-    scaler, starting = Scaler(workers={"drain_s": 10}), PoolState(10, 1, 9)
-    assert scaler.step(Queue(Work(queued=40)), triton=starting, times=8) == (40, 10)
-    scaler.step(Queue(Work(queued=40)), triton=starting, times=40)
-    assert scaler.step(Queue(Work(queued=80)), triton=starting) == (40, 20)
+    scaler, starting = Scaler(workers={"drain_s": 10}), PoolState(10, 1)
+    assert scaler.step(QueueStats(TaskStats(queued=40)), triton=starting, times=8) == (40, 10)
+    scaler.step(QueueStats(TaskStats(queued=40)), triton=starting, times=40)
+    assert scaler.step(QueueStats(TaskStats(queued=80)), triton=starting) == (40, 20)
 
 
 def test_pools_go_to_zero_and_only_a_job_with_a_model_wakes_a_gpu():
@@ -163,13 +164,15 @@ def test_pools_go_to_zero_and_only_a_job_with_a_model_wakes_a_gpu():
     scaler.flow(2)
     scaler.step(times=20, workers=PoolState(1, 1, cpu=0.1))
     assert scaler.sizes == (0, 0)
-    assert scaler.step(Queue(without_model=Work(unplanned_jobs=1))) == (1, 0)
-    assert scaler.step(Queue(with_model=Work(unplanned_jobs=1)), workers=PoolState(0, 0)) == (1, 1)
+    assert scaler.step(QueueStats(without_model=TaskStats(unplanned_jobs=1))) == (1, 0)
+    assert scaler.step(
+        QueueStats(with_model=TaskStats(unplanned_jobs=1)), workers=PoolState(0, 0)
+    ) == (1, 1)
 
 
 def test_jobs_with_no_model_get_workers_when_there_is_no_gpu():
     scaler = Scaler((1, 0), {"drain_s": 10}, {"minimum": 0, "maximum": 0})
-    assert scaler.step(Queue(Work(queued=50), Work(queued=7))) == (7, 0)
+    assert scaler.step(QueueStats(TaskStats(queued=50), TaskStats(queued=7))) == (7, 0)
 
 
 def test_missing_metrics_hold_a_running_pool():
@@ -206,13 +209,13 @@ def test_a_bad_policy_is_refused(bad):
 
 
 count, seconds = st.integers(0, 3) | st.integers(0, 10**6), st.floats(0, 1e7)
-works = st.builds(Work, *[count] * 7, seconds, seconds)
-pools = st.builds(PoolState, count, count, count, st.none() | st.floats(0, 9))
+works = st.builds(TaskStats, *[count] * 7, seconds, seconds)
+pools = st.builds(PoolState, count, count, st.none() | st.floats(0, 9))
 moments = st.tuples(
     st.integers(0, 400),
     pools,
     pools,
-    st.none() | st.builds(Queue, works, works, seconds, st.integers(1, 8)),
+    st.none() | st.builds(QueueStats, works, works, seconds, st.integers(1, 8)),
     st.none() | st.builds(TritonLoad, st.floats(0, 1), seconds),
 )
 
@@ -224,7 +227,7 @@ def test_whatever_is_seen_the_sizes_stay_within_their_bounds(moments):
     now_s, history = 0, None
     for elapsed_s, *rest in moments:
         now_s += elapsed_s
-        decision = decide(policy, Observation(now_s, *rest), history)
+        decision = decide(policy, Snapshot(now_s, *rest), history)
         history = decision.history
         assert 2 <= decision.workers.size <= 50
         assert 1 <= decision.triton.size <= 4

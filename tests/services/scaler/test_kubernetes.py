@@ -1,14 +1,13 @@
 """Against a real API server. It has no nodes, so these tests write the pods' status themselves."""
 
 import logging
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tailslate_services.client import ApiError
 from tailslate_services.scaler.driver import DriverError, DryRun
-from tailslate_services.scaler.kubernetes import Api, KubernetesDriver, Lease
+from tailslate_services.scaler.kubernetes.api import KubernetesApi
+from tailslate_services.scaler.kubernetes.driver import KubernetesDriver
 from tailslate_services.scaler.snapshot import PoolState
 from tailslate_services.schemas.resources import ResourceBounds, Resources
 from tests.servers import eventually, free_port, kubernetes
@@ -19,6 +18,7 @@ from tests.services.scaler.namespace import (
     READY,
     Namespace,
     ScalerProcess,
+    lease_holders,
     limits,
 )
 
@@ -42,7 +42,7 @@ def api(namespace):
         except DriverError:
             return False
 
-    with Api(namespace.name, namespace.kubeconfig) as api:
+    with KubernetesApi(namespace.name, namespace.kubeconfig) as api:
         eventually(authorized)
         yield api
 
@@ -52,8 +52,9 @@ def driver(api):
     return KubernetesDriver(api, POOLS, ResourceBounds(memory="2Gi"))
 
 
-def reaches(driver, pool, *state):
-    eventually(lambda: driver.observe(pool).state == PoolState(*state))
+def reaches(driver, pool, desired, ready, starting):
+    eventually(lambda: driver.observe(pool).state == PoolState(desired, ready))
+    eventually(lambda: len(driver._pods(driver._deployment("GET", pool))) == ready + starting)
 
 
 def test_both_pools_are_resized_and_their_pods_counted(namespace, driver):
@@ -126,7 +127,7 @@ def test_use_is_a_share_of_what_the_ready_pods_were_given(namespace, api, driver
     container = {"name": "workers", "usage": {"cpu": "500000000n", "memory": "262144Ki"}}
     answer, call = {"items": [{"metadata": pod["metadata"], "containers": [container]}]}, api.call
     monkeypatch.setattr(api, "call", lambda *a, **k: answer if "metrics" in a[1] else call(*a, **k))
-    assert driver.observe("workers").state == PoolState(1, 1, 0, cpu=0.5, memory=0.25)
+    assert driver.observe("workers").state == PoolState(1, 1, cpu=0.5, memory=0.25)
 
 
 def test_a_dry_run_changes_nothing(driver, caplog):
@@ -145,57 +146,35 @@ def test_a_refusal_says_why(api):
         KubernetesDriver(api, {"workers": "api"}).resize("workers", 0)
 
 
-def test_a_second_scaler_takes_over_only_when_the_leader_falls_silent(api):
-    first, second = Lease(api, "scaler", "first", 2), Lease(api, "scaler", "second", 600)
-    until_s = time.monotonic() + 3
-    while (renewed_s := time.monotonic()) < until_s:
-        last_s = renewed_s
-        assert first.hold()
-        assert not second.hold()
-    eventually(second.hold)
-    assert time.monotonic() - last_s >= 2
-    assert not first.hold()
-    first.release()
-    assert not first.hold()
-    second.release()
-    assert first.hold()
-
-
-def test_of_many_that_race_one_leads(api):
-    leases = [Lease(api, "scaler", f"scaler-{n}", 600) for n in range(4)]
-    with ThreadPoolExecutor(len(leases)) as threads:
-        for _ in range(3):
-            results = list(threads.map(Lease.hold, leases))
-            assert results.count(True) == 1
-            leases[results.index(True)].release()
-
-
-def test_a_scaler_that_is_cut_off_does_not_lead(namespace, cluster):
+def test_an_unreachable_cluster_is_named(namespace, cluster):
     path = cluster.kubeconfig()
     path.write_text(path.read_text().replace(cluster.url, f"https://127.0.0.1:{free_port()}"))
-    with Api(namespace.name, path) as api:
-        assert not Lease(api, "scaler", "first").hold()
-        with pytest.raises(DriverError, match="cannot reach Kubernetes"):
-            KubernetesDriver(api, POOLS).observe("workers")
+    with (
+        KubernetesApi(namespace.name, path) as api,
+        pytest.raises(DriverError, match="cannot reach Kubernetes"),
+    ):
+        KubernetesDriver(api, POOLS).observe("workers")
 
 
 def test_a_bad_kubeconfig_is_named(tmp_path):
     with pytest.raises(DriverError, match="absent"):
-        Api("default", tmp_path / "absent")
+        KubernetesApi("default", tmp_path / "absent")
 
 
 def test_scaler_run_does_what_the_api_is_asked(namespace, api, tmp_path):
     settings = {"data_dir": tmp_path / "data", "scale_interval_s": 2, "max_memory": "4Gi"}
+    database = f"sqlite:///{tmp_path}/shared.db"
+    settings["database_url"] = database
     real = ScalerProcess(tmp_path / "real", namespace, **settings)
     dry = ScalerProcess(tmp_path / "dry", namespace, **settings, dry_run=True)
 
-    with service("api", tmp_path) as platform:
+    with service("api", tmp_path, database_url=database) as platform:
         client = platform.client
         client.set_pool("workers", policy={"minimum": 3}, resources={"memory": "2Gi"})
         try:
             dry.start()
             eventually(lambda: "would resize workers to 3" in dry.log.read_text())
-            assert namespace.leaders() == []
+            assert lease_holders(database) == {}
             assert (client.pools().scaler, len(namespace.pods("workers"))) == (None, 1)
             dry.kill()
 
@@ -207,8 +186,9 @@ def test_scaler_run_does_what_the_api_is_asked(namespace, api, tmp_path):
             assert "ran out of memory at 2Gi" in client.pools().decisions[0].reason
             with pytest.raises(ApiError, match="above the limit of 4Gi"):
                 client.set_pool("workers", resources={"memory": "5Gi"})
+            assert list(lease_holders(database)) == ["scaler/scaler"]
             real.stop()
-            assert namespace.leaders() == [""]
+            assert lease_holders(database) == {}
         finally:
             dry.kill()
             real.kill()

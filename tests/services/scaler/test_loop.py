@@ -2,9 +2,12 @@
 
 import json
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 import jsonschema_rs
 import pytest
@@ -13,20 +16,20 @@ from sqlalchemy import text
 from tailslate.result import Work as Cost
 from tailslate_models.library import ModelLibrary
 from tailslate_models.store.folder import ModelStore
-from tailslate_services.db import jobs, outbox, pools, workers
+from tailslate_services.db import jobs, leases, outbox, pools, workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.migrate import migrate
 from tailslate_services.db.tables import TaskRow, now
 from tailslate_services.db.tasks import attempts, demand
 from tailslate_services.scaler.driver import DriverError, DryRun
 from tailslate_services.scaler.loop import Scaler
-from tailslate_services.scaler.snapshot import Work
 from tailslate_services.scaler.tuned import starting_estimate
+from tailslate_services.schemas.demand import TaskStats
 from tailslate_services.schemas.events import json_schema
-from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.limits import Limits
 from tailslate_services.schemas.tasks import Blocked
 from tailslate_services.up.driver import ProcessDriver
-from tailslate_services.up.pool import Pool
+from tailslate_services.up.pool import ProcessPool
 from tests.servers import eventually
 from tests.servers.postgres import postgres
 from tests.servers.triton import toy_model
@@ -58,14 +61,16 @@ class Member(threading.Event):
 
 @pytest.fixture
 def driver():
-    driver = ProcessDriver({name: Pool(name, lambda _: Member()) for name in ("workers", "triton")})
+    driver = ProcessDriver(
+        {name: ProcessPool(name, lambda _: Member()) for name in ("workers", "triton")}
+    )
     yield driver
     for pool in driver.pools.values():
         pool.close()
 
 
 def scaler(db, driver, **options):
-    return Scaler(db, driver, Terms(), interval_s=600, **options)
+    return Scaler(db, driver, Limits(), interval_s=600, **options)
 
 
 def sizes(driver):
@@ -104,14 +109,14 @@ def test_the_store_tells_the_backlog_and_what_tasks_took(db):
     attempts.begin(db, orphaned, "dead")
 
     queue = observe(db, began)
-    assert queue.without_model == Work(unplanned_jobs=1)
+    assert queue.without_model == TaskStats(unplanned_jobs=1)
     assert queue.with_model.wall_s >= 100
-    assert replace(queue.with_model, wall_s=0) == Work(
+    assert replace(queue.with_model, wall_s=0) == TaskStats(
         queued=2, running=1, orphaned=1, arrived=5, planned_jobs=1, finished=1, blocked_s=9
     )
-    assert observe(db, now()).with_model == Work(queued=2, running=1, orphaned=1)
+    assert observe(db, now()).with_model == TaskStats(queued=2, running=1, orphaned=1)
     alone = observe(db, began, has_triton=False)
-    assert (alone.with_model, alone.without_model.outstanding) == (Work(), 5)
+    assert (alone.with_model, alone.without_model.outstanding) == (TaskStats(), 5)
 
 
 def test_tasks_that_wait_for_a_model_which_triton_lacks_are_no_backlog(db):
@@ -126,7 +131,7 @@ def test_each_change_is_an_event_and_the_history_is_bounded(db, driver, monkeypa
     monkeypatch.setattr(pools, "KEPT_SAMPLES", 3)
     running = scaler(db, driver)
     for size in (1, 2, 3, 3, 4):
-        pools.ask(db, "workers", {"minimum": size}, None)
+        pools.change_settings(db, "workers", {"minimum": size}, None)
         running.turn()
 
     events = pool_events(db)
@@ -156,7 +161,7 @@ def test_a_new_policy_does_not_wait_for_the_interval(db, driver):
     (thread := threading.Thread(target=scaler(db, driver).run, args=[stop])).start()
     try:
         eventually(lambda: sizes(driver) == [1, 1])
-        pools.ask(db, "triton", {"minimum": 3}, None)
+        pools.change_settings(db, "triton", {"minimum": 3}, None)
         eventually(lambda: sizes(driver) == [1, 3])
     finally:
         stop.set()
@@ -164,7 +169,7 @@ def test_a_new_policy_does_not_wait_for_the_interval(db, driver):
 
 
 def test_a_restart_shrinks_nothing_even_if_the_policy_cannot_be_read(db, driver):
-    pools.ask(db, "workers", {"maximum": 30}, None)
+    pools.change_settings(db, "workers", {"maximum": 30}, None)
     driver.resize("workers", 20)
     restarted = scaler(db, driver)
     with pools_away(db):
@@ -196,6 +201,79 @@ def test_a_dry_run_and_a_follower_change_and_store_nothing(db, driver):
     scaler(db, driver, leads=lambda: False).turn()
     assert dry.report.pools["workers"].size == 1
     assert (sizes(driver), pools.report(db), pool_events(db)) == ([0, 0], None, [])
+
+
+@on_both
+def test_a_second_scaler_takes_over_only_when_the_leader_falls_silent(db):
+    first = partial(leases.hold, db, "scaler", "first", 2)
+    second = partial(leases.hold, db, "scaler", "second", 600)
+    until_s = time.monotonic() + 3
+    while (renewed_s := time.monotonic()) < until_s:
+        last_s = renewed_s
+        assert first()
+        assert not second()
+    eventually(second)
+    assert time.monotonic() - last_s >= 2
+    assert not first()
+    leases.release(db, "scaler", "first")
+    assert not first()
+    leases.release(db, "scaler", "second")
+    assert first()
+
+
+@on_both
+def test_of_many_that_race_one_leads(db):
+    with ThreadPoolExecutor(4) as threads:
+        for _ in range(3):
+            results = list(threads.map(lambda name: leases.hold(db, "scaler", name, 600), "abcd"))
+            assert results.count(True) == 1
+            leases.release(db, "scaler", "abcd"[results.index(True)])
+
+
+def test_a_leader_that_lost_its_lease_while_frozen_changes_nothing(db, driver):
+    provisioned = []
+
+    class Freezing(ProcessDriver):
+        def observe(self, pool):
+            assert leases.hold(db, "scaler", "second", 600)
+            return super().observe(pool)
+
+        def provision(self, pool, resources):
+            provisioned.append(pool)
+
+    first = scaler(db, Freezing(driver.pools), leads=partial(leases.hold, db, "scaler", "first", 0))
+    first.turn()
+    assert (sizes(driver), provisioned, first.failing) == ([0, 0], [], False)
+
+
+def test_no_scaler_leads_while_the_database_is_down(driver):
+    with postgres() as server, Database(server.url) as db:
+        migrate(db)
+        leader = scaler(db, driver, leads=partial(leases.hold, db, "scaler", "first", 600))
+        leader.turn()
+        driver.resize("workers", 5)
+        server.stop()
+        leader.turn()
+        leases.release(db, "scaler", "first")
+        assert (leader.report, leader.failing, sizes(driver)) == (None, True, [5, 1])
+        server.start()
+        leader.turn()
+        assert (leader.report.pools["workers"].size, leader.failing) == (5, False)
+
+
+def test_the_stored_report_keeps_its_released_keys(db, driver):
+    scaler(db, driver).turn()
+    with db.read() as session:
+        stored = json.loads(session.scalar(text("SELECT report FROM scaler")))
+    assert set(stored) == {
+        "time",
+        "driver",
+        "interval_s",
+        "terms",
+        "pools",
+        "figures",
+        "last_error",
+    }
 
 
 def test_a_tuned_throughput_sizes_triton_before_any_task_has_finished(

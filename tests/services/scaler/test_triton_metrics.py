@@ -7,7 +7,7 @@ import pytest
 
 from tailslate_connector import TritonPool
 from tailslate_services.scaler.snapshot import TritonLoad
-from tailslate_services.scaler.triton_metrics import Reading, TritonMetrics, load_between, parse
+from tailslate_services.scaler.triton_metrics import Scrape, TritonMetrics, load_between, parse
 from tests.servers import free_port
 from tests.servers.triton import metric, replica, toy_model
 
@@ -40,7 +40,7 @@ async def test_batches_and_instances_are_not_counted_as_more_time(model):
         charged_s = metric(triton, "nv_inference_compute_infer_duration_us") / 1e6
     elapsed_s = after.at_s - before.at_s
     # Stretched to 1000 s, so that the limit of full use hides nothing.
-    load = load_between(before, Reading(before.at_s + 1000, after.models), instances=2)
+    load = load_between(before, Scrape(before.at_s + 1000, after.models), instances=2)
     assert load.utilization * 1000 < charged_s / 2, "Triton charges a batch to each of its requests"
     assert charged_s / 2 / model.max_batch_size <= load.utilization * 1000 <= elapsed_s * 1.1
     assert load.pending > 0

@@ -1,6 +1,6 @@
 import subprocess
 
-from tailslate_services.up.pool import Pool
+from tailslate_services.up.pool import ProcessPool
 from tests.servers import eventually
 
 
@@ -22,12 +22,12 @@ def test_a_pool_grows_replaces_the_dead_and_sheds_its_newest():
     def alive():
         return sorted(member.number for member in members if member.returncode is None)
 
-    pool = Pool("sleeper", start)
+    pool = ProcessPool("sleeper", start)
     try:
         pool.resize(3)
-        eventually(lambda: pool.ready == 3)
+        eventually(lambda: len(pool.members) == 3)
         members[0].kill()
-        eventually(lambda: len(members) == 4 and pool.ready == 3)
+        eventually(lambda: len(members) == 4 and len(pool.members) == 3)
         assert alive() == [0, 1, 2]
         pool.resize(1)
         assert pool.size == 1

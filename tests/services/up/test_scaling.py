@@ -7,7 +7,7 @@ import pytest
 from tailslate_models.store.folder import ModelStore
 from tailslate_services.client import ApiError
 from tailslate_services.settings.commands import UpSettings
-from tailslate_services.up.limits import terms_for
+from tailslate_services.up.limits import limits_for
 from tests.films import film
 from tests.servers import eventually, unavailable
 from tests.servers.triton import toy_model
@@ -124,5 +124,5 @@ def test_a_change_needs_an_admin_is_checked_and_outlasts_a_restart(tmp_path):
     ],
 )
 def test_the_machine_bounds_the_pools_unless_the_user_does(settings, cores, memory, ranges):
-    defaults = terms_for(UpSettings.of(**settings), cores, memory * GIB).defaults
+    defaults = limits_for(UpSettings.of(**settings), cores, memory * GIB).defaults
     assert [(pool.minimum, pool.maximum) for _, pool in defaults] == ranges

@@ -19,7 +19,7 @@ metadata:
   annotations: {{ toJson . }}
   {{- end }}
 spec:
-  # Kubernetes' own TAILSLATE_* variables would pass for settings.
+  # The TAILSLATE_* variables that Kubernetes makes for Services would be read as settings.
   enableServiceLinks: false
   automountServiceAccountToken: {{ eq .service "scaler" }}
   securityContext:
@@ -73,12 +73,12 @@ spec:
         {{- end }}
 {{- end }}
 
-{{/* A setting's value as its variable has it. JSON keeps a million from becoming 1e+06. */}}
+{{/* A setting's value as text for its environment variable. JSON keeps a million from becoming 1e+06. */}}
 {{- define "tailslate.text" -}}
 {{- if kindIs "string" . }}{{ . }}{{ else if kindIs "slice" . }}{{ join "," . }}{{ else }}{{ toJson . }}{{ end }}
 {{- end }}
 
-{{/* For (list $ SERVICE): its pods on different nodes where there are any, so that one survives. */}}
+{{/* For (list $ SERVICE): spreads its pods over nodes where possible, so that one survives a node's failure. */}}
 {{- define "tailslate.spread" -}}
 topologySpreadConstraints:
   - topologyKey: kubernetes.io/hostname

@@ -30,14 +30,6 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
-  # Kubernetes cannot limit `create` to a name.
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    verbs: [create]
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    resourceNames: [{{ $name }}-scaler]
-    verbs: [get, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

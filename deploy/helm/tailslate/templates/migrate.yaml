@@ -1,4 +1,4 @@
-{{- /* It goes where the API goes, and has the API's volumes, for a database's certificates. */ -}}
+{{- /* It runs on the API's nodes and mounts the API's volumes, which may hold the database's certificates. */ -}}
 apiVersion: batch/v1
 kind: Job
 metadata:

@@ -8,7 +8,7 @@ startupProbe:
   httpGet: {path: /v2/health/ready, port: http}
   periodSeconds: 2
   failureThreshold: {{ div .Values.triton.startupSeconds 2 }}
-# From then on, not /ready: unloading a version would take every replica out of DNS at once. The
+# After start-up, probe /live and not /ready: unloading a version would take every replica out of DNS at once. The
 # connector finds out by itself which models a replica has ready.
 readinessProbe:
   httpGet: {path: /v2/health/live, port: http}

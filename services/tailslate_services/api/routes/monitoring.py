@@ -1,4 +1,4 @@
-"""Probes and Prometheus metrics. They need no key, and tell nothing of any one job."""
+"""Probes and Prometheus metrics. They need no key, and reveal nothing about any one job."""
 
 import time
 from collections import Counter
@@ -16,7 +16,7 @@ from tailslate_services.api.platform import Platform, ThePlatform
 from tailslate_services.db import jobs, outbox, workers
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.tables import OPEN, now
-from tailslate_services.db.tasks import backlog as load
+from tailslate_services.db.tasks import backlog
 from tailslate_services.schemas.jobs import Document, Status
 
 router = APIRouter(tags=["monitoring"])
@@ -48,11 +48,13 @@ def check_readiness(platform: ThePlatform) -> Health:
 
 @router.get("/metrics", response_class=PlainTextResponse)
 def get_metrics(platform: ThePlatform) -> Response:
-    text = generate_latest(REGISTRY) + generate_latest(_State(platform))
+    text = generate_latest(REGISTRY) + generate_latest(_PlatformMetrics(platform))
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 class TimeRequests:
+    """Middleware that measures the time until each response starts."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -68,15 +70,15 @@ class TimeRequests:
         await self._app(scope, receive, timed)
 
 
-class _State(Collector):
-    """The whole platform's state, so every API process gives the same figures."""
+class _PlatformMetrics(Collector):
+    """Gauges for the whole platform, so every API process reports the same values."""
 
     def __init__(self, platform: Platform) -> None:
         self._platform = platform
 
     def collect(self) -> Iterator[Metric]:
         try:
-            stored = list(self._stored())
+            stored = list(self._from_database())
         except OUTAGES:
             stored = []
         yield from stored
@@ -84,24 +86,26 @@ class _State(Collector):
         if (models := self._platform.models).uses_triton:
             yield _gauge("triton_up", "Whether some Triton replica answers.", not models.problem)
 
-    def _stored(self) -> Iterator[Metric]:
+    def _from_database(self) -> Iterator[Metric]:
         db = self._platform.db
-        by_status = GaugeMetricFamily("tailslate_jobs", "Jobs that are kept.", labels=["status"])
+        by_status = GaugeMetricFamily("tailslate_jobs", "Jobs in the database.", labels=["status"])
         for status, count in jobs.counts(db, get_args(Status)).items():
             by_status.add_metric([status], count)
         yield by_status
 
-        backlog, tasks = load.backlog(db), Counter[str]()
-        for group in backlog:
+        groups, tasks = backlog.backlog(db), Counter[str]()
+        for group in groups:
             tasks[group.state] += group.tasks
         by_state = GaugeMetricFamily("tailslate_tasks", "Unfinished tasks.", labels=["state"])
         for state in (*OPEN, "orphaned"):
             by_state.add_metric([state], tasks[state])
         yield by_state
 
-        ages = [(now() - each.oldest).total_seconds() for each in backlog if each.state == "queued"]
-        yield _gauge("oldest_queued_task_seconds", "Its age.", max(ages, default=0))
-        yield _gauge("waiting_jobs", "Jobs that wait for Triton.", load.waiting_jobs(db))
+        ages = [(now() - each.oldest).total_seconds() for each in groups if each.state == "queued"]
+        yield _gauge(
+            "oldest_queued_task_seconds", "Age of the oldest queued task.", max(ages, default=0)
+        )
+        yield _gauge("waiting_jobs", "Jobs that wait for Triton.", backlog.waiting_jobs(db))
         yield _gauge("workers", "Workers with a recent heartbeat.", len(workers.alive(db)))
         if self._platform.settings.events.kafka:
             yield _gauge("outbox_events", "Events that Kafka has yet to accept.", outbox.depth(db))

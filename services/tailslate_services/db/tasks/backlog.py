@@ -1,42 +1,42 @@
-"""How much work there is and what it has cost, for metrics and for sizing the pools."""
+"""The unfinished tasks, counted for the API's metrics and for the scaler."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, Text, case, cast, func, select
 
 from tailslate_services.db import workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import OPEN, JobRow, TaskRow
 from tailslate_services.schemas.tasks import TaskKind
 
+# A scan says itself whether it calls a model. A probe or a plan calls none, but counts as needing
+# one if its job does, because it is about to create such scans. This needs a join with the jobs.
+NEEDS_MODEL: ColumnElement[bool] = case(
+    (TaskRow.kind == "scan", TaskRow.uses_models), else_=cast(JobRow.uses, Text) != "[]"
+).label("needs_model")
+
 
 @dataclass(frozen=True)
-class Backlog:
-    """Unfinished tasks that are alike."""
+class TaskGroup:
+    """The unfinished tasks that share a state, a kind and the need for a model."""
 
     state: str
-    """`queued`, `running`, `parked` (for want of a model), or `orphaned` (by a dead worker)."""
+    """`queued`, `running`, `parked` (waiting for a model) or `orphaned` (its worker has died)."""
     kind: TaskKind
-    uses_models: bool
+    needs_model: bool
     tasks: int
     video_s: float
     oldest: datetime
 
 
-def backlog(db: Database) -> list[Backlog]:
-    alive = workers.alive(db)
-    orphaned = (TaskRow.state == "running") & TaskRow.worker.not_in(alive)
-    alike = (orphaned.label("orphaned"), TaskRow.state, TaskRow.kind, TaskRow.uses_models)
+def backlog(db: Database) -> list[TaskGroup]:
+    orphaned = (TaskRow.state == "running") & TaskRow.worker.not_in(workers.alive(db))
+    keys = (case((orphaned, "orphaned"), else_=TaskRow.state), TaskRow.kind, NEEDS_MODEL)
     totals = (func.count(), func.sum(TaskRow.video_s), func.min(TaskRow.created_at))
-    query = select(*alike, *totals).where(TaskRow.state.in_(OPEN)).group_by(*alike)
+    query = select(*keys, *totals).join_from(TaskRow, JobRow).where(TaskRow.state.in_(OPEN))
     with db.read() as session:
-        return [
-            Backlog("orphaned" if is_orphaned else state, kind, uses_models, tasks, video_s, oldest)
-            for is_orphaned, state, kind, uses_models, tasks, video_s, oldest in session.execute(
-                query
-            )
-        ]
+        return [TaskGroup(*row) for row in session.execute(query.group_by(*keys))]
 
 
 def finished_tasks(db: Database, since: datetime) -> list[TaskRow]:

@@ -1,82 +1,60 @@
-"""The job store's tasks, as the scaler observes them."""
+"""The backlog, and the tasks that have lately arrived and finished, as the scaler needs them."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import fields, replace
 from datetime import datetime
 
-from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Text, case, cast, distinct, func, select
+from sqlalchemy import case, distinct, func, select
 from sqlalchemy.orm import Session, aliased
 
-from tailslate_services.db import workers
 from tailslate_services.db.engine import Database
-from tailslate_services.db.tables import OPEN, JobRow, TaskRow
-from tailslate_services.scaler.snapshot import Queue, Work
+from tailslate_services.db.tables import JobRow, TaskRow
+from tailslate_services.db.tasks.backlog import NEEDS_MODEL, backlog
+from tailslate_services.schemas.demand import QueueStats, TaskStats
 
-# A probe or a plan calls no model, but is about to bring tasks that do if its job uses any.
-_NEEDS_MODEL: ColumnElement[bool] = case(
-    (TaskRow.kind == "scan", TaskRow.uses_models), else_=cast(JobRow.uses, Text) != "[]"
-).label("needs_model")
-
-_WORK = TypeAdapter(Work)
-
-_Tally = Callable[[bool, str, float], None]
-"""Adds to a field of the `Work` with a model, or of that without."""
+_Parts = Iterator[tuple[bool, TaskStats]]
+"""Statistics to add up, each with whether its tasks need a model."""
 
 
 def observe(
     db: Database, since: datetime, until: datetime, *, has_triton: bool, triton_is_down: bool
-) -> Queue:
-    """The unfinished tasks as of now, and what arrived and finished between the two times.
-
-    Without a pool of Triton to size, all work counts as the workers' own.
-    """
-    totals = defaultdict[bool, defaultdict[str, float]](lambda: defaultdict(int))
-
-    def tally(needs_model: bool, field: str, amount: float) -> None:
-        if has_triton or field != "blocked_s":
-            totals[bool(needs_model) and has_triton][field] += amount
-
-    alive = workers.alive(db)
-    with db.read() as session:
-        _unfinished(session, tally, alive, has_triton and triton_is_down)
-        _arrived(session, tally, since, until)
-        _finished(session, tally, since, until)
-        ended = (
-            JobRow.status == "succeeded",
-            JobRow.finished_at > since,
-            JobRow.finished_at <= until,
-        )
-        video_s = session.scalar(select(func.sum(JobRow.duration_s)).where(*ended))
-    with_model, without_model = (_WORK.validate_python(totals[kind]) for kind in (True, False))
-    return Queue(with_model, without_model, video_s or 0)
-
-
-def _unfinished(session: Session, tally: _Tally, alive: set[str], awaits_triton: bool) -> None:
-    tasks = (
-        select(_NEEDS_MODEL, TaskRow.kind, TaskRow.state, TaskRow.worker)
-        .join(JobRow)
-        .where(TaskRow.state.in_(OPEN))
-        .subquery()
+) -> QueueStats:
+    """The unfinished tasks as of now, and what arrived and finished between the two times."""
+    parts = list(_unfinished(db, parked_are_backlog=has_triton and triton_is_down))
+    succeeded = (
+        JobRow.status == "succeeded",
+        JobRow.finished_at > since,
+        JobRow.finished_at <= until,
     )
+    with db.read() as session:
+        parts += [*_arrived(session, since, until), *_finished(session, since, until)]
+        video_s = session.scalar(select(func.sum(JobRow.duration_s)).where(*succeeded)) or 0
+    if not has_triton:  # With no Triton pool to size, all of a task's time is its worker's.
+        parts = [(False, replace(stats, blocked_s=0)) for _, stats in parts]
+    with_model = _sum([stats for needs_model, stats in parts if needs_model])
+    without_model = _sum([stats for needs_model, stats in parts if not needs_model])
+    return QueueStats(with_model, without_model, video_s)
+
+
+def _sum(parts: list[TaskStats]) -> TaskStats:
+    return TaskStats(*(sum(getattr(part, f.name) for part in parts) for f in fields(TaskStats)))
+
+
+def _unfinished(db: Database, *, parked_are_backlog: bool) -> _Parts:
     parked = 0
-    for needs_model, kind, state, worker, count in session.execute(
-        select(
-            tasks.c.needs_model, tasks.c.kind, tasks.c.state, tasks.c.worker, func.count()
-        ).group_by(*tasks.c)
-    ):
-        if kind == "probe":
-            tally(needs_model, "unplanned_jobs", count)
-        elif state == "parked":
-            parked += count
+    for group in backlog(db):
+        if group.kind == "probe":
+            yield group.needs_model, TaskStats(unplanned_jobs=group.tasks)
+        elif group.state == "parked":
+            parked += group.tasks
         else:
-            orphaned = state == "running" and worker not in alive
-            tally(needs_model, "orphaned" if orphaned else state, count)
-    # Beside a ready Triton they lack a model, and no size would help. They only keep pools awake.
-    tally(True, "queued", parked if awaits_triton else min(parked, 1))
+            yield group.needs_model, TaskStats(**{group.state: group.tasks})
+    # If Triton is up, parked tasks wait for a model that it lacks, and larger pools would not help.
+    # They then count as one task, which keeps the pools from shrinking to zero.
+    yield True, TaskStats(queued=parked if parked_are_backlog else min(parked, 1))
 
 
-def _arrived(session: Session, tally: _Tally, since: datetime, until: datetime) -> None:
+def _arrived(session: Session, since: datetime, until: datetime) -> _Parts:
     probe = aliased(TaskRow)
     newly_planned = case((probe.finished_at > since, probe.job_id))
     query = (
@@ -86,22 +64,18 @@ def _arrived(session: Session, tally: _Tally, since: datetime, until: datetime) 
         .group_by(TaskRow.uses_models)
     )
     for needs_model, tasks, jobs in session.execute(query):
-        tally(needs_model, "arrived", tasks)
-        tally(needs_model, "planned_jobs", jobs)
+        yield needs_model, TaskStats(arrived=tasks, planned_jobs=jobs)
 
 
-def _finished(session: Session, tally: _Tally, since: datetime, until: datetime) -> None:
-    query = (
-        select(_NEEDS_MODEL, TaskRow)
-        .join(JobRow)
-        .where(TaskRow.state == "done", TaskRow.finished_at > since, TaskRow.finished_at <= until)
-    )
-    for needs_model, task in session.execute(query):
+def _finished(session: Session, since: datetime, until: datetime) -> _Parts:
+    done = TaskRow.state == "done", TaskRow.finished_at > since, TaskRow.finished_at <= until
+    for needs_model, task in session.execute(
+        select(NEEDS_MODEL, TaskRow).join(JobRow).where(*done)
+    ):
         ended = task.finished_at or until
         wall_s = max(0, (ended - (task.started_at or ended)).total_seconds())
-        # Decoding goes on while requests are out, so not all of the wait for them is lost.
-        idle_s = max(0, wall_s - task.read_s - task.decode_s)
-        # The time of probes and plans is shared out over the scans.
-        tally(needs_model, "finished", int(task.kind == "scan"))
-        tally(needs_model, "wall_s", wall_s)
-        tally(needs_model, "blocked_s", min(task.inference_wait_s, idle_s))
+        # Decoding overlaps with inference, so a task is blocked only while it is otherwise idle.
+        blocked_s = min(task.inference_wait_s, max(0, wall_s - task.read_s - task.decode_s))
+        # Only scans are counted, so the time of probes and plans is spread over them.
+        scans = int(task.kind == "scan")
+        yield needs_model, TaskStats(finished=scans, wall_s=wall_s, blocked_s=blocked_s)

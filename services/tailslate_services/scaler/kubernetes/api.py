@@ -17,11 +17,13 @@ from tailslate_services.scaler.driver import DriverError
 
 Json = dict[str, Any]
 
-# Short beside a Lease, so that a leader that is cut off finds out in time.
+# Well below the lease's default 45 s, so that a request ends while its sender is still the leader.
 TIMEOUT_S = 10.0
 
 
 class RefusedError(DriverError):
+    """The API server answered with an HTTP error."""
+
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message)
         self.status = status
@@ -31,7 +33,7 @@ def quantity(text: str) -> float:
     return float(parse_quantity(text))
 
 
-class Api:
+class KubernetesApi:
     """Reaches the cluster that `kubeconfig` names or, without one, the cluster that we run in."""
 
     def __init__(self, namespace: str, kubeconfig: Path | None = None) -> None:
@@ -58,7 +60,7 @@ class Api:
     ) -> Json:
         """A PATCH is a JSON merge patch.
 
-        The client's own models are passed over: building them for a thousand pods takes seconds.
+        The client's typed models are not used: building them for a thousand pods takes seconds.
         """
         root = "/api/v1" if group == "v1" else f"/apis/{group}"
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"

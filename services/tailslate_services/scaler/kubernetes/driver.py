@@ -10,9 +10,13 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 
 from tailslate_connector.address import Address
-from tailslate_services.scaler.driver import DriverError, Pool
-from tailslate_services.scaler.kubernetes.api import Api, Json, RefusedError, quantity
-from tailslate_services.scaler.kubernetes.template import amount, resources_of, with_resources
+from tailslate_services.scaler.driver import DriverError, ObservedPool
+from tailslate_services.scaler.kubernetes.api import Json, KubernetesApi, RefusedError, quantity
+from tailslate_services.scaler.kubernetes.template import (
+    resource_amount,
+    resources_of,
+    with_resources,
+)
 from tailslate_services.scaler.snapshot import PoolState
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.resources import (
@@ -22,11 +26,13 @@ from tailslate_services.schemas.resources import (
     raised_memory,
 )
 
-# On the Deployment, so that they outlive a scaler: "ASKED RAISED" in bytes, and the last warning.
+# Annotations on the Deployment, which outlive a scaler. The first holds the memory that was
+# asked for and the amount that it was raised to, in bytes. The second holds the limit at which a
+# warning was last sent.
 _RAISED = "tailslate/raised-memory"
 _WARNED = "tailslate/out-of-memory-at"
-# Each pod that starts or stops changes its Deployment's version, so conflicts are ordinary.
-_CONFLICTS = 8
+# Each pod that starts or stops changes its Deployment's version, so conflicts are common.
+_MAX_ATTEMPTS = 8
 
 _log = logging.getLogger(__name__)
 
@@ -35,22 +41,22 @@ class KubernetesDriver:
     name = "kubernetes"
 
     def __init__(
-        self, api: Api, deployments: Mapping[PoolName, str], bounds: ResourceBounds | None = None
+        self,
+        api: KubernetesApi,
+        deployments: Mapping[PoolName, str],
+        bounds: ResourceBounds | None = None,
     ) -> None:
         self._api = api
         self._deployments = deployments
         self._bounds = bounds or ResourceBounds()
 
-    def observe(self, pool: PoolName) -> Pool:
+    def observe(self, pool: PoolName) -> ObservedPool:
         deployment = self._deployment("GET", pool)
-        pods = self._pods(deployment)
-        ready = [pod for pod in pods if _is_ready(pod)]
-        cpu, memory = self._use(deployment, ready)
-        state = PoolState(
-            deployment["spec"]["replicas"], len(ready), len(pods) - len(ready), cpu, memory
-        )
+        ready = [pod for pod in self._pods(deployment) if _is_ready(pod)]
+        cpu, memory = self._utilization(deployment, ready)
+        state = PoolState(deployment["spec"]["replicas"], len(ready), cpu, memory)
         urls = tuple(url for pod in ready if (url := _metrics_url(pod)))
-        return Pool(state, resources_of(deployment["spec"]["template"]["spec"]), urls)
+        return ObservedPool(state, resources_of(deployment["spec"]["template"]["spec"]), urls)
 
     def resize(self, pool: PoolName, size: int) -> None:
         self._deployment("PATCH", pool, {"spec": {"replicas": size}}, "/scale")
@@ -60,7 +66,7 @@ class KubernetesDriver:
             self._bounds.check(resources)
         except ValueError as error:
             raise DriverError(f"{pool}: {error}") from None
-        for _ in range(_CONFLICTS):
+        for _ in range(_MAX_ATTEMPTS):
             try:
                 return self._provision(pool, resources)
             except RefusedError as error:
@@ -71,26 +77,33 @@ class KubernetesDriver:
     def _provision(self, pool: PoolName, resources: Resources) -> str | None:
         deployment = self._deployment("GET", pool)
         spec = deployment["spec"]["template"]["spec"]
-        notes = deployment["metadata"].get("annotations", {})
+        annotations = deployment["metadata"].get("annotations", {})
         deployed = resources_of(spec).memory
 
-        # A raised limit stands until the operator asks for another amount.
-        asked, _, raised = notes.get(_RAISED, "").partition(" ")
-        stands = asked == str(resources.memory) and raised.isdecimal()
-        memory = max(int(raised), resources.memory or deployed or 0) if stands else resources.memory
-        new_notes = {_RAISED: notes[_RAISED] if stands else None, _WARNED: notes.get(_WARNED)}
+        # A raised limit applies until the operator asks for another amount.
+        asked, _, raised = annotations.get(_RAISED, "").partition(" ")
+        applies = asked == str(resources.memory) and raised.isdecimal()
+        memory = (
+            max(int(raised), resources.memory or deployed or 0) if applies else resources.memory
+        )
+        new_annotations = {
+            _RAISED: annotations[_RAISED] if applies else None,
+            _WARNED: annotations.get(_WARNED),
+        }
         warning = None
-        # Only a pod with today's limit counts, or one kill would raise it again at each call.
+        # Only pods with the present limit count, or one kill would raise the limit at every call.
         pods = self._pods(deployment) if deployed and memory in (None, deployed) else []
         if deployed and any(_ran_out_of_memory(pod, deployed) for pod in pods):
             memory = raised_memory(deployed, self._bounds.memory)
             warning = f"{pool} ran out of memory at {format_memory(deployed)}"
             if memory > deployed:
-                new_notes[_RAISED] = f"{resources.memory} {memory}"
+                new_annotations[_RAISED] = f"{resources.memory} {memory}"
                 warning += f"; raised to {format_memory(memory)}"
             else:
-                new_notes[_WARNED] = str(deployed)
-                warning = None if notes.get(_WARNED) == str(deployed) else f"{warning}, the cap"
+                new_annotations[_WARNED] = str(deployed)
+                warning = (
+                    None if annotations.get(_WARNED) == str(deployed) else f"{warning}, the cap"
+                )
 
         resources = resources.model_copy(update={"memory": memory})
         new_spec = with_resources(spec, pool, resources)
@@ -98,7 +111,7 @@ class KubernetesDriver:
             return None
         # With the version, the patch fails if anyone has changed the Deployment meanwhile.
         version = deployment["metadata"]["resourceVersion"]
-        metadata = {"resourceVersion": version, "annotations": new_notes}
+        metadata = {"resourceVersion": version, "annotations": new_annotations}
         patch = {"metadata": metadata, "spec": {"template": {"spec": new_spec}}}
         self._deployment("PATCH", pool, patch)
         if warning:
@@ -114,7 +127,7 @@ class KubernetesDriver:
         )
 
     def _pods(self, deployment: Json) -> list[Json]:
-        """Those that are neither draining nor over."""
+        """The Deployment's pods, without those that are terminating or have ended."""
         pods = self._api.call("GET", "v1", "pods", labelSelector=_selector(deployment))["items"]
         return [
             pod
@@ -123,7 +136,7 @@ class KubernetesDriver:
             and pod["status"].get("phase") not in ("Succeeded", "Failed")
         ]
 
-    def _use(self, deployment: Json, pods: list[Json]) -> tuple[float | None, float | None]:
+    def _utilization(self, deployment: Json, pods: list[Json]) -> tuple[float | None, float | None]:
         """The pods' use of their CPU and memory, if the cluster has a metrics server."""
         try:
             group, selector = "metrics.k8s.io/v1beta1", _selector(deployment)
@@ -141,7 +154,7 @@ class KubernetesDriver:
             used = given = 0.0
             for pod in pods:
                 use = usage.get((pod["metadata"]["name"], pod["spec"]["containers"][0]["name"]))
-                if use and (has := amount(pod["spec"], name, *kinds)):
+                if use and (has := resource_amount(pod["spec"], name, *kinds)):
                     used, given = used + quantity(use[name]), given + has
             return used / given if given else None
 
@@ -162,7 +175,7 @@ class KubernetesDriver:
         }
         try:
             self._api.call("POST", "v1", "events", event)
-        except DriverError as error:  # The change has been made, and the caller must hear of it.
+        except DriverError as error:  # The change was made, so the caller must still record it.
             _log.warning("%s", error)
 
 
@@ -186,7 +199,7 @@ def _metrics_url(pod: Json) -> str | None:
 
 
 def _ran_out_of_memory(pod: Json, limit: int) -> bool:
-    return amount(pod["spec"], "memory", "limits") == limit and any(
+    return resource_amount(pod["spec"], "memory", "limits") == limit and any(
         status.get(when, {}).get("terminated", {}).get("reason") == "OOMKilled"
         for status in pod["status"].get("containerStatuses", [])
         if status["name"] == pod["spec"]["containers"][0]["name"]

@@ -1,22 +1,25 @@
-"""`tailslate scaler run`, put together."""
+"""The service behind `tailslate scaler run`."""
 
 import secrets
 import signal
 import socket
 import threading
 from contextlib import ExitStack
+from functools import partial
 from math import ceil
 from pathlib import Path
 
 import structlog
 
+from tailslate_services.db import leases
 from tailslate_services.db.migrate import open_database
 from tailslate_services.scaler import monitoring
 from tailslate_services.scaler.driver import DryRun
-from tailslate_services.scaler.kubernetes import Api, KubernetesDriver, Lease
+from tailslate_services.scaler.kubernetes.api import KubernetesApi
+from tailslate_services.scaler.kubernetes.driver import KubernetesDriver
 from tailslate_services.scaler.loop import Scaler
 from tailslate_services.scaler.tuned import starting_estimate
-from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.limits import Limits
 from tailslate_services.schemas.policy import Policy, PoolName, TritonPolicy, WorkerPolicy
 from tailslate_services.schemas.resources import ResourceBounds
 from tailslate_services.settings.commands import ScalerSettings
@@ -25,45 +28,45 @@ from tailslate_services.settings.scaling import KubernetesSettings
 log = structlog.get_logger()
 
 _OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
-# The leader renews once in an interval, and may miss twice.
+# The leader renews its lease at every turn, so the lease survives one or two late turns.
 _LEASE_INTERVALS = 3
 
 
 def run(settings: ScalerSettings) -> None:
-    """Until SIGTERM or SIGINT, when the Lease is handed back."""
-    interval_s, terms = settings.scale_interval_s, _terms(settings)
+    """Run until SIGTERM or SIGINT, and then release the lease."""
+    interval_s, limits, cluster = settings.scale_interval_s, _limits(settings), settings.kubernetes
     deployments: dict[PoolName, str] = {
-        "workers": settings.kubernetes.workers_deployment,
-        "triton": settings.kubernetes.triton_deployment,
+        "workers": cluster.workers_deployment,
+        "triton": cluster.triton_deployment,
     }
-    identity = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+    # The prefix keeps a name that the user chose apart from the platform's other leases.
+    lease, identity = f"scaler/{cluster.lease}", f"{socket.gethostname()}-{secrets.token_hex(4)}"
     with ExitStack() as stack:
-        api = stack.enter_context(
-            Api(_namespace(settings.kubernetes), settings.kubernetes.kubeconfig)
+        api = stack.enter_context(KubernetesApi(_namespace(cluster), cluster.kubeconfig))
+        db = stack.enter_context(
+            open_database(settings.database.url, migrate_first=settings.migrate)
         )
-        driver = KubernetesDriver(api, deployments, terms.bounds)
-        lease = Lease(api, settings.kubernetes.lease, identity, ceil(_LEASE_INTERVALS * interval_s))
+        driver = KubernetesDriver(api, deployments, limits.bounds)
+        hold_lease = partial(leases.hold, db, lease, identity, ceil(_LEASE_INTERVALS * interval_s))
         scaler = Scaler(
-            stack.enter_context(
-                open_database(settings.database.url, migrate_first=settings.migrate)
-            ),
+            db,
             DryRun(driver) if settings.dry_run else driver,
-            terms,
+            limits,
             interval_s=interval_s,
             prices=settings.nodes.prices,
             estimate=starting_estimate(settings.models.library()),
             triton_instances=settings.triton_instances,
-            leads=lambda: settings.dry_run or lease.hold(),
+            leads=lambda: settings.dry_run or hold_lease(),
         )
         host, port = settings.scaler_metrics_host, settings.scaler_metrics_port
         stack.enter_context(monitoring.gauges(scaler))
         stack.enter_context(monitoring.serve(scaler, host, port, interval_s))
         if not settings.dry_run:
-            stack.callback(lease.release)
+            stack.callback(leases.release, db, lease, identity)
 
         stop = threading.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
-            # From a thread, as this one may hold the event's lock when the signal comes.
+            # Set it from a new thread: the interrupted one may hold the event's lock, and deadlock.
             signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
         log.info("scaler started", identity=identity, namespace=api.namespace)
         scaler.run(stop)
@@ -76,16 +79,13 @@ def _namespace(settings: KubernetesSettings) -> str:
     return _OWN_NAMESPACE.read_text().strip() if in_cluster else "default"
 
 
-def _terms(settings: ScalerSettings) -> Terms:
+def _limits(settings: ScalerSettings) -> Limits:
     workers = settings.sizes.worker_range(WorkerPolicy().maximum)
     replicas = settings.sizes.replica_range(TritonPolicy().maximum)
     defaults = Policy(
         workers=WorkerPolicy(minimum=workers[0], maximum=workers[1]),
         triton=TritonPolicy(minimum=replicas[0], maximum=replicas[1]),
     )
-    bounds = ResourceBounds(cpu=settings.kubernetes.max_cpu)
-    if settings.kubernetes.max_memory:
-        bounds = ResourceBounds(
-            cpu=settings.kubernetes.max_cpu, memory=settings.kubernetes.max_memory
-        )
-    return Terms(defaults=defaults, bounds=bounds)
+    cpu, memory = settings.kubernetes.max_cpu, settings.kubernetes.max_memory
+    bounds = ResourceBounds(cpu=cpu, memory=memory or ResourceBounds().memory)
+    return Limits(defaults=defaults, bounds=bounds)

@@ -10,30 +10,30 @@ from tailslate_services.schemas.resources import Resources, format_memory
 POOL_KEY = "tailslate/pool"
 
 
-def amount(spec: Json, name: str, *kinds: str) -> float | None:
+def resource_amount(spec: Json, name: str, *kinds: str) -> float | None:
     """The container's `cpu` or `memory`, from the first of `requests` or `limits` that has it."""
     given = spec["containers"][0].get("resources", {})
     return next((quantity(given[k][name]) for k in kinds if name in given.get(k, {})), None)
 
 
 def resources_of(spec: Json) -> Resources:
-    memory = amount(spec, "memory", "limits", "requests")
-    # Unchecked, because a Deployment may hold what an operator could not ask for.
+    memory = resource_amount(spec, "memory", "limits", "requests")
+    # Not validated, because a Deployment may hold values that the API would refuse.
     return Resources.model_construct(
-        cpu=amount(spec, "cpu", "requests", "limits") or None,
+        cpu=resource_amount(spec, "cpu", "requests", "limits") or None,
         memory=int(memory) if memory else None,
         nodes="dedicated" if POOL_KEY in spec.get("nodeSelector", {}) else "shared",
     )
 
 
 def with_resources(spec: Json, pool: PoolName, resources: Resources) -> Json:
-    """A copy of the spec, in which all else, such as GPUs and other tolerations, is kept."""
+    """A copy of the spec with these resources. GPUs, other tolerations and the rest are kept."""
     old, spec = resources_of(spec), deepcopy(spec)
     given = spec["containers"][0].setdefault("resources", {})
     if resources.cpu and round(resources.cpu, 3) != old.cpu:
         cpu = f"{resources.cpu:.3f}"
         given.setdefault("requests", {})["cpu"] = cpu
-        if (amount(spec, "cpu", "limits") or resources.cpu) < resources.cpu:
+        if (resource_amount(spec, "cpu", "limits") or resources.cpu) < resources.cpu:
             given["limits"]["cpu"] = cpu
     if resources.memory and resources.memory != old.memory:
         for kind in ("requests", "limits"):
