@@ -1,5 +1,6 @@
 """All the models that this machine can use: the built-in ones, and those that the user added."""
 
+import time
 from pathlib import Path
 
 from tailslate_models.builtin.cache import OnProgress, default_cache_dir, fetch_entry
@@ -7,6 +8,7 @@ from tailslate_models.builtin.catalog import CATALOG
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
 from tailslate_models.store.folder import ModelStore
+from tailslate_models.store.record import Record, Version
 
 
 class ModelLibrary:
@@ -35,12 +37,16 @@ class ModelLibrary:
             return record.current
         if name not in CATALOG:
             raise ModelError(f"no model named {name!r}; there are {', '.join(self.names())}")
-        return fetch_entry(
-            CATALOG[name],
-            cache_dir=self.cache_dir,
-            models_dir=self.models_dir,
-            on_progress=on_progress,
-        )
+        return fetch_entry(CATALOG[name], self.cache_dir, self.models_dir, on_progress)
+
+    def ensure_record(self, name: str, on_progress: OnProgress | None = None) -> Record:
+        """A model's record. A built-in model that has none is first copied into the model store."""
+        if record := self.store.record(name):
+            return record
+        model = self.fetch(name, on_progress)
+        first = Version(model.moved(self.store.keep), time.time(), "built in")
+        created = Record((first,), builtin=model.id.version)
+        return self.store.update(name, lambda existing: existing or created)
 
     def tuned_throughput(self, name: str) -> float | None:
         record = self.store.record(name)
@@ -64,5 +70,5 @@ def fetch(
 
 
 def tuned_throughput(name: str) -> float | None:
-    """Items a second on one replica, if `tune --apply` made the model's current version."""
+    """Items per second on one replica, if `tune --apply` made the model's current version."""
     return ModelLibrary().tuned_throughput(name)

@@ -1,6 +1,7 @@
 """A built model: its identity, its file and its tensors.
 
-The store keeps these classes as JSON. A field may be added, with a default; none may be renamed.
+The model store saves these classes as JSON. A field may be added, with a default, but never
+renamed.
 """
 
 import re
@@ -17,7 +18,7 @@ _SERVED_NAME = re.compile(r"(.+)-v(0|[1-9][0-9]*)-([0-9a-f]{64})")
 
 @dataclass(frozen=True)
 class ModelId:
-    """Names one model for good: `sha256` is the hash of its file."""
+    """Identifies one version of a model permanently: `sha256` is the hash of its file."""
 
     name: str
     version: int
@@ -30,17 +31,18 @@ class ModelId:
 
     @classmethod
     def parse(cls, served_name: str) -> Self | None:
-        """The id in a served name, or None if it is someone else's model."""
+        """The id in a served name, or None if the name is not in Tailslate's format."""
         match = _SERVED_NAME.fullmatch(served_name)
         return cls(match[1], int(match[2]), match[3]) if match else None
 
 
 @dataclass(frozen=True)
 class Criterion:
-    """How a conversion's output is compared with the original's. No `limit` means the usual."""
+    """How a conversion's output is compared with the original's."""
 
     measure: Measure
     limit: float | None = None
+    """The worst score that passes. None means the measure's default."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ class TensorSpec:
     """An input or output. `dtype` is NumPy's name for its type, or "string".
 
     Shapes leave out the batch axis, and -1 is an axis of any length. An input with such an axis
-    needs a `warmup_shape`, without which its model is served cold, and for a TensorRT engine a
-    `shape_range`: its smallest and largest shapes.
+    needs a `warmup_shape`, or Triton skips the model's warm-up. For a TensorRT engine it also needs
+    a `shape_range`: its smallest and largest shapes.
     """
 
     name: str
@@ -73,7 +75,7 @@ class TensorSpec:
 
 @dataclass(frozen=True)
 class Trees:
-    """A tree model as its library saved it, which is what the FIL backend reads."""
+    """A tree model as its library saved it, for Triton's Forest Inference Library (FIL)."""
 
     format: Literal["xgboost_json", "lightgbm"]
     path: Path
@@ -81,7 +83,7 @@ class Trees:
 
 @dataclass(frozen=True)
 class Step:
-    """A model in an ensemble. The pairs give the ensemble's name for each of its tensors."""
+    """A model in an ensemble. Each pair is a tensor's name in the model, then in the ensemble."""
 
     model: "Model"
     inputs: tuple[tuple[str, str], ...]
@@ -102,14 +104,14 @@ class Model:
     original: Path | None = None
     """The graph that this one was converted from."""
     samples: Path | None = None
-    """The inputs that it was checked on, and on which a GPU checks it again."""
+    """The inputs that it was checked on. A GPU replica checks it on them again."""
     instances: int | None = None
     """How many copies a replica runs, once it has been tuned."""
     trees: Trees | None = None
     steps: tuple[Step, ...] = ()
 
     def parts(self) -> Iterator["Model"]:
-        """All that a server must load for this model, which comes last."""
+        """The models that a server must load: an ensemble's steps, then this model itself."""
         for step in self.steps:
             yield from step.model.parts()
         yield self
@@ -123,7 +125,7 @@ class Model:
         }
 
     def moved(self, to: Callable[[Path], Path]) -> Self:
-        """The same model, with each of its files where `to` says."""
+        """A copy of the model in which each file's path is replaced by `to(path)`."""
         return replace(
             self,
             path=to(self.path),

@@ -1,4 +1,4 @@
-"""Embeddings of text, to compare with those that the model `siglip` gives for frames."""
+"""Embeddings of text, to compare with those that `visual_recognition` gives for frames."""
 
 from tailslate_models.builtin.siglip import embed_texts
 

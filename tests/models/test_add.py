@@ -167,6 +167,12 @@ def test_a_faulty_manifest_is_told_where(tmp_path, old, new, message):
     assert fetch("churn").id.version == 1
 
 
+def test_an_ensemble_looks_for_built_in_models_where_the_flags_say(tmp_path):
+    (tmp_path / "m.toml").write_text('[[step]]\nmodel = "text_detection"')
+    error = refusal("add", "mine", tmp_path / "m.toml", "--models-dir", tmp_path)
+    assert f"{tmp_path}/text_detection/inference.onnx is missing" in error
+
+
 SCRIPT = """
 import sys, numpy, torch
 torch.manual_seed(0)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
+from tailslate.evaluation.samples import read_csv
 from tailslate_models import ModelError, TensorSpec
 from tailslate_models.checking import gate
-from tailslate_models.checking.samples import Samples, read_csv
+from tailslate_models.checking.samples import Samples
 from tailslate_models.model import Criterion
 
 
@@ -57,7 +58,8 @@ INPUTS = [TensorSpec("id", "int8", (1,)), TensorSpec("x", "float32", (2,))]
 def test_a_csv_file_is_read_by_column_names_and_survives_storing(tmp_path):
     (tmp_path / "a.csv").write_text("\ufeffx.1,id,x.0,plan\n2,7,1,pro\n\n,8,3,é\n", "utf-8")
     read = read_csv(tmp_path / "a.csv", [*INPUTS, TensorSpec("plan", "string", (1,))], 10)
-    samples = Samples.load(read.save(tmp_path / "a.npz"))
+    (tmp_path / "a.npz").write_bytes(read.to_npz())
+    samples = Samples.load(tmp_path / "a.npz")
     np.testing.assert_array_equal(
         samples.tensors["x"], np.float32([[1, 2], [3, np.nan]]), strict=True
     )
@@ -80,3 +82,16 @@ def test_a_faulty_csv_file_is_told_where(tmp_path, text, message):
     (tmp_path / "a.csv").write_text(text)
     with pytest.raises(ModelError, match=message):
         read_csv(tmp_path / "a.csv", INPUTS, 10)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "windows-1252"])
+def test_a_csv_file_is_read_in_the_encoding_that_a_spreadsheet_saved(tmp_path, encoding):
+    (tmp_path / "a.csv").write_text("plan\r\ncafé\r\n", encoding)
+    samples = read_csv(tmp_path / "a.csv", [TensorSpec("plan", "string", (1,))], 10)
+    assert samples.tensors["plan"].tolist() == [["café"]]
+
+
+def test_only_the_whole_lines_at_the_start_of_a_huge_csv_file_are_read(tmp_path, monkeypatch):
+    monkeypatch.setattr("tailslate.evaluation.samples._CSV_BYTES_READ", len("id\n11\n22\n3"))
+    (tmp_path / "a.csv").write_text("id\n11\n22\n33\n44\n")
+    assert read_csv(tmp_path / "a.csv", INPUTS[:1], 10).tensors["id"].tolist() == [[11], [22]]

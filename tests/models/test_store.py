@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tailslate_models import CATALOG, ModelError, fetch, tuned_throughput
+from tailslate_models.library import ModelLibrary
 from tailslate_models.store.folder import ModelStore
 from tailslate_models.store.record import dump, parse
 from tests.models.users import models, multiplier, refusal
@@ -43,7 +44,7 @@ def test_a_replaced_version_is_served_until_its_jobs_must_have_ended(tmp_path, s
         models("add", "mine", multiplier(tmp_path, factor))
     record = store.record("mine")
     assert versions(store.served([])) == [1, 2, 3]
-    assert versions(record.served(record.versions[1].added_s)) == [2, 3]
+    assert versions(record.current_since(record.versions[1].added_s)) == [2, 3]
     assert versions(store.served([], keep_s=0)) == [3]
 
 
@@ -93,7 +94,7 @@ def test_a_damaged_record_is_left_alone_and_keeps_no_other_from_being_served(tmp
 
 def test_versions_of_a_built_in_model_lapse_when_a_release_changes_it(store, monkeypatch):
     name = "text_detection"
-    store.append(store.adopt(fetch(name)).current, "tuned", items_per_s=20)
+    store.append(ModelLibrary().ensure_record(name).current, "tuned", items_per_s=20)
     assert (fetch(name).id.version, tuned_throughput(name)) == (2, 20)
     assert not store.served(["visual_recognition"])
     monkeypatch.setitem(CATALOG, name, replace(CATALOG[name], version=2))
@@ -101,25 +102,25 @@ def test_versions_of_a_built_in_model_lapse_when_a_release_changes_it(store, mon
 
 
 def test_published_versions_reach_another_store_timed_from_then(tmp_path, monkeypatch):
-    shelf = ("--published-models", tmp_path / "shelf")
+    published = ("--published-models", tmp_path / "published")
     for factor in (2, 3):
         models("add", "mine", multiplier(tmp_path, factor))
     ours, before = fetch("mine"), time.time()
-    assert models("publish", *shelf).stdout.split() == [ours.id.served_name]
-    assert not models("publish", *shelf).stdout
+    assert models("publish", *published).stdout.split() == [ours.id.served_name]
+    assert not models("publish", *published).stdout
 
     monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path / "theirs"))
-    models("pull", "mine", *shelf)
+    models("pull", "mine", *published)
     assert fetch("mine").path.read_bytes() == ours.path.read_bytes()
-    assert versions(ModelStore().record("mine").served(before)) == [1, 2]
+    assert versions(ModelStore().record("mine").current_since(before)) == [1, 2]
 
 
 def test_a_rival_history_or_a_changed_file_is_not_taken(tmp_path, monkeypatch):
-    shelf = ("--published-models", tmp_path / "shelf")
+    published = ("--published-models", tmp_path / "published")
     models("add", "mine", multiplier(tmp_path, 2))
-    models("publish", *shelf)
+    models("publish", *published)
     monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path / "theirs"))
-    next((tmp_path / "shelf" / "files").iterdir()).write_text("changed")
-    assert "has another hash" in refusal("pull", "mine", *shelf)
+    next((tmp_path / "published" / "files").iterdir()).write_text("changed")
+    assert "has another hash" in refusal("pull", "mine", *published)
     models("add", "mine", multiplier(tmp_path, 3))
-    assert "version 1 of mine differs" in refusal("publish", *shelf)
+    assert "version 1 of mine differs" in refusal("publish", *published)

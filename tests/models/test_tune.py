@@ -2,7 +2,7 @@ import pytest
 from tritonclient import grpc
 
 from tailslate_models import fetch, tuned_throughput
-from tailslate_models.tuning.choice import Limits, Measurement, binding, rank
+from tailslate_models.tuning.choice import Constraints, Measurement, rank, to_relax
 from tests.models.users import models
 from tests.servers.triton import replica
 
@@ -15,10 +15,10 @@ MEASURED = [CALM, BUSY, LARGE]
 @pytest.mark.parametrize(
     ("limits", "expected"),
     [
-        (Limits(), [LARGE, BUSY]),
-        (Limits(max_p99_ms=90), [LARGE, CALM]),
-        (Limits(max_memory_mb=400), [BUSY]),
-        (Limits(min_throughput=15), [LARGE]),
+        (Constraints(), [LARGE, BUSY]),
+        (Constraints(max_p99_ms=90), [LARGE, CALM]),
+        (Constraints(max_memory_mb=400), [BUSY]),
+        (Constraints(min_throughput=15), [LARGE]),
     ],
 )
 def test_each_configuration_ranks_by_its_fastest_measurement_within_limits(limits, expected):
@@ -28,17 +28,17 @@ def test_each_configuration_ranks_by_its_fastest_measurement_within_limits(limit
 @pytest.mark.parametrize(
     ("limits", "expected"),
     [
-        (Limits(max_p99_ms=10, max_memory_mb=900), {"max_p99_ms": 50}),
-        (Limits(max_p99_ms=10, min_throughput=12), {"max_p99_ms": 90}),
+        (Constraints(max_p99_ms=10, max_memory_mb=900), {"max_p99_ms": 50}),
+        (Constraints(max_p99_ms=10, min_throughput=12), {"max_p99_ms": 90}),
         (
-            Limits(min_throughput=15, max_memory_mb=400),
+            Constraints(min_throughput=15, max_memory_mb=400),
             {"min_throughput": 14, "max_memory_mb": 500},
         ),
     ],
 )
 def test_when_nothing_fits_the_limit_that_binds_is_named_with_what_would_do(limits, expected):
     assert not rank(MEASURED, limits)
-    assert binding(MEASURED, limits) == expected
+    assert to_relax(MEASURED, limits) == expected
 
 
 @pytest.mark.slow

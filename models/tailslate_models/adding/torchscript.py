@@ -11,16 +11,15 @@ import onnx
 
 from tailslate_models.adding.wrapping import Preprocessing
 from tailslate_models.checking import gate, runtime
-from tailslate_models.checking.samples import Samples
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Criterion, TensorSpec
 
 _OPSET = 17
-_SAME_ANSWERS = Criterion("error", 1e-3)
+_EXPORT_TOLERANCE = Criterion("error", 1e-3)
 
 
 def to_onnx(file: Path, preprocessing: Preprocessing) -> onnx.ModelProto:
-    """The file does not say what it takes: that is `shapes`, in order, or an RGB image's `size`."""
+    """TorchScript does not record its inputs, so they come from `shapes` or an image's `size`."""
     shapes = dict(preprocessing.shapes)
     if preprocessing.size and not shapes:
         shapes = {"image": (3, *reversed(preprocessing.size))}
@@ -54,14 +53,13 @@ def to_onnx(file: Path, preprocessing: Preprocessing) -> onnx.ModelProto:
                 opset_version=_OPSET,
                 dynamo=False,
             )
-    except Exception as error:  # The module is the user's own code.
+    except Exception as error:  # The module is the user's own code, and may raise anything.
         cause = str(error).strip().rpartition("\n")[2]
         raise ModelError(f"PyTorch cannot export {file}: {cause}") from error
 
-    samples = Samples(tensors, ["a made-up input"] * 2)
-    specs = [TensorSpec(name, "float32", (), criterion=_SAME_ANSWERS) for name in names]
-    found = runtime.load(exported.getvalue())(samples.tensors)
-    for finding in gate.compare(specs, expected, found, samples.labels):
+    specs = [TensorSpec(name, "float32", (), criterion=_EXPORT_TOLERANCE) for name in names]
+    found = runtime.load(exported.getvalue())(tensors)
+    for finding in gate.compare(specs, expected, found, ["a synthetic input"] * 2):
         if not finding.passed:
             raise ModelError(f"as ONNX, {file} does not answer as PyTorch does: {finding}")
     return onnx.load_model_from_string(exported.getvalue())

@@ -1,4 +1,4 @@
-"""Gives a user's ONNX graph the edges that Tailslate's models have.
+"""Wraps a user's ONNX graph, so that its inputs and outputs follow Tailslate's conventions.
 
 Each tensor gets a batch axis and at least one more, as Triton needs. An image comes in as `pixels`,
 uint8 RGB, and is normalised inside the graph.
@@ -19,13 +19,15 @@ from tailslate_models.model import Criterion, Model, ModelId, TensorSpec
 from tailslate_models.onnx.graph import Graph
 from tailslate_models.store.folder import ModelStore
 
-# Frames are large and slow, and rows small and quick.
+# The default largest batches. Images are large and slow to infer, and rows are small and quick.
 IMAGE_BATCH, ROW_BATCH = 8, 256
-# From 4 on, weights need not be inputs. ONNX Runtime lags behind the newest, which add only types.
+# The lowest and highest IR versions written. Before 4, weights must be listed as inputs. Those
+# after 10 only add data types, and ONNX Runtime may not load them yet.
 _IR_VERSIONS = (4, 10)
 _PROTOBUF_LIMIT_BYTES = 2**31 - 1
+# Prefixed to every name in the user's graph, so that none clashes with those that we add.
 _INNER = "net/"
-_LUMA = [0.299, 0.587, 0.114]
+_LUMA_WEIGHTS = [0.299, 0.587, 0.114]
 
 _log = logging.getLogger("tailslate_models")
 
@@ -53,20 +55,20 @@ def wrap(
     preprocessing: Preprocessing,
     max_batch_size: int | None,
 ) -> Model:
-    """Rewrite `network` in place, see that it runs, and keep it in the store."""
+    """Rewrite `network` in place, check that it runs, and write it to the model store."""
     weights = {tensor.name for tensor in network.graph.initializer}
-    takes = [_spec(value) for value in network.graph.input if value.name not in weights]
-    gives = [_spec(value, ranked=False) for value in network.graph.output]
-    if unknown := preprocessing.shapes.keys() - {spec.name for spec in takes}:
-        raise ModelError(f"no input is named {min(unknown)}; there are {[s.name for s in takes]}")
-    if not takes:
+    in_specs = [_spec(value) for value in network.graph.input if value.name not in weights]
+    out_specs = [_spec(value, needs_shape=False) for value in network.graph.output]
+    if unknown := preprocessing.shapes.keys() - {spec.name for spec in in_specs}:
+        names = [spec.name for spec in in_specs]
+        raise ModelError(f"no input is named {min(unknown)}; there are {names}")
+    if not in_specs:
         raise ModelError("the graph has no input")
-    takes = [replace(s, shape=preprocessing.shapes.get(s.name, s.shape)) for s in takes]
-    images = [spec for spec in takes if preprocessing.image and _channel_axis(spec) is not None]
+    in_specs = [replace(s, shape=preprocessing.shapes.get(s.name, s.shape)) for s in in_specs]
+    images = [spec for spec in in_specs if preprocessing.image and _channel_axis(spec) is not None]
     image = images[0] if len(images) == 1 else None
-    if not image and preprocessing != Preprocessing(
-        image=preprocessing.image, shapes=preprocessing.shapes
-    ):
+    no_image_options = Preprocessing(image=preprocessing.image, shapes=preprocessing.shapes)
+    if not image and preprocessing != no_image_options:
         raise ModelError("the options for images need one input of [N,3,H,W] or [N,H,W,3]")
 
     network.ir_version = int(np.clip(network.ir_version, *_IR_VERSIONS))
@@ -76,36 +78,35 @@ def wrap(
 
     front = Graph(prefix="in/")
     inputs = tuple(
-        _image_input(front, spec, preprocessing) if spec is image else _input(front, spec)
-        for spec in takes
+        _add_image_input(front, spec, preprocessing) if spec is image else _add_input(front, spec)
+        for spec in in_specs
     )
-    if len({spec.name for spec in (*inputs, *gives)}) < len(inputs) + len(gives):
+    if len({spec.name for spec in (*inputs, *out_specs)}) < len(inputs) + len(out_specs):
         raise ModelError("an input and an output have the same name; an image is named pixels")
-    front.around(network, inputs, ())
-    network.graph.output.extend(onnx.ValueInfoProto(name=_INNER + spec.name) for spec in gives)
+    front.wrap(network, inputs, ())
+    network.graph.output.extend(onnx.ValueInfoProto(name=_INNER + spec.name) for spec in out_specs)
 
-    # Graphs often declare their outputs loosely or wrongly, so we go by what comes out.
+    # Graphs often declare their outputs loosely or wrongly, so run the graph to learn their shapes.
     samples = made_up(inputs, 3)
     run = runtime.load(_serialized(network))
-    answers = [run(item) for item in samples.batches(1)]
+    results = [run(item) for item in samples.batches(1)]
     back = Graph(prefix="out/")
     outputs = tuple(
-        _output(back, spec, [answer[_INNER + spec.name] for answer in answers], bool(image))
-        for spec in gives
+        _add_output(back, spec, [result[_INNER + spec.name] for result in results], bool(image))
+        for spec in out_specs
     )
-    back.around(network, inputs, outputs)
+    back.wrap(network, inputs, outputs)
 
-    with store.scratch() as scratch:
-        (draft := scratch / "model.onnx").write_bytes(graph := _serialized(network))
-        if not _batches(graph, samples, outputs):
-            _log.warning("%s takes one item at a time; export it with a free batch axis", name)
-            max_batch_size = 1
-        path = store.keep(draft)
+    graph = _serialized(network)
+    if not _supports_batching(graph, samples, outputs):
+        _log.warning("%s takes one item at a time; export it with a free batch axis", name)
+        max_batch_size = 1
+    path = store.write(graph, ".onnx")
     batch = max_batch_size or (IMAGE_BATCH if image else ROW_BATCH)
     return Model(ModelId(name, 0, path.stem), path, inputs, outputs, batch)
 
 
-def _spec(value: onnx.ValueInfoProto, ranked: bool = True) -> TensorSpec:
+def _spec(value: onnx.ValueInfoProto, needs_shape: bool = True) -> TensorSpec:
     tensor = value.type.tensor_type
     if not tensor.elem_type:
         raise ModelError(
@@ -114,7 +115,7 @@ def _spec(value: onnx.ValueInfoProto, ranked: bool = True) -> TensorSpec:
     dtype = onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type)
     if dtype.kind not in "biuf":
         raise ModelError(f"{value.name} holds no plain numbers; leave text to a Python step")
-    if ranked and not tensor.shape.dim:
+    if needs_shape and not tensor.shape.dim:
         raise ModelError(f"the input {value.name} has no batch axis")
     shape = tuple(dim.dim_value if dim.dim_value > 0 else -1 for dim in tensor.shape.dim[1:])
     return TensorSpec(value.name, dtype.name, shape)
@@ -126,7 +127,7 @@ def _channel_axis(spec: TensorSpec) -> int | None:
     return next((axis for n in (3, 1) for axis in (0, 2) if spec.shape[axis] == n), None)
 
 
-def _input(graph: Graph, spec: TensorSpec) -> TensorSpec:
+def _add_input(graph: Graph, spec: TensorSpec) -> TensorSpec:
     if -1 in spec.shape:
         raise ModelError(f"the input {spec} has a free axis; fix it with --shape {spec.name}=AxB")
     x = spec.name if spec.shape else graph.reshape(spec.name, -1)
@@ -134,27 +135,30 @@ def _input(graph: Graph, spec: TensorSpec) -> TensorSpec:
     return replace(spec, shape=spec.shape or (1,))
 
 
-def _image_input(graph: Graph, spec: TensorSpec, how: Preprocessing) -> TensorSpec:
+def _add_image_input(graph: Graph, spec: TensorSpec, options: Preprocessing) -> TensorSpec:
     planar = _channel_axis(spec) == 0
     channels, height, width = spec.shape if planar else (spec.shape[2], *spec.shape[:2])
-    size = how.size or (width, height)
+    size = options.size or (width, height)
     if -1 in size:
         raise ModelError("the network takes images of any size; choose one with --size WxH")
     if width not in (-1, size[0]) or height not in (-1, size[1]):
         raise ModelError(f"the network takes images of {width}x{height}, not {size[0]}x{size[1]}")
-    if not {len(how.mean), len(how.std)} <= {1, channels} or 0 in (*how.std, how.scale):
+    if not {len(options.mean), len(options.std)} <= {1, channels} or 0 in (
+        *options.std,
+        options.scale,
+    ):
         raise ModelError(f"mean and std need 1 or {channels} numbers, and nothing divides by 0")
 
-    # TensorRT allows uint8 only at a network's edges, so the cast comes first.
+    # TensorRT allows uint8 only in a network's inputs and outputs, so the cast comes first.
     x = graph.cast("pixels", np.float32)
     if channels == 1:
-        x = graph.op("MatMul", x, graph.constant(np.reshape(_LUMA, (3, 1))))
-    elif how.bgr:
+        x = graph.op("MatMul", x, graph.constant(np.reshape(_LUMA_WEIGHTS, (3, 1))))
+    elif options.bgr:
         x = graph.op("Gather", x, graph.constant([2, 1, 0], np.int64), axis=3)
     if spec.dtype != "uint8":
-        x = graph.op("Sub", x, graph.constant(np.multiply(how.mean, how.scale)))
-        x = graph.op("Mul", x, graph.constant(1 / np.multiply(how.std, how.scale)))
-    elif replace(how, size=None, bgr=False, shapes={}) != Preprocessing():
+        x = graph.op("Sub", x, graph.constant(np.multiply(options.mean, options.scale)))
+        x = graph.op("Mul", x, graph.constant(1 / np.multiply(options.std, options.scale)))
+    elif replace(options, size=None, bgr=False, shapes={}) != Preprocessing():
         raise ModelError("the network takes uint8, so it does its own normalising")
     if planar:
         x = graph.op("Transpose", x, perm=[0, 3, 1, 2])
@@ -162,29 +166,31 @@ def _image_input(graph: Graph, spec: TensorSpec, how: Preprocessing) -> TensorSp
     return TensorSpec("pixels", "uint8", (size[1], size[0], 3))
 
 
-def _output(graph: Graph, spec: TensorSpec, answers: list[Array], of_image: bool) -> TensorSpec:
-    shapes = {answer.shape for answer in answers}
+def _add_output(
+    graph: Graph, spec: TensorSpec, results: list[Array], takes_image: bool
+) -> TensorSpec:
+    shapes = {result.shape for result in results}
     shape = min(shapes) or (1,)
     if len(shapes) > 1 or shape[0] != 1 or 0 in shape:
         raise ModelError(f"the output {spec.name} has no batch axis: one item gives {min(shapes)}")
     x = _INNER + spec.name
     graph.op("Identity", x if shape[1:] else graph.reshape(x, -1, 1), name=spec.name)
     spec = replace(spec, shape=shape[1:] or (1,))
-    return replace(spec, criterion=_criterion(spec, of_image))
+    return replace(spec, criterion=_default_criterion(spec, takes_image))
 
 
-def _criterion(spec: TensorSpec, of_image: bool) -> Criterion:
-    """A guess at what matters in an output. The user can overrule it."""
+def _default_criterion(spec: TensorSpec, takes_image: bool) -> Criterion:
+    """Guess how to compare this output after a conversion. `--compare` overrides the guess."""
     if not spec.dtype.startswith("float"):
         return Criterion("error" if spec.dtype == "uint8" else "same")
     if re.search("embed|feature", spec.name, re.IGNORECASE):
         return Criterion("cosine")
     is_vector = max(spec.shape) == np.prod(spec.shape) > 1
-    return Criterion("top1" if of_image and is_vector else "error")
+    return Criterion("top1" if takes_image and is_vector else "error")
 
 
-def _batches(graph: bytes, samples: Samples, outputs: tuple[TensorSpec, ...]) -> bool:
-    """Whether items get the same answers together as alone."""
+def _supports_batching(graph: bytes, samples: Samples, outputs: tuple[TensorSpec, ...]) -> bool:
+    """Whether the graph gives the same outputs for a batch as for its items one at a time."""
     alone = runtime.answers(graph, samples)
     try:
         together = runtime.load(graph)(samples.tensors)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tailslate_models.download.sources import HubFile, Source, WheelFile
+from tailslate_models.download.sources import HubFile, PinnedFile, WheelFile
 from tailslate_models.model import Criterion, TensorSpec
 
 if TYPE_CHECKING:
@@ -14,17 +14,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class CatalogEntry:
-    """How to make a model.
+    """How to download and build a built-in model.
 
-    `sources` are exports of the same weights, best first, and `build` turns any of them into a
-    graph. Raise `version` whenever `build` changes, or caches will keep the old graph.
+    `sources` are exports of the same weights, preferred first. `build` turns any of them into a
+    graph. Increase `version` whenever `build` changes, or caches will keep the old graph.
     """
 
     name: str
     version: int
     description: str
     license: str
-    sources: tuple[Source, ...]
+    sources: tuple[PinnedFile, ...]
     build: Callable[[Path], "Graph"]
     inputs: tuple[TensorSpec, ...]
     outputs: tuple[TensorSpec, ...]
@@ -41,6 +41,7 @@ SIGLIP_VISION = HubFile(
 )
 
 
+# Building needs onnx and NumPy. They are imported late, so that fetching a cached model is quick.
 def _text_detector(export: Path) -> "Graph":
     from tailslate_models.builtin import ppocr
 
@@ -54,9 +55,9 @@ def _text_recognizer(export: Path) -> "Graph":
 
 
 def _vision_tower(weights: Path) -> "Graph":
-    from tailslate_models.builtin import siglip
+    from tailslate_models.builtin import siglip_graphs
 
-    return siglip.vision_tower(weights)
+    return siglip_graphs.vision_tower(weights, SIGLIP_VISION.ranges)
 
 
 _ENTRIES = (

@@ -1,4 +1,4 @@
-"""PP-OCRv6's text detector and recognizer, wrapped to take uint8 pixels and to answer compactly."""
+"""PP-OCRv6's text detector and recognizer, wrapped to take uint8 pixels and give small outputs."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ _STD = np.reshape([0.229, 0.224, 0.225], (3, 1, 1))
 def detector(export: Path) -> Graph:
     """`pixels` [N, H, W, 3] to `text_map` [N, H/2, W/2]: the probability of text, times 255."""
     network = onnx.load_model_from_string(export.read_bytes())
-    graph, x = _bgr_planes(network)
+    graph, x = _start_with_bgr_planes(network)
     x = graph.op("Sub", x, graph.constant(255 * _MEAN))
     x = graph.op("Mul", x, graph.constant(1 / (255 * _STD)))
 
@@ -28,9 +28,9 @@ def detector(export: Path) -> Graph:
 
 
 def recognizer(export: Path) -> Graph:
-    """`pixels` [N, 48, W, 3] to the `characters` and `confidence` of CTC's W/8 steps."""
+    """`pixels` [N, 48, W, 3] to the `characters` and `confidence` at each of W/8 CTC time steps."""
     network = onnx.load_model_from_string(export.read_bytes())
-    graph, x = _bgr_planes(network)
+    graph, x = _start_with_bgr_planes(network)
     x = graph.op("Sub", graph.op("Div", x, graph.constant(127.5)), graph.constant(1))
 
     x = graph.include(network.graph, x)
@@ -46,17 +46,17 @@ def recognizer(export: Path) -> Graph:
     return graph
 
 
-def _bgr_planes(network: onnx.ModelProto) -> tuple[Graph, str]:
-    # The export chooses the opset. The nodes added here mean the same in all from 11 on.
+def _start_with_bgr_planes(network: onnx.ModelProto) -> tuple[Graph, str]:
+    # Use the export's opset. The nodes added here mean the same in every opset from 11 on.
     graph = Graph(opset=next(o.version for o in network.opset_import if not o.domain))
-    # TensorRT allows uint8 only at a network's edges, so the cast comes first.
+    # TensorRT allows uint8 only in a network's inputs and outputs, so the cast comes first.
     x = graph.op("Transpose", graph.cast("pixels", np.float32), perm=[0, 3, 1, 2])
     return graph, graph.op("Gather", x, graph.constant([2, 1, 0], np.int64), axis=1)
 
 
 def _to_byte(graph: Graph, probability: str, name: str) -> None:
     x = graph.op("Add", graph.op("Mul", probability, graph.constant(255)), graph.constant(0.5))
-    graph.cast(x, np.uint8, name=name)  # The cast truncates, so the half above rounds.
+    graph.cast(x, np.uint8, name=name)  # The cast truncates, so adding 0.5 makes it round.
 
 
 def _code_points(network: onnx.ModelProto, config: Path) -> list[int]:
@@ -74,6 +74,6 @@ def _code_points(network: onnx.ModelProto, config: Path) -> list[int]:
     classes = network.graph.output[0].type.tensor_type.shape.dim[-1].dim_value
     if len(characters) != classes:
         raise ModelError(f"the dictionary gives {len(characters)} classes, the network {classes}")
-    if odd := [entry for entry in characters if len(entry) != 1]:
-        raise ModelError(f"the dictionary's entry {odd[0]!r} is not one code point")
+    if invalid := [entry for entry in characters if len(entry) != 1]:
+        raise ModelError(f"the dictionary's entry {invalid[0]!r} is not one code point")
     return [ord(entry) for entry in characters]

@@ -1,4 +1,4 @@
-"""SigLIP 2: its two towers as ONNX graphs, and embeddings of text to compare frames with."""
+"""Embeddings of text, to compare with those that `visual_recognition` gives for frames."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,19 +9,16 @@ import numpy.typing as npt
 
 from tailslate_models.builtin.cache import default_cache_dir, fetch_entry
 from tailslate_models.builtin.catalog import SIGLIP_VISION, CatalogEntry
-from tailslate_models.builtin.transformer import WIDTH, Transformer
+from tailslate_models.builtin.siglip_graphs import TEXT_TOKENS, WIDTH, text_tower
 from tailslate_models.download import hub
 from tailslate_models.download.files import download
 from tailslate_models.errors import ModelError
 from tailslate_models.model import TensorSpec
-from tailslate_models.onnx.graph import Graph
-from tailslate_models.onnx.safetensors import Safetensors
 
-_PATCH_PIXELS = 16
-_TEXT_TOKENS = 64
 _PAD_TOKEN = 0
 
-# The table of token embeddings is half of the file, and a prompt needs a few rows of it.
+# The table of token embeddings is half of the file. A prompt needs only a few of its rows, so the
+# table is left out of the download, and each row is fetched when it is first needed.
 _TOKEN_TABLE_START, _TOKEN_TABLE_END = 245_640, 786_677_640
 _TOKEN_ROW_BYTES = 4 * WIDTH
 _TEXT_WEIGHTS = replace(
@@ -35,56 +32,14 @@ _TOKENIZER = replace(
     ranges=((0, 34_363_039),),
     sha256="cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
 )
-
-
-def vision_tower(weights: Path) -> Graph:
-    """`pixels` [N, 224, 224, 3] to `embedding` [N, 768], of unit length."""
-    graph = Graph()
-    tower = Transformer(graph, Safetensors(weights, SIGLIP_VISION.ranges), "vision_model")
-
-    # TensorRT allows uint8 only at a network's edges, so the cast comes first.
-    x = graph.op("Transpose", graph.cast("pixels", np.float32), perm=[0, 3, 1, 2])
-    x = graph.op("Sub", graph.op("Div", x, graph.constant(127.5)), graph.constant(1))
-    kernel = tower.weight("embeddings.patch_embedding.weight")
-    bias = tower.weight("embeddings.patch_embedding.bias")
-    x = graph.op("Conv", x, kernel, bias, strides=[_PATCH_PIXELS] * 2)
-    x = graph.op("Transpose", graph.reshape(x, 0, WIDTH, -1), perm=[0, 2, 1])
-    x = tower.norm(tower.encoder(x), "post_layernorm")
-
-    # One learned query pools the patches.
-    query, key, value = (
-        tower.packed_linear(source, "head.attention.in_proj", part)
-        for part, source in enumerate([tower.weight("head.probe"), x, x])
-    )
-    x = tower.linear(tower.attention(query, key, value), "head.attention.out_proj")
-    x = graph.op("Add", x, tower.mlp(tower.norm(x, "head.layernorm"), "head.mlp"))
-    _unit_length(graph, graph.reshape(x, 0, WIDTH))
-    return graph
-
-
-def text_tower(weights: Path) -> Graph:
-    """`tokens` [N, 64, 768], already looked up, to `embedding` [N, 768], of unit length."""
-    graph = Graph()
-    tower = Transformer(graph, Safetensors(weights, _TEXT_WEIGHTS.ranges), "text_model")
-    x = tower.norm(tower.encoder("tokens"), "final_layer_norm")
-    last = graph.op("Gather", x, graph.constant(_TEXT_TOKENS - 1, np.int64), axis=1)
-    _unit_length(graph, tower.linear(last, "head"))
-    return graph
-
-
-def _unit_length(graph: Graph, x: str) -> None:
-    length = graph.op("ReduceL2", x, graph.constant([1], np.int64))
-    graph.op("Div", x, length, name="embedding")
-
-
 _TEXT_TOWER = CatalogEntry(
     name="siglip_text",
     version=1,
     description="SigLIP 2 base: the text tower",
     license="Apache-2.0",
     sources=(_TEXT_WEIGHTS,),
-    build=text_tower,
-    inputs=(TensorSpec("tokens", "float32", (_TEXT_TOKENS, WIDTH)),),
+    build=lambda weights: text_tower(weights, _TEXT_WEIGHTS.ranges),
+    inputs=(TensorSpec("tokens", "float32", (TEXT_TOKENS, WIDTH)),),
     outputs=(TensorSpec("embedding", "float32", (WIDTH,)),),
     max_batch_size=8,
 )
@@ -93,7 +48,7 @@ _TEXT_TOWER = CatalogEntry(
 def embed_texts(texts: Sequence[str], *, cache_dir: Path | None = None) -> npt.NDArray[np.float32]:
     """Unit vectors [len(texts), 768] in the space of `visual_recognition`'s embeddings.
 
-    Needs the `tokenizers` package. The first call downloads 377 MB, and a new token 3 kB.
+    Needs the `tokenizers` package. The first call downloads 377 MB, and each new token 3 kB.
     """
     import onnxruntime
     from filelock import FileLock
@@ -102,12 +57,13 @@ def embed_texts(texts: Sequence[str], *, cache_dir: Path | None = None) -> npt.N
         raise TypeError("texts must be a sequence of strings, not one string")
     if not texts:
         return np.empty((0, WIDTH), np.float32)
-    folder = (cache_dir or default_cache_dir()) / "models" / f"siglip_tokens-{_TOKENIZER.revision}"
+    cache_dir = cache_dir or default_cache_dir()
+    folder = cache_dir / "models" / f"siglip_tokens-{_TOKENIZER.revision}"
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         sequences = _tokenize(texts, folder)
-        rows = _token_rows({token for tokens in sequences for token in tokens}, folder)
-    session = onnxruntime.InferenceSession(fetch_entry(_TEXT_TOWER, cache_dir=cache_dir).path)
+        rows = _token_embeddings({token for tokens in sequences for token in tokens}, folder)
+    session = onnxruntime.InferenceSession(fetch_entry(_TEXT_TOWER, cache_dir).path)
     inputs = (np.array([[rows[token] for token in tokens]]) for tokens in sequences)
     return np.concatenate([session.run(None, {"tokens": tokens})[0] for tokens in inputs])
 
@@ -119,19 +75,19 @@ def _tokenize(texts: Sequence[str], folder: Path) -> list[list[int]]:
         raise ModelError("embedding text needs a tokenizer: pip install 'tokenizers>=1'") from error
 
     path = folder / _TOKENIZER.filename
-    download(_TOKENIZER, path, lambda done: None)
+    download(_TOKENIZER, path)
     tokenizer: CompiledTokenizer = Tokenizer.from_file(path).compile()
     sequences = []
     for text in texts:
         # The model was trained on lower case, padded to the full length.
         tokens = tokenizer.encode(text.lower(), padding=None, truncation=None).ids
-        if len(tokens) > _TEXT_TOKENS:
-            raise ModelError(f"{text!r} has {len(tokens)} tokens; the limit is {_TEXT_TOKENS}")
-        sequences.append(tokens + [_PAD_TOKEN] * (_TEXT_TOKENS - len(tokens)))
+        if len(tokens) > TEXT_TOKENS:
+            raise ModelError(f"{text!r} has {len(tokens)} tokens; the limit is {TEXT_TOKENS}")
+        sequences.append(tokens + [_PAD_TOKEN] * (TEXT_TOKENS - len(tokens)))
     return sequences
 
 
-def _token_rows(tokens: set[int], folder: Path) -> dict[int, npt.NDArray[np.float32]]:
+def _token_embeddings(tokens: set[int], folder: Path) -> dict[int, npt.NDArray[np.float32]]:
     rows = {}
     for token in tokens:
         path = folder / f"{token}.f32"

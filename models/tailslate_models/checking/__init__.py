@@ -1,1 +1,1 @@
-"""Running a model on sample inputs, and comparing its answers with another's."""
+"""Running a model on sample inputs, and comparing its outputs with another model's."""

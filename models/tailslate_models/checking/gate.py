@@ -1,7 +1,7 @@
-"""The quality gate: whether a conversion still answers as its original does."""
+"""The quality gate: whether a converted model's outputs are close enough to the original's."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,57 +9,60 @@ import numpy as np
 from tailslate_models.checking.samples import Array, Tensors
 from tailslate_models.model import Criterion, Measure, TensorSpec
 
-_WORST_CASES = 3
-# Classes whose scores differ by this share of the scores' range are tied: either may be first.
-_TIE = 0.01
+_WORST_CASES_SHOWN = 3
+# Classes whose scores differ by at most this fraction of the range are tied: either may be first.
+_TIE_MARGIN = 0.01
 
 Scores = tuple[float, Array]
-"""The score that is held to the limit, and one for each item."""
+"""The overall score, which is compared with the limit, and each item's own score."""
 
 
 def _error(original: Array, converted: Array) -> Scores:
-    """The worst item's distance, relative to its length, or to the typical length if larger."""
-    lengths = np.linalg.norm(original, axis=1)
-    scale = np.maximum(lengths, lengths.mean() or 1)
-    each = np.linalg.norm(converted - original, axis=1) / scale
-    return each.max(), each
+    """The largest L2 distance, relative to the item's norm or the mean norm, whichever is more."""
+    norms = np.linalg.norm(original, axis=1)
+    scale = np.maximum(norms, norms.mean() or 1)
+    per_item = np.linalg.norm(converted - original, axis=1) / scale
+    return per_item.max(), per_item
 
 
 def _cosine(original: Array, converted: Array) -> Scores:
-    lengths = np.linalg.norm(original, axis=1) * np.linalg.norm(converted, axis=1)
-    each = (original * converted).sum(axis=1) / np.where(lengths, lengths, 1)
-    each[(original == converted).all(axis=1)] = 1
-    return each.min(), each
+    norms = np.linalg.norm(original, axis=1) * np.linalg.norm(converted, axis=1)
+    per_item = (original * converted).sum(axis=1) / np.where(norms, norms, 1)
+    per_item[(original == converted).all(axis=1)] = 1
+    return per_item.min(), per_item
 
 
 def _top1(original: Array, converted: Array) -> Scores:
     chosen = np.take_along_axis(original, converted.argmax(axis=1, keepdims=True), 1)[:, 0]
-    each = (original.max(axis=1) - chosen <= _TIE * np.ptp(original, axis=1)).astype(float)
-    return each.mean(), each
+    per_item = (original.max(axis=1) - chosen <= _TIE_MARGIN * np.ptp(original, axis=1)).astype(
+        float
+    )
+    return per_item.mean(), per_item
 
 
 def _mask(original: Array, converted: Array) -> Scores:
-    ours, theirs = original > 0.5, converted > 0.5
-    return _share(ours & theirs, ours | theirs)
+    """Intersection over union of the values above one half."""
+    before, after = original > 0.5, converted > 0.5
+    return _fraction(before & after, before | after)
 
 
 def _same(original: Array, converted: Array) -> Scores:
-    """Zero is taken for a blank or a background, which would outnumber all that matters."""
+    """The fraction of equal values. Zeros (blanks, background) would dominate, so are left out."""
     counted = (original != 0) | (converted != 0)
-    return _share(counted & (original == converted), counted)
+    return _fraction(counted & (original == converted), counted)
 
 
-def _share(good: Array, counted: Array) -> Scores:
-    """Over all items together. With nothing to count, nothing has been shown."""
+def _fraction(good: Array, counted: Array) -> Scores:
+    """The fraction of counted values that are good, over all items. NaN if none is counted."""
     totals = counted.sum(axis=1)
-    each = np.where(totals, good.sum(axis=1) / np.maximum(totals, 1), 1)
-    return good.sum() / totals.sum() if totals.any() else np.nan, each
+    per_item = np.where(totals, good.sum(axis=1) / np.maximum(totals, 1), 1)
+    return good.sum() / totals.sum() if totals.any() else np.nan, per_item
 
 
 class _Rule(NamedTuple):
     score: Callable[[Array, Array], Scores]
     perfect: float
-    limit: float
+    default_limit: float
 
 
 # FP16 stays well inside each limit, and a conversion that users would notice is well outside.
@@ -74,7 +77,7 @@ _RULES: dict[Measure, _Rule] = {
 
 @dataclass(frozen=True)
 class Finding:
-    """How one output compares. If it could not be scored, `problem` says why."""
+    """The result of comparing one output. If it could not be scored, `problem` says why."""
 
     output: str
     measure: Measure
@@ -83,10 +86,10 @@ class Finding:
     worst: tuple[tuple[str, float], ...] = ()
     problem: str | None = None
 
-    def within(self, share: float) -> bool:
-        """Whether the score uses at most this share of what the limit allows."""
+    def within(self, fraction: float) -> bool:
+        """Whether the score is at most this fraction of the way from perfect to the limit."""
         perfect = _RULES[self.measure].perfect
-        return abs(self.score - perfect) <= share * abs(self.limit - perfect)
+        return abs(self.score - perfect) <= fraction * abs(self.limit - perfect)
 
     @property
     def passed(self) -> bool:
@@ -107,22 +110,19 @@ def compare(
 def _compare(spec: TensorSpec, original: Array, converted: Array, labels: Sequence[str]) -> Finding:
     criterion = spec.criterion or Criterion("error")
     rule = _RULES[criterion.measure]
-    terms = (
-        spec.name,
-        criterion.measure,
-        rule.limit if criterion.limit is None else criterion.limit,
-    )
+    limit = rule.default_limit if criterion.limit is None else criterion.limit
+    unscored = Finding(spec.name, criterion.measure, limit)
     if original.shape != converted.shape:
-        return Finding(*terms, problem=f"its shape is {converted.shape}, not {original.shape}")
+        return replace(unscored, problem=f"its shape is {converted.shape}, not {original.shape}")
 
     scale = 255 if original.dtype == np.uint8 else 1
-    ours, theirs = (a.reshape(len(a), -1).astype(float) / scale for a in (original, converted))
-    finite = np.isfinite(ours)
-    if (broken := (finite != np.isfinite(theirs)).any(axis=1)).any():
-        return Finding(*terms, problem=f"it overflows on {labels[broken.argmax()]}")
-    score, each = rule.score(np.where(finite, ours, 0), np.where(finite, theirs, 0))
+    before, after = (a.reshape(len(a), -1).astype(float) / scale for a in (original, converted))
+    finite = np.isfinite(before)
+    if (overflowed := (finite != np.isfinite(after)).any(axis=1)).any():
+        return replace(unscored, problem=f"it overflows on {labels[overflowed.argmax()]}")
+    score, per_item = rule.score(np.where(finite, before, 0), np.where(finite, after, 0))
     if np.isnan(score):
-        return Finding(*terms, problem="it is empty on every sample; give samples that fill it")
-    order = np.argsort(-abs(each - rule.perfect), kind="stable")[:_WORST_CASES]
-    worst = tuple((labels[i], float(each[i])) for i in order if each[i] != rule.perfect)
-    return Finding(*terms, float(score), worst)
+        return replace(unscored, problem="it is empty on every sample; give samples that fill it")
+    order = np.argsort(-abs(per_item - rule.perfect), kind="stable")[:_WORST_CASES_SHOWN]
+    worst = tuple((labels[i], float(per_item[i])) for i in order if per_item[i] != rule.perfect)
+    return replace(unscored, score=float(score), worst=worst)

@@ -1,4 +1,4 @@
-"""Runs an ONNX graph here, on the CPU, to see what it answers."""
+"""Runs an ONNX graph in this process, on the CPU."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,12 +8,13 @@ import onnxruntime
 from tailslate_models.checking.samples import Array, Samples, Tensors, join
 from tailslate_models.errors import ModelError
 
-_FATAL_ONLY = 4
+_LOG_FATAL_ONLY = 4
 
 
 def load(graph: Path | bytes) -> Callable[[Tensors], dict[str, Array]]:
+    """A function from the graph's inputs to its outputs."""
     options = onnxruntime.SessionOptions()
-    options.log_severity_level = _FATAL_ONLY
+    options.log_severity_level = _LOG_FATAL_ONLY
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # ONNX Runtime's errors have no closer common base than Exception.
     try:

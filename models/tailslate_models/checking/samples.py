@@ -1,6 +1,7 @@
-"""Inputs to check, calibrate and measure a model on: read from a CSV file, made up, or stored."""
+"""Sample inputs, on which a model is checked, calibrated and benchmarked."""
 
 import csv
+import io
 import math
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,12 +16,12 @@ import numpy.typing as npt
 from tailslate_models.errors import ModelError
 from tailslate_models.model import TensorSpec
 
-# The element type is the model's choice.
+# The element type depends on the model.
 Array = npt.NDArray[Any]
 Tensors = Mapping[str, Array]
 
-_LABELS = "#labels"
-_MADE_UP = 16
+_LABELS_KEY = "#labels"
+_SYNTHETIC_COUNT = 16
 _WORDS = ("Directed by", "Produced by", "Music 2041", "Camera crew", "Sound design", "THE END")
 
 
@@ -40,17 +41,18 @@ class Samples:
     def batches(self, size: int) -> Iterator[Tensors]:
         return (self[start : start + size].tensors for start in range(0, len(self), size))
 
-    def fit(self, inputs: Sequence[TensorSpec]) -> bool:
+    def match(self, inputs: Sequence[TensorSpec]) -> bool:
+        """Whether the tensors have the names, shapes and kinds of type that a model takes."""
         wanted = {spec.name: (spec.usual_shape, _dtype(spec).kind) for spec in inputs}
         return wanted == {k: (v.shape[1:], v.dtype.kind) for k, v in self.tensors.items()}
 
-    def save(self, path: Path) -> Path:
-        """Write an .npz file. Unlike NumPy's own it has no dates, so its hash is its content's."""
-        with zipfile.ZipFile(path, "w") as archive:
-            for name, array in {**self.tensors, _LABELS: np.array(self.labels)}.items():
+    def to_npz(self) -> bytes:
+        """An .npz file. Unlike NumPy's own it has no dates, so equal samples give equal bytes."""
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+            for name, array in {**self.tensors, _LABELS_KEY: np.array(self.labels)}.items():
                 with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as file:
                     np.lib.format.write_array(file, array, allow_pickle=False)
-        return path
+        return buffer.getvalue()
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -59,26 +61,26 @@ class Samples:
                 tensors = dict(archive)
         except (OSError, ValueError, zipfile.BadZipFile) as error:
             raise ModelError(f"cannot read the samples in {path}: {error}") from error
-        return cls(tensors, tensors.pop(_LABELS).tolist())
+        return cls(tensors, tensors.pop(_LABELS_KEY).tolist())
 
 
-def join(answers: Iterable[Tensors]) -> dict[str, Array]:
-    parts = list(answers)
+def join(batches: Iterable[Tensors]) -> dict[str, Array]:
+    """Concatenate batches into one."""
+    parts = list(batches)
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def read_csv(path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:
-    """The first rows below the header. An empty cell is a missing number.
+def parse_csv(text: str, path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:
+    """The first `count` rows of `text`, which was read from `path`. An empty cell is NaN.
 
     An input takes the column `NAME`, or the columns `NAME.0`, `NAME.1` and so on. A model's only
     input may instead take all the columns, whatever their names.
     """
+    reader = csv.reader(io.StringIO(text, newline=""))
     try:
-        with path.open(newline="", encoding="utf-8-sig") as file:
-            reader = csv.reader(file)
-            header = [name.strip() for name in next(reader, [])]
-            rows = dict(islice(((reader.line_num, row) for row in reader if row), count))
-    except (OSError, UnicodeError, csv.Error) as error:
+        header = [name.strip() for name in next(reader, [])]
+        rows = dict(islice(((reader.line_num, row) for row in reader if row), count))
+    except csv.Error as error:
         raise ModelError(f"cannot read {path}: {error}") from error
     if not rows:
         raise ModelError(f"{path} needs a header and at least one row")
@@ -88,9 +90,9 @@ def read_csv(path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:
 
     tensors = {}
     for spec in inputs:
-        columns = _columns(path, header, spec, alone=len(inputs) == 1)
+        columns = _find_columns(path, header, spec, is_only_input=len(inputs) == 1)
         values = [
-            _value(row[column], spec, f"{path}, line {line}, column {header[column]}")
+            _parse_cell(row[column], spec, f"{path}, line {line}, column {header[column]}")
             for line, row in rows.items()
             for column in columns
         ]
@@ -98,19 +100,21 @@ def read_csv(path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:
     return Samples(tensors, [f"{path.name} line {line}" for line in rows])
 
 
-def _columns(path: Path, header: list[str], spec: TensorSpec, alone: bool) -> list[int]:
+def _find_columns(
+    path: Path, header: list[str], spec: TensorSpec, is_only_input: bool
+) -> list[int]:
     size = math.prod(spec.usual_shape)
-    names = [spec.name] if size == 1 else [f"{spec.name}.{place}" for place in range(size)]
+    names = [spec.name] if size == 1 else [f"{spec.name}.{index}" for index in range(size)]
     if set(names) <= set(header):
         return [header.index(name) for name in names]
-    if alone and len(header) == size:
+    if is_only_input and len(header) == size:
         return list(range(size))
     wanted = f"a column {names[0]}" if size == 1 else f"the columns {names[0]} to {names[-1]}"
-    other = f", or just {size} columns in all" if alone else ""
+    other = f", or just {size} columns in all" if is_only_input else ""
     raise ModelError(f"{path} needs {wanted}{other}")
 
 
-def _value(cell: str, spec: TensorSpec, where: str) -> Array:
+def _parse_cell(cell: str, spec: TensorSpec, where: str) -> Array:
     dtype = _dtype(spec)
     try:
         if dtype.kind == "b":
@@ -124,24 +128,23 @@ def _dtype(spec: TensorSpec) -> np.dtype[np.generic]:
     return np.dtype(str if spec.dtype == "string" else spec.dtype)
 
 
-def made_up(inputs: Sequence[TensorSpec], count: int = _MADE_UP) -> Samples:
-    """For when the user has given none: lettering over blotches of colour, and small numbers."""
+def made_up(inputs: Sequence[TensorSpec], count: int = _SYNTHETIC_COUNT) -> Samples:
+    """Synthetic samples, for when the user gave none: text on random colours, or small numbers."""
     random = np.random.default_rng(0)
     tensors = {}
     for spec in inputs:
         shape = (count, *spec.usual_shape)
         if spec.is_image:
-            tensors[spec.name] = np.stack(
-                [_picture(shape[1], shape[2], random) for _ in range(count)]
-            )
+            images = [_synthetic_image(shape[1], shape[2], random) for _ in range(count)]
+            tensors[spec.name] = np.stack(images)
         elif _dtype(spec).kind == "f":
             tensors[spec.name] = random.random(shape).astype(spec.dtype)
-        else:  # Integers are mostly places in a table, and only its first is sure to exist.
+        else:  # Integer inputs are usually indices into a table, and only index 0 is sure to exist.
             tensors[spec.name] = np.zeros(shape, _dtype(spec))
     return Samples(tensors, [f"made-up input {number}" for number in range(count)])
 
 
-def _picture(height: int, width: int, random: np.random.Generator) -> Array:
+def _synthetic_image(height: int, width: int, random: np.random.Generator) -> Array:
     import cv2
 
     blotches = random.integers(0, 140, (3, 4, 3), np.uint8)

@@ -11,17 +11,17 @@ from tailslate_models.errors import ModelError
 
 # A mirror may stay silent for minutes while it fills its own cache.
 _TIMEOUT = httpx.Timeout(300, connect=15)
-# Pauses between tries that bring no bytes: they outlast a blip, yet offline fails in seconds.
+# Backoff after attempts that get no bytes. It is short, so that an offline machine fails quickly.
 _RETRY_PAUSES_S = (0.2, 1, 3)
-_REFUSALS = {401, 403, 404, 410, 451}
+_REFUSAL_STATUSES = {401, 403, 404, 410, 451}
 
 
 class RefusedError(ModelError):
-    """The hub answered, and will not give us the file."""
+    """The hub denied access to the file or does not have it, so retrying will not help."""
 
 
 def read(file: HubFile, ranges: list[tuple[int, int]]) -> Iterator[bytes]:
-    """Yield the bytes of `ranges`, carrying on from where a broken connection stopped."""
+    """Yield the bytes of `ranges`, resuming from where a broken connection stopped."""
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     url = f"{endpoint}/{file.repository}/resolve/{file.revision}/{file.filename}"
     headers = {"Accept-Encoding": "identity"}
@@ -58,7 +58,7 @@ def _read_once(
 ) -> Iterator[bytes]:
     with client.stream("GET", url, headers={"Range": f"bytes={start}-{end - 1}"}) as response:
         status = response.status_code
-        if status in _REFUSALS:
+        if status in _REFUSAL_STATUSES:
             raise RefusedError(f"the hub refused {file} (HTTP {status})")
         if not response.is_success:
             raise httpx.HTTPError(f"the hub answered HTTP {status}")

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from tailslate_models.errors import ModelError
@@ -21,3 +22,10 @@ def pip(*arguments: str | Path) -> None:
     if result.returncode:
         lines = result.stderr.strip().splitlines() or [f"exit status {result.returncode}"]
         raise ModelError(f"pip failed: {lines[-1]}")
+
+
+def download_wheel(requirement: str, target: Path) -> None:
+    """Save a requirement's wheel as `target`, without installing it."""
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        pip("download", "--no-deps", "--only-binary=:all:", "-d", folder, requirement)
+        next(Path(folder).glob("*.whl")).replace(target)

@@ -1,4 +1,4 @@
-"""Where weights come from. Each source is pinned by the SHA-256 of the bytes that we take."""
+"""Where weights come from. Each file is pinned by the SHA-256 of the bytes that we download."""
 
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 @dataclass(frozen=True)
 class HubFile:
-    """A file in a Hugging Face repository. We take its half-open byte `ranges`, joined.
+    """A file in a Hugging Face repository. Only its half-open byte `ranges` are downloaded.
 
-    A build finds the `companions` beside it, under their own names.
+    The ranges are joined into one file. `companions` are other files that building the model needs.
     """
 
     repository: str
@@ -27,7 +27,7 @@ class HubFile:
         return self.repository
 
     def ranges_after(self, done: int) -> list[tuple[int, int]]:
-        """What is left to read once the first `done` bytes are in hand."""
+        """The ranges that remain once the first `done` bytes have been downloaded."""
         left = []
         for start, end in self.ranges:
             if start + done < end:
@@ -65,4 +65,4 @@ class WheelFile:
         return f"{self.filename} from {self.requirement}"
 
 
-Source = HubFile | WheelFile
+PinnedFile = HubFile | WheelFile

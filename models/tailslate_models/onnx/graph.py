@@ -13,23 +13,24 @@ from onnx import helper, numpy_helper
 
 from tailslate_models.model import TensorSpec
 
-Array = npt.NDArray[np.generic]
-
-# Left to itself, onnx writes the newest versions, which ONNX Runtime may not load yet.
+# By default, onnx writes the newest versions, which ONNX Runtime may not load yet.
 # Opset 20 is the first with Gelu.
 _IR_VERSION = 9
 _OPSET = 20
 
 
 class Graph:
-    """An ONNX graph under construction. Values are known by their names, which get `prefix`."""
+    """An ONNX graph under construction. Methods take and return the names of values.
+
+    Generated names start with `prefix`, so that they cannot clash with those of another graph.
+    """
 
     def __init__(self, opset: int = _OPSET, prefix: str = "") -> None:
         self._prefix = prefix
         self.opset = opset
         self._nodes: list[onnx.NodeProto] = []
         self._tensors: list[onnx.TensorProto] = []
-        self._weights: dict[str, Callable[[], Array]] = {}
+        self._weights: dict[str, Callable[[], npt.NDArray[np.float32]]] = {}
 
     def op(
         self,
@@ -57,7 +58,7 @@ class Graph:
         """Reshape as ONNX does: 0 keeps the length of an axis."""
         return self.op("Reshape", value, self.constant(shape, np.int64))
 
-    def weight(self, name: str, load: Callable[[], Array]) -> str:
+    def weight(self, name: str, load: Callable[[], npt.NDArray[np.float32]]) -> str:
         """Add a tensor that is in memory only while it is being written."""
         self._weights[name] = load
         return name
@@ -69,29 +70,29 @@ class Graph:
         self._tensors.extend(other.initializer)
         return str(other.output[0].name)
 
-    def into(self, network: onnx.ModelProto, dropping: Set[str] = frozenset()) -> None:
-        """Add these nodes to `network`, and drop the weights named that nothing reads any more."""
+    def add_to(self, network: onnx.ModelProto, replaced: Set[str] = frozenset()) -> None:
+        """Add these nodes to `network`, and delete those `replaced` weights that are now unused."""
         graph = network.graph
         graph.node.extend(self._nodes)
         sort_nodes(graph)
-        unread = dropping - {name for node in graph.node for name in _reads(node)}
-        for place in reversed(range(len(graph.initializer))):
-            if graph.initializer[place].name in unread:
-                del graph.initializer[place]
+        unread = replaced - {name for node in graph.node for name in _values_read(node)}
+        for index in reversed(range(len(graph.initializer))):
+            if graph.initializer[index].name in unread:
+                del graph.initializer[index]
         graph.initializer.extend(self._tensors)
 
-    def around(
+    def wrap(
         self, network: onnx.ModelProto, inputs: Sequence[TensorSpec], outputs: Sequence[TensorSpec]
     ) -> None:
-        """Add these nodes to `network`, and give it these inputs and outputs."""
-        self.into(network)
+        """Add these nodes to `network`, and replace its inputs and outputs with these."""
+        self.add_to(network)
         graph = network.graph
         del graph.input[:], graph.output[:], graph.value_info[:]
         graph.input.extend(map(_value_info, inputs))
         graph.output.extend(map(_value_info, outputs))
 
     def save(self, path: Path, inputs: Sequence[TensorSpec], outputs: Sequence[TensorSpec]) -> str:
-        """Write the model through to the disk, and return its SHA-256."""
+        """Write the model, sync it to disk, and return its SHA-256."""
         digest = hashlib.sha256()
         with path.open("wb") as file:
             for part in self._parts(inputs, outputs):
@@ -106,7 +107,7 @@ class Graph:
         self, inputs: Sequence[TensorSpec], outputs: Sequence[TensorSpec]
     ) -> Iterator[onnx.ModelProto]:
         # Protobuf reads concatenated messages as their merge. Writing a message for each weight
-        # keeps one tensor in memory, in place of several copies of the whole model.
+        # keeps one tensor in memory, instead of several copies of the whole model.
         yield onnx.ModelProto(
             ir_version=_IR_VERSION,
             opset_import=[helper.make_opsetid("", self.opset)],
@@ -127,22 +128,22 @@ class Graph:
 def sort_nodes(graph: onnx.GraphProto) -> None:
     """Put each node after those that feed it, as ONNX requires."""
     nodes = list(graph.node)
-    makers = {name: place for place, node in enumerate(nodes) for name in node.output if name}
-    needs = {
-        place: [makers[name] for name in _reads(node) if name in makers]
-        for place, node in enumerate(nodes)
+    producers = {name: index for index, node in enumerate(nodes) for name in node.output if name}
+    dependencies = {
+        index: [producers[name] for name in _values_read(node) if name in producers]
+        for index, node in enumerate(nodes)
     }
-    order = [nodes[place] for place in TopologicalSorter(needs).static_order()]
+    order = [nodes[index] for index in TopologicalSorter(dependencies).static_order()]
     del graph.node[:]
     graph.node.extend(order)
 
 
-def _reads(node: onnx.NodeProto) -> Iterator[str]:
-    """The values that a node takes, those that its branches or its loop body name included."""
+def _values_read(node: onnx.NodeProto) -> Iterator[str]:
+    """The values that a node reads, including those read inside its branches or its loop body."""
     yield from node.input
     for attribute in node.attribute:
         for inner in attribute.g.node:
-            yield from _reads(inner)
+            yield from _values_read(inner)
 
 
 def _element_type(dtype: npt.DTypeLike) -> int:

@@ -1,1 +1,1 @@
-"""Lower precisions. They go into the ONNX graph, so any runtime computes the same model."""
+"""Converting to FP16 and int8. The ONNX graph itself changes, so all runtimes compute the same."""

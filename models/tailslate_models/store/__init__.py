@@ -1,1 +1,1 @@
-"""The user's own models and versions. Unlike the cache, they cannot be fetched again."""
+"""The model store: the user's own models, which, unlike the cache, cannot be downloaded again."""

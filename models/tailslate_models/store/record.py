@@ -1,4 +1,4 @@
-"""The history of one name, and its stored form."""
+"""A model's record, which lists its versions and conversions, and the JSON that it is saved as."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from tailslate_models.model import Model, Precision
 
 FORMAT = 1
 NAME = re.compile(r"[a-z][a-z0-9_-]{0,63}")
-FILE_NAME = re.compile(r"([0-9a-f]{64})\.[a-z]+")
+_FILE_NAME = re.compile(r"([0-9a-f]{64})\.[a-z]+")
 # A Python step is named after its ensemble, with a dot, so that no user's name can clash.
 _SERVED_NAME = re.compile(rf"{NAME.pattern}(\.step\d+)?-v\d+-[0-9a-f]{{64}}")
 
@@ -22,30 +22,31 @@ _SERVED_NAME = re.compile(rf"{NAME.pattern}(\.step\d+)?-v\d+-[0-9a-f]{{64}}")
 class Version:
     model: Model
     added_s: float
-    """Unix time. From then on, new jobs no longer take the version before."""
+    """When it became the current version, in Unix time."""
     note: str
     items_per_s: float | None = None
-    """What `tune` measured of one replica."""
+    """One replica's throughput, as `models tune` measured it."""
 
 
 @dataclass(frozen=True)
 class Conversion:
-    """A version that might be, if it has `passed` its check. None means not checked yet."""
+    """The model in a lower precision. It can become a version only after it passes its check."""
 
     model: Model
     passed: bool | None = None
+    """None if it has not been checked."""
 
 
 @dataclass(frozen=True)
 class Record:
-    """Versions are only ever appended. The last is current, so going back is a new version too."""
+    """Versions are only appended, and the last is current. A rollback adds a version too."""
 
     versions: tuple[Version, ...]
     conversions: tuple[Conversion, ...] = ()
     samples: Path | None = None
-    """The inputs that the user last gave."""
+    """The sample inputs that the user gave most recently."""
     builtin: int | None = None
-    """For a model of the catalog, its version there when this history began."""
+    """For a built-in model, its version in the catalog when this record was created."""
     format: int = FORMAT
 
     @property
@@ -59,8 +60,8 @@ class Record:
         models = [version.model for version in reversed(self.versions)]
         return next((m for m in models if m.path == path and not m.instances), self.current)
 
-    def has_lapsed(self, name: str) -> bool:
-        """Whether it is the history of a built-in model that another release has changed."""
+    def is_outdated(self, name: str) -> bool:
+        """Whether it is the record of a built-in model whose catalog version has changed since."""
         entry = CATALOG.get(name)
         return self.builtin is not None and self.builtin != (entry and entry.version)
 
@@ -70,12 +71,13 @@ class Record:
         return {c.model.precision: c for c in self.conversions if c.model.original == original}
 
     def with_conversion(self, conversion: Conversion) -> Self:
+        """A copy in which this replaces any conversion of the same original and precision."""
         key = (conversion.model.original, conversion.model.precision)
         others = [c for c in self.conversions if (c.model.original, c.model.precision) != key]
         return replace(self, conversions=(*others, conversion))
 
-    def served(self, since_s: float) -> list[Model]:
-        """The versions that have been current since that time, which a job may still be on."""
+    def current_since(self, since_s: float) -> list[Model]:
+        """The versions that were current at any time since then. Jobs may still be using them."""
         successors = zip(self.versions, self.versions[1:], strict=False)
         return [*(old.model for old, new in successors if new.added_s > since_s), self.current]
 
@@ -94,11 +96,11 @@ class Record:
 
 
 def dump(record: Record) -> bytes:
-    """JSON, in which a file is known by its name alone."""
+    """The record as JSON. Paths are reduced to file names, so that the store can be moved."""
     from pydantic import TypeAdapter
 
-    bare = record.moved(lambda path: Path(path.name))
-    return TypeAdapter(Record).dump_json(bare, indent=1, exclude_none=True) + b"\n"
+    relative = record.moved(lambda path: Path(path.name))
+    return TypeAdapter(Record).dump_json(relative, indent=1, exclude_none=True) + b"\n"
 
 
 def parse(data: bytes, label: str) -> Record:
@@ -114,10 +116,10 @@ def parse(data: bytes, label: str) -> Record:
         raise ModelError(f"{label} is damaged: {where}: {error['msg']}") from None
     except (ValueError, LookupError, TypeError) as error:
         raise ModelError(f"{label} is damaged: {error!r}") from None
-    # Both kinds of name become paths.
+    # Served names and file names both end up in paths, so neither may point outside its folder.
     names = [part.id.served_name for version in record.versions for part in version.model.parts()]
-    odd = [name for name in names if not _SERVED_NAME.fullmatch(name)]
-    odd += [str(path) for path in record.files() if not FILE_NAME.fullmatch(str(path))]
-    if odd or not names:
-        raise ModelError(f"{label} is damaged: it names {odd[0] if odd else 'no version'}")
+    unsafe = [name for name in names if not _SERVED_NAME.fullmatch(name)]
+    unsafe += [str(path) for path in record.files() if not _FILE_NAME.fullmatch(str(path))]
+    if unsafe or not names:
+        raise ModelError(f"{label} is damaged: it names {unsafe[0] if unsafe else 'no version'}")
     return record

@@ -1,4 +1,4 @@
-"""Carries a store to other machines, by way of a bucket or a shared folder."""
+"""Copies a model store to other machines, through a bucket or a shared folder."""
 
 import time
 from dataclasses import replace
@@ -10,7 +10,7 @@ from tailslate_models.store.record import NAME, Record, dump, parse
 
 
 class RemoteStore(Protocol):
-    """Objects that appear whole. It has a store's layout, and `engines/` besides."""
+    """Holds published models, laid out as in a model store, plus `engines/`. `put` is atomic."""
 
     def listing(self) -> set[str]: ...
 
@@ -19,37 +19,37 @@ class RemoteStore(Protocol):
     def put(self, key: str, data: bytes) -> None: ...
 
 
-def publish(store: ModelStore, shelf: RemoteStore) -> list[str]:
-    """Put the store's new versions on the shelf. Returns the names that had some."""
-    keys, changed = shelf.listing(), []
+def publish(store: ModelStore, remote: RemoteStore) -> list[str]:
+    """Upload the versions that the remote store lacks. Returns the names of those models."""
+    keys, changed = remote.listing(), []
     for name in store.names():
-        if not (ours := store.record(name)):
+        if not (local := store.record(name)):
             continue
         key = f"{name}.json"
-        theirs = parse(shelf.get(key), f"the published {key}") if key in keys else None
-        if theirs and theirs.builtin and theirs.builtin < (ours.builtin or 0):
-            theirs = None  # It is the history of a model that this release has replaced.
-        if not _is_ahead(name, ours, theirs):
+        published = parse(remote.get(key), f"the published {key}") if key in keys else None
+        if published and published.builtin and published.builtin < (local.builtin or 0):
+            published = None  # It is of an older version of the built-in model: overwrite it.
+        if not _is_ahead(name, local, published):
             continue
-        # Replicas keep an old version for a time that must start when they can see the new one.
-        known = theirs.versions if theirs else ()
-        new = [replace(version, added_s=time.time()) for version in ours.versions[len(known) :]]
-        record = Record((*known, *new), builtin=ours.builtin)
+        # Replicas serve a replaced version for a grace period, which must start at publication.
+        known = published.versions if published else ()
+        new = [replace(version, added_s=time.time()) for version in local.versions[len(known) :]]
+        record = Record((*known, *new), builtin=local.builtin)
         for file in sorted({path.name for path in record.files()}):
             if f"files/{file}" not in keys:
-                shelf.put(f"files/{file}", (store.files / file).read_bytes())
-        shelf.put(key, dump(record))
+                remote.put(f"files/{file}", (store.files / file).read_bytes())
+        remote.put(key, dump(record))
         changed.append(name)
     return changed
 
 
-def pull(shelf: RemoteStore, store: ModelStore) -> list[str]:
-    """Bring the shelf's new versions into the store. Returns the names that had some."""
+def pull(remote: RemoteStore, store: ModelStore) -> list[str]:
+    """Download the versions that the local store lacks. Returns the names of those models."""
     changed, problems = [], []
-    for key in sorted(shelf.listing()):
+    for key in sorted(remote.listing()):
         name = key.removesuffix(".json")
         try:
-            if key != name and NAME.fullmatch(name) and _pull(shelf, store, name):
+            if key != name and NAME.fullmatch(name) and _pull_model(remote, store, name):
                 changed.append(name)
         except ModelError as error:
             problems.append(str(error))
@@ -58,27 +58,26 @@ def pull(shelf: RemoteStore, store: ModelStore) -> list[str]:
     return changed
 
 
-def _pull(shelf: RemoteStore, store: ModelStore, name: str) -> bool:
-    theirs = parse(shelf.get(f"{name}.json"), f"the published {name}.json")
-    if theirs.has_lapsed(name) or not _is_ahead(name, theirs, store.record(name)):
+def _pull_model(remote: RemoteStore, store: ModelStore, name: str) -> bool:
+    published = parse(remote.get(f"{name}.json"), f"the published {name}.json")
+    if published.is_outdated(name) or not _is_ahead(name, published, store.record(name)):
         return False
-    for file in theirs.files():
-        if not (store.files / file).exists():
-            with store.scratch() as scratch:
-                (scratch / file).write_bytes(shelf.get(f"files/{file}"))
-                if store.keep(scratch / file).name != file.name:
-                    raise ModelError(f"the published file {file}, of {name}, has another hash")
+    for file in published.files():
+        path = store.files / file
+        if not path.exists() and store.write(remote.get(f"files/{file}"), file.suffix) != path:
+            raise ModelError(f"the published file {file}, of {name}, has another hash")
 
-    def change(ours: Record | None) -> Record:
-        if ours and not _is_ahead(name, theirs, ours):
-            return ours
-        return replace(ours or theirs, versions=theirs.versions)
+    def change(local: Record | None) -> Record:
+        if local and not _is_ahead(name, published, local):
+            return local
+        return replace(local or published, versions=published.versions)
 
     store.update(name, change)
     return True
 
 
 def _is_ahead(name: str, source: Record, target: Record | None) -> bool:
+    """Whether `source` has more versions than `target`. Raises if their histories diverge."""
     if target is None:
         return True
     for one, other in zip(source.versions, target.versions, strict=False):

@@ -1,9 +1,9 @@
-"""Which of the measured configurations to serve."""
+"""Chooses which of the measured configurations to serve."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 
-from tailslate_models.model import Precision
+from tailslate_models.model import Model, Precision
 
 
 @dataclass(frozen=True)
@@ -24,50 +24,50 @@ class Measurement:
 
 
 @dataclass(frozen=True)
-class Limits:
+class Constraints:
+    """What the user requires of a configuration. None means no constraint."""
+
     max_p99_ms: float | None = None
     min_throughput: float | None = None
     max_memory_mb: float | None = None
 
-    def broken_by(self, measured: Measurement) -> set[str]:
+    def violated_by(self, measured: Measurement) -> dict[str, float]:
+        """The measured value for each constraint that is not met, by the constraint's name."""
+        values = measured.p99_ms, measured.items_per_s, measured.memory_mb
         return {
-            field.name
-            for field in fields(self)
-            if (limit := getattr(self, field.name)) is not None
-            and _badness(field.name, _value(field.name, measured)) > _badness(field.name, limit)
+            name: value
+            for (name, limit), value in zip(asdict(self).items(), values, strict=True)
+            if limit is not None and (value > limit if name.startswith("max") else value < limit)
         }
 
 
-def rank(measurements: Iterable[Measurement], limits: Limits) -> list[Measurement]:
-    """Each configuration's fastest measurement within the limits, the fastest first."""
+def rank(measurements: Iterable[Measurement], constraints: Constraints) -> list[Measurement]:
+    """Each configuration's fastest measurement that meets the constraints, the fastest first."""
     best: dict[tuple[Precision, int, int], Measurement] = {}
     for each in sorted(measurements, key=lambda each: (-each.items_per_s, each.p99_ms)):
-        if not limits.broken_by(each):
+        if not constraints.violated_by(each):
             best.setdefault(each.configuration, each)
     return list(best.values())
 
 
-def binding(measurements: Sequence[Measurement], limits: Limits) -> dict[str, float]:
-    """When nothing fits: the fewest limits that must give, each with the value that would do.
+def untuned(
+    measurements: Iterable[Measurement], constraints: Constraints, original: Model
+) -> list[Measurement]:
+    """The default configuration's fastest measurement, preferring one within the constraints."""
+    default = [m for m in measurements if m.configuration == ("fp32", 1, original.max_batch_size)]
+    return rank(default, constraints) or rank(default, Constraints())
 
-    Where any one of several would be enough, all of those are named.
+
+def to_relax(measurements: Iterable[Measurement], constraints: Constraints) -> dict[str, float]:
+    """When nothing fits: the fewest constraints to relax, each with a value that can be met.
+
+    If relaxing any one of several constraints would be enough, all of those are named.
     """
-    fewest = min(len(limits.broken_by(each)) for each in measurements)
-    values: dict[str, list[float]] = {}
-    for each in measurements:
-        if len(broken := limits.broken_by(each)) == fewest:
-            for name in broken:
-                values.setdefault(name, []).append(_value(name, each))
-    return {name: min(values[name], key=lambda v: _badness(name, v)) for name in sorted(values)}
-
-
-def _value(limit: str, measured: Measurement) -> float:
-    return {
-        "max_p99_ms": measured.p99_ms,
-        "min_throughput": measured.items_per_s,
-        "max_memory_mb": measured.memory_mb,
-    }[limit]
-
-
-def _badness(limit: str, value: float) -> float:
-    return value if limit.startswith("max") else -value
+    violations = [constraints.violated_by(each) for each in measurements]
+    fewest = min(map(len, violations))
+    nearest: dict[str, float] = {}
+    for violated in (each for each in violations if len(each) == fewest):
+        for name, value in violated.items():
+            better = min if name.startswith("max") else max
+            nearest[name] = better(value, nearest.get(name, value))
+    return dict(sorted(nearest.items()))

@@ -11,16 +11,16 @@ from model_analyzer.entrypoint import main
 from model_analyzer.perf_analyzer.perf_config import PerfAnalyzerConfig
 from model_analyzer.triton.server.server_local import TritonServerLocal
 
-_their_key = PerfAnalyzerConfig.representation
+_original_key = PerfAnalyzerConfig.representation
 
 
 def _checkpoint_key(config: PerfAnalyzerConfig) -> str:
-    """Without the metrics port, which is new in each run and would void every measurement."""
-    return re.sub(r" --metrics-url=\S+", "", _their_key(config))
+    """Leave out the metrics port. It changes with each run, so no checkpoint would ever match."""
+    return re.sub(r" --metrics-url=\S+", "", _original_key(config))
 
 
 def _memory_mb(server: TritonServerLocal) -> tuple[float, float]:
-    """Of the whole tree: Python-backend models live in Triton's children, not in Triton."""
+    """Used and free memory. Counts child processes, since Python-backend models run in those."""
     used = 0
     if process := server._tritonserver_process:
         with contextlib.suppress(psutil.Error):

@@ -1,4 +1,4 @@
-"""What Model Analyzer runs for `tritonserver`: ours, on loopback, and under its supervisor.
+"""Stands in for `tritonserver` in Model Analyzer: starts our Triton, supervised and on loopback.
 
 python -m tailslate_models.tuning.server CACHE_DIR FLAG...
 """

@@ -1,6 +1,5 @@
-"""Has Model Analyzer sweep a model's configurations, and reads what it measured."""
+"""Runs Model Analyzer over a model's configurations, and reads its measurements."""
 
-import csv
 import hashlib
 import json
 import logging
@@ -13,51 +12,67 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
 
-from tailslate_models.checking.samples import Samples
 from tailslate_models.errors import ModelError
-from tailslate_models.model import Model
+from tailslate_models.library import ModelLibrary
+from tailslate_models.model import Model, Precision
+from tailslate_models.store.record import Record
 from tailslate_models.triton.config import Placement
 from tailslate_models.triton.repository import write_model
 from tailslate_models.triton.server import LOOPBACK
-from tailslate_models.tuning.bench import Load, perf_options, without_proxy
-from tailslate_models.tuning.choice import Limits, Measurement
+from tailslate_models.tuning.bench import Workload, perf_options, place, read_table, without_proxy
+from tailslate_models.tuning.choice import Constraints, Measurement
 from tailslate_models.tuning.tools import model_analyzer_python, perf_analyzer
 
 _log = logging.getLogger("tailslate_models")
 
 
 @dataclass(frozen=True)
-class Space:
-    """What to try. The default configuration is tried as well."""
+class SearchSpace:
+    """The configurations to try. The default configuration is tried as well."""
 
     instances: Sequence[int]
     max_batch_sizes: Sequence[int]
-    """If empty, a quarter of the model's own, its own, and twice that."""
-    load: Load
+    """If empty: a quarter of the model's largest batch, that batch, and twice that."""
+    workload: Workload
+
+
+def tunable(record: Record) -> dict[Precision, Model]:
+    """The models to measure: the original first, then each conversion that passed its check."""
+    if record.current.steps:
+        name = record.current.id.name
+        raise ModelError(f"{name} is an ensemble; tune its models, then add it again")
+    passed = [each.model for each in record.candidates().values() if each.passed]
+    return {model.precision: model for model in [record.original, *passed]}
+
+
+def apply(library: ModelLibrary, model: Model, best: Measurement) -> Model:
+    """Make `model`, in the configuration of `best`, the next version."""
+    tuned = replace(model, instances=best.instances, max_batch_size=best.max_batch_size)
+    return library.store.append(tuned, f"tuned to {best.items_per_s:g} items/s", best.items_per_s)
 
 
 def sweep(
-    placements: Mapping[Model, Placement],
+    library: ModelLibrary,
+    models: Mapping[Precision, Model],
     samples: Path,
-    space: Space,
-    limits: Limits,
-    *,
-    cache_dir: Path,
+    space: SearchSpace,
+    constraints: Constraints,
     report: Path,
-    afresh: bool = False,
+    afresh: bool,
 ) -> list[Measurement]:
     """Measure the precisions of one model, and leave Model Analyzer's reports in `report`.
 
-    What was measured on this machine before, with these inputs, is taken from the checkpoint.
+    Unless `afresh`, earlier measurements with the same machine, samples and workload are reused.
     """
+    placements, cache_dir = place(library, models.values()), library.cache_dir
     original = next(iter(placements))
-    load = replace(space.load, concurrency=())
-    key = repr((original.id.sha256, samples.name, load, platform.node(), os.cpu_count()))
+    workload = astuple(replace(space.workload, concurrencies=()))
+    key = repr((original.id.sha256, samples.name, workload, platform.node(), os.cpu_count()))
     folder = cache_dir / "tuning" / hashlib.sha256(key.encode()).hexdigest()[:16]
     python, perf = model_analyzer_python(cache_dir), perf_analyzer(cache_dir)
     try:
@@ -66,52 +81,54 @@ def sweep(
             for part in ("models", "export", *(["checkpoints"] if afresh else [])):
                 shutil.rmtree(folder / part, ignore_errors=True)
             (folder / "export").mkdir()
-            models, profiles = {}, {}
+            precisions, profiles = {}, {}
             for model, placement in placements.items():
-                # The name is all that the checkpoint knows of a model, so it says what runs.
-                where = "trt" if placement.engine else "gpu" if placement.gpu else "cpu"
-                name = f"{model.precision}_{where}_b{model.max_batch_size}_{model.id.sha256[:8]}"
+                # The checkpoint identifies a model by name alone, so the name must be specific.
+                device = "trt" if placement.engine else "gpu" if placement.gpu else "cpu"
+                name = f"{model.precision}_{device}_b{model.max_batch_size}_{model.id.sha256[:8]}"
                 write_model(folder / "models", model, placement, link=True, name=name)
-                models[name] = model
-                profiles[name] = _profile(model, placement, space, limits)
+                precisions[name] = model.precision
+                profiles[name] = _profile(model, placement, space, constraints)
             config = _config(folder, cache_dir) | {
                 "profile_models": profiles,
                 "perf_analyzer_path": str(perf),
-                "perf_analyzer_flags": perf_options(Samples.load(samples), space.load, folder),
+                "perf_analyzer_flags": perf_options(samples, space.workload, folder),
             }
             (folder / "config.yaml").write_text(json.dumps(config, indent=1))
-            _run(python, folder)
+            _run_analyzer(python, folder)
             shutil.copytree(folder / "export", report, dirs_exist_ok=True)
-            return _measurements(folder, models)
+            return _read_measurements(folder, precisions)
     except OSError as error:
         raise ModelError(f"cannot tune {original.id.name}: {error}") from error
 
 
-def _profile(model: Model, placement: Placement, space: Space, limits: Limits) -> dict[str, object]:
+def _profile(
+    model: Model, placement: Placement, space: SearchSpace, constraints: Constraints
+) -> dict[str, object]:
     # An engine takes no larger batch than it was built for, and some graphs take only one item.
-    fixed = placement.engine or model.max_batch_size == 1
-    usual = model.max_batch_size
+    cannot_grow = placement.engine or model.max_batch_size == 1
+    usual, batch = model.max_batch_size, space.workload.items_per_request
     asked = space.max_batch_sizes or sorted({max(1, usual // 4), usual, 2 * usual})
-    sizes = [size for size in asked if size <= usual or not fixed]
-    # These shape its report only. It takes whole numbers, and no limit on the CPU's memory.
-    constraints = {
-        "perf_latency_p99": {"max": limits.max_p99_ms},
-        "perf_throughput": {"min": limits.min_throughput},
-        "gpu_used_memory": {"max": limits.max_memory_mb if placement.gpu else None},
+    sizes = [size for size in asked if size <= usual or not cannot_grow]
+    # Constraints only affect Model Analyzer's report. It takes integers, and no CPU memory limit.
+    bounds = {
+        "perf_latency_p99": {"max": constraints.max_p99_ms},
+        "perf_throughput": {"min": constraints.min_throughput},
+        "gpu_used_memory": {"max": constraints.max_memory_mb if placement.gpu else None},
     }
     given = {
         metric: {side: max(1, round(value))}
-        for metric, bound in constraints.items()
+        for metric, bound in bounds.items()
         for side, value in bound.items()
         if value is not None
     }
     kind = "KIND_GPU" if placement.gpu else "KIND_CPU"
     return ({"constraints": given} if given else {}) | {
         "cpu_only": not placement.gpu,
-        "parameters": {"batch_sizes": [space.load.batch], "concurrency": [*space.load.concurrency]},
+        "parameters": {"batch_sizes": [batch], "concurrency": [*space.workload.concurrencies]},
         "model_config_parameters": {
             "instance_group": [{"kind": kind, "count": [*space.instances]}],
-            "max_batch_size": [s for s in sizes if s >= space.load.batch] or [model.max_batch_size],
+            "max_batch_size": [s for s in sizes if s >= batch] or [model.max_batch_size],
         },
     }
 
@@ -121,10 +138,11 @@ def _config(folder: Path, cache_dir: Path) -> dict[str, object]:
     command = [sys.executable, "-P", "-m", "tailslate_models.tuning.server", str(cache_dir)]
     (folder / "tritonserver").write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     (folder / "tritonserver").chmod(0o755)
-    with ExitStack() as stack:
-        holders = [stack.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(3)]
-        grpc, http, metrics = (f"{LOOPBACK}:{holder.getsockname()[1]}" for holder in holders)
+    with ExitStack() as stack:  # Bind three sockets at once, to find three different free ports.
+        sockets = [stack.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(3)]
+        grpc, http, metrics = (f"{LOOPBACK}:{each.getsockname()[1]}" for each in sockets)
     columns = ["model_name", "model_config_path", "instance_group", "max_batch_size", "concurrency"]
+    columns += ["perf_throughput", "perf_latency_p99", "cpu_used_ram"]
     return {
         "model_repository": str(folder / "models"),
         "checkpoint_directory": str(folder / "checkpoints"),
@@ -138,17 +156,12 @@ def _config(folder: Path, cache_dir: Path) -> dict[str, object]:
         "triton_metrics_url": f"http://{metrics}/metrics",
         "collect_cpu_metrics": True,
         "skip_detailed_reports": True,
-        "inference_output_fields": [
-            *columns,
-            "perf_throughput",
-            "perf_latency_p99",
-            "cpu_used_ram",
-        ],
+        "inference_output_fields": columns,
         "gpu_output_fields": ["model_name", "model_config_path", "concurrency", "gpu_used_memory"],
     }
 
 
-def _run(python: Path, folder: Path) -> None:
+def _run_analyzer(python: Path, folder: Path) -> None:
     launcher = Path(__file__).with_name("launcher.py")
     with (
         (folder / "analyzer.log").open("w", buffering=1) as log,
@@ -172,35 +185,34 @@ def _run(python: Path, folder: Path) -> None:
                 if "concurrency=" in line:
                     _log.info("%s", line.partition("] ")[2].strip())
         except BaseException:
-            process.kill()  # Triton's supervisor sees that, and clears up.
+            process.kill()  # Triton's supervisor notices, and stops Triton.
             raise
     if process.returncode:
         raise ModelError(f"Model Analyzer failed: {last}; see {log.name}")
 
 
-def _measurements(folder: Path, models: Mapping[str, Model]) -> list[Measurement]:
-    def rows(kind: str) -> list[dict[str, str]]:
-        table = folder / "export" / "results" / f"metrics-model-{kind}.csv"
-        return list(csv.DictReader(table.read_text().splitlines())) if table.exists() else []
-
-    on_gpu = {
+def _read_measurements(folder: Path, precisions: Mapping[str, Precision]) -> list[Measurement]:
+    results = folder / "export" / "results"
+    gpu_memory = {
         (row["Model Config Path"], row["Concurrency"]): row["GPU Memory Usage (MB)"]
-        for row in rows("gpu")
+        for row in read_table(results / "metrics-model-gpu.csv")
     }
     measurements = [
         Measurement(
-            precision=models[row["Model"]].precision,
+            precision=precisions[row["Model"]],
             instances=int(row["Instance Group"].partition(":")[0]),
             max_batch_size=int(row["Max Batch Size"]),
             concurrency=int(row["Concurrency"]),
             items_per_s=float(row["Throughput (infer/sec)"]),
             p99_ms=float(row["p99 Latency (ms)"]),
             memory_mb=float(
-                on_gpu.get((row["Model Config Path"], row["Concurrency"]), row["RAM Usage (MB)"])
+                gpu_memory.get(
+                    (row["Model Config Path"], row["Concurrency"]), row["RAM Usage (MB)"]
+                )
             ),
         )
-        for row in rows("inference")
-        if row["Model"] in models
+        for row in read_table(results / "metrics-model-inference.csv")
+        if row["Model"] in precisions
     ]
     if not measurements:
         raise ModelError(f"Model Analyzer measured nothing; see {folder / 'analyzer.log'}")

@@ -1,9 +1,8 @@
-"""Sets up NVIDIA's tools in the cache, apart from our own packages."""
+"""Installs NVIDIA's tools in the cache, separately from Tailslate's own environment."""
 
 import logging
 import shutil
 import sys
-import tempfile
 import venv
 import zipfile
 from collections.abc import Callable
@@ -11,11 +10,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tailslate_models.download.pip import pip
+from tailslate_models.download.pip import download_wheel, pip
 from tailslate_models.errors import ModelError
 from tailslate_models.triton.install import install
 
-# Its own package needs glibc 2.38. This wheel has a build that runs wherever our Triton does.
+# The perf_analyzer package needs glibc 2.38. This wheel's build runs wherever our Triton does.
 _PERF_ANALYZER = "tritonclient==2.51.0"
 _PERF_LIBRARIES = {"libb64.so.0d": "libb64-*", "libcudart.so.12": "libcudart-*"}
 _MODEL_ANALYZER = "triton-model-analyzer==1.58.0"
@@ -29,13 +28,13 @@ def perf_analyzer(cache_dir: Path) -> Path:
         return Path(found)
 
     def populate(root: Path) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            pip("download", "--no-deps", "--only-binary=:all:", "-d", folder, _PERF_ANALYZER)
-            with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
-                members = [name for name in wheel.namelist() if name.endswith("/perf_analyzer")]
-                if not members:
-                    raise ModelError("it has no build for this platform; put one on PATH")
-                (root / "program").write_bytes(wheel.read(members[0]))
+        download_wheel(_PERF_ANALYZER, wheel_path := root / "client.whl")
+        with zipfile.ZipFile(wheel_path) as wheel:
+            members = [name for name in wheel.namelist() if name.endswith("/perf_analyzer")]
+            if not members:
+                raise ModelError("it has no build for this platform; put one on PATH")
+            (root / "program").write_bytes(wheel.read(members[0]))
+        wheel_path.unlink()
         libraries = install(cache_dir).libraries[0]
         for name, pattern in _PERF_LIBRARIES.items():
             shutil.copyfile(next(libraries.glob(pattern)), root / name)
@@ -44,7 +43,7 @@ def perf_analyzer(cache_dir: Path) -> Path:
         for name in ("program", "perf_analyzer"):
             (root / name).chmod(0o755)
 
-    return _once(cache_dir, "perf_analyzer", _PERF_ANALYZER, populate) / "perf_analyzer"
+    return _install(cache_dir, "perf_analyzer", _PERF_ANALYZER, populate) / "perf_analyzer"
 
 
 def model_analyzer_python(cache_dir: Path) -> Path:
@@ -55,10 +54,11 @@ def model_analyzer_python(cache_dir: Path) -> Path:
         pip("--python", root / "bin" / "python", "install", "--prefer-binary", _MODEL_ANALYZER)
 
     pin = f"{_MODEL_ANALYZER}-{sys.implementation.cache_tag}"
-    return _once(cache_dir, "Model Analyzer", pin, populate) / "bin" / "python"
+    return _install(cache_dir, "Model Analyzer", pin, populate) / "bin" / "python"
 
 
-def _once(cache_dir: Path, tool: str, pin: str, populate: Callable[[Path], None]) -> Path:
+def _install(cache_dir: Path, tool: str, pin: str, populate: Callable[[Path], None]) -> Path:
+    """The tool's folder in the cache, which `populate` fills on first use."""
     root = cache_dir / "tools" / pin.replace("==", "-")
     try:
         root.parent.mkdir(parents=True, exist_ok=True)

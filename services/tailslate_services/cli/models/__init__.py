@@ -1,4 +1,4 @@
-"""`tailslate models`: add a model, convert it, prove it, tune it and ship it."""
+"""`tailslate models`: add, convert, check, tune and ship models."""
 
 import typer
 

@@ -1,41 +1,52 @@
-"""What the `models` commands share: their settings' folders, their output, and how they fail."""
+"""What the `models` commands share: flags, parsing, and the reporting of progress and errors."""
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from tailslate_services.cli.output.console import complain, printable, progress_bar, say
+from tailslate_services.cli.output.console import complain, progress_bar, say
 from tailslate_services.settings.models import ModelSettings
 
 if TYPE_CHECKING:
     from tailslate_models import Model
+    from tailslate_models.library import ModelLibrary
+    from tailslate_models.store.record import Record
 
 T = TypeVar("T")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
+Videos = Annotated[
+    list[str] | None,
+    typer.Option("--video", metavar="VIDEO|URL", help="Take frames from this. May be repeated."),
+]
+Csv = Annotated[Path | None, typer.Option("--csv", metavar="PATH", help="Take rows from this.")]
+SampleCount = Annotated[
+    int | None,
+    typer.Option("--samples", min=2, metavar="N", help="Default: 32 frames or 1000 rows."),
+]
 
 
-class _Notices(logging.Handler):
+class _ConsoleHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage(), "yellow" if record.levelno >= logging.WARNING else None)
 
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Show what the models package is doing, and end on its errors with one line."""
+    """Print the models package's log. On one of its errors, print the message and exit with 1."""
     from tailslate import TailslateError
     from tailslate_models import ModelError
 
-    log, notices = logging.getLogger("tailslate_models"), _Notices()
+    log, handler = logging.getLogger("tailslate_models"), _ConsoleHandler()
     level, propagate = log.level, log.propagate
     log.setLevel(logging.INFO)
     log.propagate = False
-    log.addHandler(notices)
+    log.addHandler(handler)
     try:
         yield
     except (ModelError, TailslateError) as error:
@@ -45,7 +56,7 @@ def reporting() -> Iterator[None]:
             say(line)
         raise typer.Exit(1) from None
     finally:
-        log.removeHandler(notices)
+        log.removeHandler(handler)
         log.setLevel(level)
         log.propagate = propagate
 
@@ -59,29 +70,30 @@ def current(name: str, settings: ModelSettings) -> "Model":
         return settings.library().fetch(name, report)
 
 
-def announce(model: "Model") -> None:
+def fetch_record(library: "ModelLibrary", name: str) -> "Record":
+    with progress_bar() as report:
+        return library.ensure_record(name, report)
+
+
+def print_new_version(model: "Model") -> None:
     say(f"{model.id.name} is now at version {model.id.version}.")
     print(model.id.served_name)
 
 
-def numbers(text: str, flag: str, kind: Callable[[str], T]) -> tuple[T, ...]:
-    """The numbers of a flag such as `1,2,4` or `224x224`."""
-    try:
-        return tuple(map(kind, re.split("[,x]", text)))
-    except ValueError:
-        wanted = "whole numbers above 0" if kind is count else "numbers"
-        raise typer.BadParameter(f"needs {wanted}, not {text!r}", param_hint=flag) from None
-
-
-def count(text: str) -> int:
+def _positive_int(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Plain columns that are never cut short, for eyes and for `grep` alike."""
-    lines = [[printable(str(cell)) for cell in row] for row in [header, *rows]]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
+def parse_counts(text: str, flag: str) -> tuple[int, ...]:
+    """The whole numbers in a flag's value, such as `1,2,4` or `224x224`."""
+    return parse_numbers(text, flag, _positive_int)
+
+
+def parse_numbers(text: str, flag: str, kind: Callable[[str], T]) -> tuple[T, ...]:
+    try:
+        return tuple(map(kind, re.split("[,x]", text)))
+    except ValueError:
+        wanted = "numbers" if kind is float else "whole numbers above 0"
+        raise typer.BadParameter(f"needs {wanted}, not {text!r}", param_hint=flag) from None

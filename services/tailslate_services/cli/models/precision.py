@@ -1,19 +1,18 @@
 """`models convert`, `check` and `use`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.cli.models.command import Name, announce, cache_dir, current, reporting
-from tailslate_services.cli.models.inputs import Count, Csv, Videos, kept_samples
+from tailslate_services.cli.models import command
+from tailslate_services.cli.models.command import Csv, Name, SampleCount, Videos, reporting
 from tailslate_services.cli.output.console import printable, say
 from tailslate_services.settings.models import ModelSettings
 
 if TYPE_CHECKING:
+    from tailslate_models.checking.gate import Finding
     from tailslate_models.model import Criterion, Precision
-    from tailslate_models.store.folder import ModelStore
     from tailslate_models.store.record import Record
 
 app = typer.Typer()
@@ -35,44 +34,44 @@ def convert(
     settings: ModelSettings,
     videos: Videos = None,
     csv: Csv = None,
-    count: Count = None,
+    count: SampleCount = None,
     compare: _Compare = None,
     plain: Annotated[
-        bool, typer.Option("--plain", help="Int8 in every layer, however the answers suffer.")
+        bool, typer.Option("--plain", help="Int8 in every layer, whatever it costs in accuracy.")
     ] = False,
     tensorrt: Annotated[
         bool, typer.Option("--tensorrt", help="Also build and check an engine for this GPU.")
     ] = False,
 ) -> None:
     """Convert a model to a lower precision. Given inputs, check it as well."""
+    from tailslate.evaluation.samples import store_samples
     from tailslate_models import ModelError
-    from tailslate_models.checking.samples import Samples
     from tailslate_models.precision import conversion
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
     from tailslate_models.triton.placer import Placer
 
-    criteria, store, cache = _criteria(compare), settings.library().store, cache_dir(settings)
+    criteria, library = _parse_criteria(compare), settings.library()
     with reporting():
         if tensorrt and not find_gpu():
             raise ModelError(
                 "there is no GPU here, and an engine runs only where it was built. "
                 "Leave out --tensorrt: each GPU replica builds its own"
             )
-        record = store.adopt(current(name, settings))
+        record = command.fetch_record(library, name)
         samples = None
         if videos or csv or tensorrt or precision == "int8":
-            samples = kept_samples(store, record, settings, videos, csv, count)
-        inputs = Samples.load(samples) if samples else None
-        record = conversion.convert(
-            store, record, precision, inputs, criteria=criteria, plain=plain
-        )
+            samples = store_samples(library, record, videos, csv, count)
+        record = conversion.convert(library, record, precision, samples, criteria, plain)
         if not samples:
             say(f"Converted. Before it can be served, run: tailslate models check {name}")
-        elif not _passes(store, record, precision, samples, {}):
+            return
+        findings = conversion.check(library, record, precision, samples, {})
+        if not _print_check(record, precision, findings):
             raise typer.Exit(1)
-        elif tensorrt:
-            model = conversion.in_precision(store.adopt(record.current), precision)
+        if tensorrt:
+            model = conversion.in_precision(library.ensure_record(name), precision)
+            cache = library.cache_dir
             placement = Placer(cache, find_gpu()).engine(model, find_triton(cache))
             say(f"It has passed as {placement} too. The engine is in {cache / 'engines'}.")
 
@@ -87,21 +86,26 @@ def check(
     ] = None,
     videos: Videos = None,
     csv: Csv = None,
-    count: Count = None,
+    count: SampleCount = None,
     compare: _Compare = None,
 ) -> None:
     """Compare a model's conversions with its original. Exits with 1 if one fails."""
+    from tailslate.evaluation.samples import store_samples
     from tailslate_models import ModelError
+    from tailslate_models.precision import conversion
 
-    criteria, store = _criteria(compare), settings.library().store
+    criteria, library = _parse_criteria(compare), settings.library()
     with reporting():
-        record = store.adopt(current(name, settings))
+        record = command.fetch_record(library, name)
         precisions: list[Precision] = [precision] if precision else list(record.candidates())
         if not precisions:
             raise ModelError(f"{name} has no conversion to check; run: tailslate models convert")
-        samples = kept_samples(store, record, settings, videos, csv, count)
-        verdicts = [_passes(store, record, each, samples, criteria) for each in precisions]
-    raise typer.Exit(0 if all(verdicts) else 1)
+        samples = store_samples(library, record, videos, csv, count)
+        passed = [
+            _print_check(record, each, conversion.check(library, record, each, samples, criteria))
+            for each in precisions
+        ]
+    raise typer.Exit(0 if all(passed) else 1)
 
 
 @app.command()
@@ -114,24 +118,14 @@ def use(
     """Serve a precision that has passed its check, as the model's next version."""
     from tailslate_models.precision import conversion
 
-    store = settings.library().store
+    library = settings.library()
     with reporting():
-        record = store.adopt(current(name, settings))
-        model = conversion.in_precision(record, precision)
-        unchanged = model.path == record.current.path
-        announce(record.current if unchanged else store.append(model, f"in {precision}"))
+        record = command.fetch_record(library, name)
+        command.print_new_version(conversion.use(library, record, precision))
 
 
-def _passes(
-    store: "ModelStore",
-    record: "Record",
-    precision: "Precision",
-    samples: Path,
-    criteria: dict[str, "Criterion"],
-) -> bool:
-    from tailslate_models.precision import conversion
-
-    findings = conversion.check(store, record, precision, samples, criteria)
+def _print_check(record: "Record", precision: "Precision", findings: list["Finding"]) -> bool:
+    """Print a check's findings and what to do next, and return whether it passed."""
     passed, name = all(finding.passed for finding in findings), record.current.id.name
     print(f"{name} in {precision}: {'passed on the CPU' if passed else 'FAILED'}")
     for finding in findings:
@@ -145,7 +139,7 @@ def _passes(
     return passed
 
 
-def _criteria(texts: list[str] | None) -> dict[str, "Criterion"]:
+def _parse_criteria(texts: list[str] | None) -> dict[str, "Criterion"]:
     from pydantic import TypeAdapter
 
     from tailslate_models.model import Criterion, Measure

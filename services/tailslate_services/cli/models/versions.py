@@ -6,20 +6,15 @@ from typing import Annotated
 import typer
 
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.cli.models.command import (
-    Name,
-    announce,
-    count,
-    numbers,
-    print_table,
-    reporting,
-)
+from tailslate_services.cli.models import command
+from tailslate_services.cli.models.command import Name, parse_counts, parse_numbers, reporting
 from tailslate_services.cli.output.console import say
+from tailslate_services.cli.output.tables import print_table
 from tailslate_services.settings.models import InferenceSettings, ModelSettings
 
 app = typer.Typer()
 
-_VERDICTS = {True: "passed", False: "failed", None: "not checked"}
+_CHECK_RESULTS = {True: "passed", False: "failed", None: "not checked"}
 
 
 @app.command("list")
@@ -37,8 +32,8 @@ def list_models(settings: InferenceSettings) -> None:
                 state = "current" * (each is known.versions[-1])
                 rows.append((name, each.version, each.precision, state, each.note))
             rows += [
-                (name, "-", made.precision, _VERDICTS[made.passed], "conversion")
-                for made in known.conversions
+                (name, "-", each.precision, _CHECK_RESULTS[each.passed], "conversion")
+                for each in known.conversions
             ]
     print_table(("model", "version", "precision", "state", "note"), rows)
     if settings.triton:
@@ -82,7 +77,7 @@ def add(
     std: Annotated[str, typer.Option(metavar="N,N,N", help="Then they are divided by this.")] = "1",
     bgr: Annotated[bool, typer.Option("--bgr", help="The network takes blue first.")] = False,
     image: Annotated[
-        bool, typer.Option(help="Take an input that is shaped like an image for one.")
+        bool, typer.Option(help="Treat an input that is shaped like an image as an image.")
     ] = True,
     shape: Annotated[
         list[str] | None,
@@ -95,26 +90,26 @@ def add(
     """Add a version: ONNX, TorchScript, XGBoost, LightGBM, or an ensemble's .toml manifest."""
     from tailslate_models import adding
 
-    sides = numbers(size, "--size", count) if size else ()
+    sides = parse_counts(size, "--size") if size else ()
     if len(sides) > 2:
         raise typer.BadParameter(f"needs a width and a height, not {size!r}", param_hint="--size")
     pairs = [each.rpartition("=") for each in shape or ()]
     preprocessing = adding.Preprocessing(
         size=(sides[0], sides[-1]) if sides else None,
         scale=scale,
-        mean=numbers(mean, "--mean", float),
-        std=numbers(std, "--std", float),
+        mean=parse_numbers(mean, "--mean", float),
+        std=parse_numbers(std, "--std", float),
         bgr=bgr,
         image=image,
-        shapes={tensor: numbers(axes, "--shape", count) for tensor, _, axes in pairs},
+        shapes={tensor: parse_counts(axes, "--shape") for tensor, _, axes in pairs},
     )
     with reporting():
-        model = adding.add(settings.library().store, name, file, preprocessing, max_batch_size)
+        model = adding.add(settings.library(), name, file, preprocessing, max_batch_size)
     for spec in model.inputs:
         say(f"input   {spec}")
     for spec in model.outputs:
         say(f"output  {spec}")
-    announce(model)
+    command.print_new_version(model)
 
 
 @app.command()
@@ -127,6 +122,5 @@ def rollback(
     ] = None,
 ) -> None:
     """Go back to an earlier version, by making it the next one."""
-
     with reporting():
-        announce(settings.library().store.roll_back(name, to))
+        command.print_new_version(settings.library().store.roll_back(name, to))
