@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 
-from tailslate_models.checking.samples import Array, Samples, Tensors, join
+from tailslate_models.checking.samples import Array, Samples, Tensors
 from tailslate_models.errors import ModelError
 
 _LOG_FATAL_ONLY = 4
@@ -34,4 +35,5 @@ def load(graph: Path | bytes) -> Callable[[Tensors], dict[str, Array]]:
 
 def answers(graph: Path | bytes, samples: Samples) -> dict[str, Array]:
     """The outputs for all the samples, each run alone."""
-    return join(map(load(graph), samples.batches(1)))
+    outputs = list(map(load(graph), samples.batches(1)))
+    return {name: np.concatenate([each[name] for each in outputs]) for name in outputs[0]}

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -62,12 +62,6 @@ class Samples:
         except (OSError, ValueError, zipfile.BadZipFile) as error:
             raise ModelError(f"cannot read the samples in {path}: {error}") from error
         return cls(tensors, tensors.pop(_LABELS_KEY).tolist())
-
-
-def join(batches: Iterable[Tensors]) -> dict[str, Array]:
-    """Concatenate batches into one."""
-    parts = list(batches)
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def parse_csv(text: str, path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:

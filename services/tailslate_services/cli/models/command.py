@@ -61,10 +61,6 @@ def reporting() -> Iterator[None]:
         log.propagate = propagate
 
 
-def cache_dir(settings: ModelSettings) -> Path:
-    return settings.library().cache_dir
-
-
 def current(name: str, settings: ModelSettings) -> "Model":
     with progress_bar() as report:
         return settings.library().fetch(name, report)
