@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from tailslate.analyzer import is_url, open_source
 from tailslate.contract import Batch, Look, Pixels
 from tailslate.errors import TailslateError
 from tailslate.lettering.lines import detection_size, to_boxes, to_strip
 from tailslate.media.batches import batches
+from tailslate.media.opening import is_url, open_source
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.textfile import decode
