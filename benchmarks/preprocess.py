@@ -8,8 +8,8 @@ from pathlib import Path
 from time import process_time
 
 from tailslate import Look, Span
-from tailslate.analyzer import Preprocess, reader_class
 from tailslate.media.batches import batches
+from tailslate.media.opening import Preprocess, reader_class
 from tailslate.media.probe import probe
 from tailslate.media.source import FileSource
 

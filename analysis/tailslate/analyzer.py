@@ -14,7 +14,7 @@ from tailslate.engine.planner import SEGMENT_S, plan
 from tailslate.engine.registry import PipelineChoice, load_pipelines, models_used
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
-from tailslate.media.opening import Preprocess, is_url, open_source, reader_class
+from tailslate.media.opening import Preprocess, open_source, reader_class
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import Source
@@ -23,8 +23,6 @@ from tailslate.video import Video
 from tailslate_connector import Tls
 from tailslate_models import ModelId
 from tailslate_models.library import ModelLibrary
-
-__all__ = ["Analyzer", "Preprocess", "analyze", "is_url", "open_source", "reader_class"]
 
 OnProgress = Callable[[str, float, float], None]
 """Called with a step's label, the amount done, and the total."""

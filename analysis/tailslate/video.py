@@ -32,7 +32,7 @@ class Orientation(NamedTuple):
     flip_y: bool = False
 
 
-class Track(BaseModel, frozen=True):
+class StreamInfo(BaseModel, frozen=True):
     """How the container stores the video stream. For the reader, not for pipelines."""
 
     stream: int
@@ -67,7 +67,7 @@ class Video(BaseModel, frozen=True):
     truncated: bool
     """Whether the file ends before the duration that its header gives."""
     warnings: tuple[str, ...]
-    track: Track
+    track: StreamInfo
 
     def ticks(self, seconds: float | Fraction) -> int:
         """A length of time in ticks, rounded up so that a short one does not vanish."""

@@ -44,7 +44,7 @@ class ModelLibrary:
         if record := self.store.record(name):
             return record
         model = self.fetch(name, on_progress)
-        first = Version(model.moved(self.store.keep), time.time(), "built in")
+        first = Version(model.with_paths(self.store.copy_in), time.time(), "built in")
         created = Record((first,), builtin=model.id.version)
         return self.store.update(name, lambda existing: existing or created)
 

@@ -124,7 +124,7 @@ class Model:
             if path
         }
 
-    def moved(self, to: Callable[[Path], Path]) -> Self:
+    def with_paths(self, to: Callable[[Path], Path]) -> Self:
         """A copy of the model in which each file's path is replaced by `to(path)`."""
         return replace(
             self,
@@ -132,5 +132,5 @@ class Model:
             original=self.original and to(self.original),
             samples=self.samples and to(self.samples),
             trees=self.trees and replace(self.trees, path=to(self.trees.path)),
-            steps=tuple(replace(step, model=step.model.moved(to)) for step in self.steps),
+            steps=tuple(replace(step, model=step.model.with_paths(to)) for step in self.steps),
         )

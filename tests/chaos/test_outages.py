@@ -14,7 +14,7 @@ from tailslate_services.db.tables import WorkerRow, now
 from tailslate_services.db.tasks import attempts, waits
 from tailslate_services.housekeeping import service as housekeeping
 from tailslate_services.schemas.tasks import Failed
-from tests.services.db.test_jobs import SUBMISSION, tickets
+from tests.services.db.test_jobs import SUBMISSION, queued_attempts
 
 
 @pytest.fixture
@@ -35,13 +35,15 @@ def db(tmp_path):
 def test_the_storage_is_waited_for_as_long_as_triton_is(db, source, tries):
     job = jobs.submit(db, replace(SUBMISSION, source=source, max_wait_s=100))
     for _ in range(tries):
-        attempts.finish(db, *tickets(db, job), Failed("source_unavailable", "away"), max_attempts=2)
+        attempts.finish(
+            db, *queued_attempts(db, job), Failed("source_unavailable", "away"), max_attempts=2
+        )
     assert jobs.get(db, job.id).error.message == f"away (attempt {tries} of {tries})"
 
 
 async def test_workers_get_time_to_show_a_heartbeat_when_the_database_is_back(db, monkeypatch):
     job = jobs.submit(db, SUBMISSION)
-    held = tickets(db, job)
+    held = queued_attempts(db, job)
     workers.beat(db, "alive")
     with db.write() as session:
         session.execute(text("UPDATE workflow_status SET status='PENDING', executor_id='alive'"))
@@ -54,10 +56,10 @@ async def test_workers_get_time_to_show_a_heartbeat_when_the_database_is_back(db
     monkeypatch.setattr(asyncio, "sleep", worker_reconnects)
     recover = housekeeping._Recovery(db)
     await recover()
-    assert tickets(db, job) == held
+    assert queued_attempts(db, job) == held
     workers.leave(db, "alive")
     await recover()
-    assert tickets(db, job) != held
+    assert queued_attempts(db, job) != held
 
 
 def test_jobs_that_wait_alike_are_judged_once_and_each_resumes_on_its_own_model(db):

@@ -87,7 +87,7 @@ def test_the_gate_rejects_plain_int8_siglip_and_accepts_fp16_and_careful_int8(sa
     assert "passed" in models(*convert, "fp16").stdout
     assert "passed" in models(*convert, "int8").stdout
     record = store.record("visual_recognition")
-    for conversion in record.candidates().values():
+    for conversion in record.current_conversions().values():
         assert conversion.model.path.stat().st_size < 0.7 * record.original.path.stat().st_size
 
 

@@ -13,7 +13,7 @@ from tailslate_models.tensorrt.engines import EngineCache, profile
 from tailslate_models.tensorrt.gpu import Gpu, find_gpu
 from tailslate_models.triton.config import Placement, config_and_files
 from tailslate_models.triton.install import Installation, install
-from tailslate_models.triton.placer import Placer, check_served
+from tailslate_models.triton.placement import PlacementChooser, check_served
 from tailslate_services.settings.sources import S3Settings
 from tailslate_services.sources.remote_store import BucketStore
 from tests.servers import unavailable
@@ -132,7 +132,7 @@ def test_placements_that_triton_cannot_load_are_skipped_with_reasons(
     remote = BucketStore(str(tmp_path / "remote"), S3Settings.of())
     (tmp_path / "triton").symlink_to(default_cache_dir() / "triton")
     caplog.set_level(logging.INFO, "tailslate_models")
-    placer = Placer(tmp_path, T4, remote=remote)
+    placer = PlacementChooser(tmp_path, T4, remote=remote)
     assert placer(toy, WithEveryBackend(**vars(installation))) == Placement()
     _, engine, onnx, verdict = caplog.messages
     assert "not using TensorRT: Triton cannot load toy" in engine

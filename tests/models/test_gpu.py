@@ -9,7 +9,7 @@ import pytest
 from tailslate_models import CATALOG, default_cache_dir, fetch
 from tailslate_models.tensorrt.gpu import find_gpu
 from tailslate_models.triton.install import find_triton
-from tailslate_models.triton.placer import Placer, check_served
+from tailslate_models.triton.placement import PlacementChooser, check_served
 from tests.models.users import boosted, models
 from tests.servers.triton import toy_model
 
@@ -21,7 +21,9 @@ needs_image = pytest.mark.skipif(
 
 
 def place(model):
-    return Placer(default_cache_dir(), find_gpu())(model, find_triton(default_cache_dir()))
+    return PlacementChooser(default_cache_dir(), find_gpu())(
+        model, find_triton(default_cache_dir())
+    )
 
 
 def test_the_gpu_is_one_that_nvidia_smi_lists():

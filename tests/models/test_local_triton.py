@@ -15,7 +15,7 @@ from tritonclient import grpc
 from tritonclient.utils import InferenceServerException, np_to_triton_dtype
 
 from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError, fetch
-from tailslate_models.checking.samples import made_up
+from tailslate_models.checking.samples import synthetic_samples
 from tests.servers import eventually, free_port
 from tests.servers.triton import POISON, metric, replica, toy_model
 
@@ -79,7 +79,7 @@ def test_the_real_models_answer_as_they_do_in_process():
     models = [fetch(name) for name in CATALOG]
     with replica(models) as triton:
         for model in models:
-            pixels = made_up(model.inputs, 2).tensors["pixels"]
+            pixels = synthetic_samples(model.inputs, 2).tensors["pixels"]
             session = onnxruntime.InferenceSession(model.path)
             alone = [session.run(None, {"pixels": frame[None]})[0][0] for frame in pixels]
             np.testing.assert_allclose(infer(triton, model, pixels), alone, rtol=0, atol=1e-6)

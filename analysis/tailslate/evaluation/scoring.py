@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from tailslate.result import Marker
 
-LabelType = Literal["end_credits", "extra_scene", "opening_credits", "story", "black", "either"]
+TruthType = Literal["end_credits", "extra_scene", "opening_credits", "story", "black", "either"]
 
 # A "skip" button that appears within this many seconds of the first credit looks on time.
 _ON_TIME_S = 1.0
@@ -24,10 +24,10 @@ _STORY = ("story", "extra_scene", "opening_credits")
 _NEUTRAL = ("black", "either")
 
 
-class Label(BaseModel, frozen=True):
+class TruthSpan(BaseModel, frozen=True):
     """What a stretch of a video truly is. With no `end_s`, it lasts to the video's end."""
 
-    type: LabelType
+    type: TruthType
     start_s: float = Field(ge=0, allow_inf_nan=False)
     end_s: float = math.inf
 
@@ -94,7 +94,7 @@ class _Interval(NamedTuple):
     end_s: float
 
 
-def score(labels: Iterable[Label], markers: Iterable[Marker], duration_s: float) -> Score:
+def score(labels: Iterable[TruthSpan], markers: Iterable[Marker], duration_s: float) -> Score:
     """Score one title. Labels must not overlap, and time that has none is story."""
     truth = _fill_with_story(labels, duration_s)
     markers = [marker for marker in markers if marker.type in ("end_credits", "extra_scene")]
@@ -133,7 +133,7 @@ def total(scores: Sequence[Score], review_below: float) -> Totals:
     )
 
 
-def _fill_with_story(labels: Iterable[Label], duration_s: float) -> list[Label]:
+def _fill_with_story(labels: Iterable[TruthSpan], duration_s: float) -> list[TruthSpan]:
     """The labels in order, cut to the video's length, with story in every gap."""
     timeline, reached_s = [], 0.0
     for label in sorted(labels, key=lambda label: label.start_s):
@@ -145,15 +145,15 @@ def _fill_with_story(labels: Iterable[Label], duration_s: float) -> list[Label]:
         if label.start_s >= duration_s:
             continue
         if label.start_s > reached_s:
-            timeline.append(Label(type="story", start_s=reached_s, end_s=label.start_s))
+            timeline.append(TruthSpan(type="story", start_s=reached_s, end_s=label.start_s))
         reached_s = min(label.end_s, duration_s)
-        timeline.append(Label(type=label.type, start_s=label.start_s, end_s=reached_s))
+        timeline.append(TruthSpan(type=label.type, start_s=label.start_s, end_s=reached_s))
     if reached_s < duration_s:
-        timeline.append(Label(type="story", start_s=reached_s, end_s=duration_s))
+        timeline.append(TruthSpan(type="story", start_s=reached_s, end_s=duration_s))
     return timeline
 
 
-def _start_error_s(truth: Sequence[Label], start_s: float) -> float:
+def _start_error_s(truth: Sequence[TruthSpan], start_s: float) -> float:
     """How late the reported start is. Anywhere in the black just before the credits is 0."""
     first = next(i for i, label in enumerate(truth) if label.type == "end_credits")
     latest_s = truth[first].start_s
@@ -179,7 +179,7 @@ def _is_kept(scene: _Interval, reported: Sequence[_Interval]) -> bool:
     return _overlap_s([scene], touching) >= needed_s
 
 
-def _intervals(spans: Iterable[Label | Marker], *types: str) -> list[_Interval]:
+def _intervals(spans: Iterable[TruthSpan | Marker], *types: str) -> list[_Interval]:
     return [_Interval(span.start_s, span.end_s) for span in spans if span.type in types]
 
 

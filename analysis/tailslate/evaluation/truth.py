@@ -13,14 +13,14 @@ from typing import get_args
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from tailslate.errors import TailslateError
-from tailslate.evaluation.scoring import Label, LabelType
+from tailslate.evaluation.scoring import TruthSpan, TruthType
 from tailslate.media.http import redact
 from tailslate.media.opening import is_url
 from tailslate.textfile import decode
 
 _COLUMNS = ("video", "type", "start", "end")
 _NO_CREDITS = "none"
-_TYPES = (*get_args(LabelType), _NO_CREDITS)
+_TYPES = (*get_args(TruthType), _NO_CREDITS)
 _TIME = re.compile(r"(?:(\d+):([0-5]?\d):(?=[0-5]?\d(?!\d)))?(\d+(?:[.,]\d*)?|[.,]\d+)")
 
 _Row = tuple[int, list[str]]
@@ -36,7 +36,7 @@ class Title(BaseModel):
 
     id: str = ""
     file: str = Field(min_length=1)
-    spans: list[Label]
+    spans: list[TruthSpan]
 
 
 def read_truth(path: Path) -> list[Title]:
@@ -89,7 +89,7 @@ def _locate(place: Sequence[int | str], message: str) -> str:
 
 def _from_csv(text: str) -> list[Title]:
     delimiter, header, rows = _find_table(text)
-    videos: dict[str, dict[int, Label]] = {}
+    videos: dict[str, dict[int, TruthSpan]] = {}
     problems: list[tuple[int, str]] = []
     for line, cells in rows:
         named = dict(zip(header, cells, strict=False))
@@ -142,16 +142,16 @@ def _keyword(cell: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", cell.lower()))
 
 
-def _parse_span(typed: str, start: str, end: str, decimal_comma: bool) -> Label:
+def _parse_span(typed: str, start: str, end: str, decimal_comma: bool) -> TruthSpan:
     if (kind := _keyword(typed)) not in _TYPES:
         raise ValueError(f"the type is {typed!r}; choose from {', '.join(_TYPES)}")
     if kind == _NO_CREDITS:
         if start or end:
             raise ValueError(f"the type {_NO_CREDITS} is for a whole video, and takes no times")
-        return Label(type="story", start_s=0)
+        return TruthSpan(type="story", start_s=0)
     start_s = _parse_seconds("start", start, decimal_comma)
     end_s = _parse_seconds("end", end, decimal_comma) if end else math.inf
-    return Label.model_validate({"type": kind, "start_s": start_s, "end_s": end_s})
+    return TruthSpan.model_validate({"type": kind, "start_s": start_s, "end_s": end_s})
 
 
 def _parse_seconds(column: str, cell: str, decimal_comma: bool) -> float:
@@ -165,7 +165,7 @@ def _parse_seconds(column: str, cell: str, decimal_comma: bool) -> float:
     return round(3600 * hours + 60 * minutes + seconds, 6)
 
 
-def _overlaps(spans: dict[int, Label]) -> list[tuple[int, int]]:
+def _overlaps(spans: dict[int, TruthSpan]) -> list[tuple[int, int]]:
     """The keys of each pair of consecutive spans that overlap."""
     order = sorted(spans, key=lambda key: spans[key].start_s)
     return [(a, b) for a, b in pairwise(order) if spans[b].start_s < spans[a].end_s]

@@ -29,7 +29,7 @@ class _Boundary(NamedTuple):
     """The times of the frames on either side. One is None at the video's start or end."""
 
 
-def moments(result: Result) -> list[float]:
+def still_times(result: Result) -> list[float]:
     """The times of the frames that the page shows."""
     sides = {at_s for each in _boundaries(result) for at_s in (each.before_s, each.after_s)}
     return sorted(at_s for at_s in sides if at_s is not None)

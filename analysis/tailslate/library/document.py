@@ -11,7 +11,7 @@ from tailslate.media.reader import Reader
 
 
 def render_export(export: Export, result: Result, name: str, video: str) -> str:
-    if export is not EXPORTS["html"] or not (moments := page.moments(result)):
+    if export is not EXPORTS["html"] or not (moments := page.still_times(result)):
         return export.render(result, name)
     stills = {}
     with open_source(video) as source, Reader(source, probe(source)[0]) as reader:

@@ -21,8 +21,6 @@ from tailslate.media.source import (
     SourceRefusedError,
 )
 
-__all__ = ["TIMEOUT", "HttpSource", "SourceRefusedError", "redact"]
-
 TIMEOUT = httpx.Timeout(30, connect=10)  # Seconds of silence. A cold cache can take that long.
 _RETRY_PAUSES_S = (0.2, 1.0, 3.0)  # Enough to outlast a server's restart.
 _MAX_REDIRECTS = 10

@@ -22,7 +22,7 @@ from tailslate.media.extent import (
 )
 from tailslate.media.source import Source
 from tailslate.result import Work
-from tailslate.video import Orientation, Span, Track, Video
+from tailslate.video import Orientation, Span, StreamInfo, Video
 
 # Enough packets to measure the frame rate despite reordering and rounded timestamps.
 _HEAD_PACKETS = 48
@@ -105,7 +105,7 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
         span=Span(first - zero, end + to_clock),
         truncated=truncated,
         warnings=tuple(warnings),
-        track=Track(
+        track=StreamInfo(
             stream=demuxer.stream.index,
             clock="dts" if by_dts else "pts",
             restamp=demuxer.restamp,

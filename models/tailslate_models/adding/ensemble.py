@@ -72,7 +72,7 @@ def read(library: ModelLibrary, name: str, file: Path, max_batch_size: int | Non
 
 def _model_step(library: ModelLibrary, name: str, step: _ManifestStep) -> Step:
     record = library.store.record(name)
-    model = record.current if record else library.fetch(name).moved(library.store.keep)
+    model = record.current if record else library.fetch(name).with_paths(library.store.copy_in)
 
     def pairs(specs: tuple[TensorSpec, ...], names: dict[str, str]) -> tuple[tuple[str, str], ...]:
         if unknown := names.keys() - {spec.name for spec in specs}:

@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 
 from tailslate_models.checking import gate, runtime
-from tailslate_models.checking.samples import Array, Samples, made_up
+from tailslate_models.checking.samples import Array, Samples, synthetic_samples
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Criterion, Model, ModelId, TensorSpec
 from tailslate_models.onnx.graph import Graph
@@ -87,7 +87,7 @@ def wrap(
     network.graph.output.extend(onnx.ValueInfoProto(name=_INNER + spec.name) for spec in out_specs)
 
     # Graphs often declare their outputs loosely or wrongly, so run the graph to learn their shapes.
-    samples = made_up(inputs, 3)
+    samples = synthetic_samples(inputs, 3)
     run = runtime.load(_serialized(network))
     results = [run(item) for item in samples.batches(1)]
     back = Graph(prefix="out/")

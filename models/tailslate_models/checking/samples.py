@@ -122,7 +122,7 @@ def _dtype(spec: TensorSpec) -> np.dtype[np.generic]:
     return np.dtype(str if spec.dtype == "string" else spec.dtype)
 
 
-def made_up(inputs: Sequence[TensorSpec], count: int = _SYNTHETIC_COUNT) -> Samples:
+def synthetic_samples(inputs: Sequence[TensorSpec], count: int = _SYNTHETIC_COUNT) -> Samples:
     """Synthetic samples, for when the user gave none: text on random colours, or small numbers."""
     random = np.random.default_rng(0)
     tensors = {}

@@ -118,7 +118,7 @@ def _save(library: ModelLibrary, record: Record, conversion: Conversion) -> Reco
 
 
 def _find_conversion(record: Record, precision: Precision) -> Conversion:
-    if conversion := record.candidates().get(precision):
+    if conversion := record.current_conversions().get(precision):
         return conversion
     raise ModelError(f"{record.current.id.name} has not been converted to {precision}")
 

@@ -45,7 +45,9 @@ class ModelStore:
             if not (NAME.fullmatch(name) and path.exists()):
                 return None
             record = parse(path.read_bytes(), str(path))
-        return None if record.is_outdated(name) else record.moved(lambda file: self.files / file)
+        return (
+            None if record.is_outdated(name) else record.with_paths(lambda file: self.files / file)
+        )
 
     def served(self, builtins: Collection[str], keep_s: float = _KEEP_S) -> list[Model]:
         """The current and recent versions of the added models, and of these built-in ones."""
@@ -63,7 +65,7 @@ class ModelStore:
                 models += record.current_since(time.time() - keep_s)
         return models
 
-    def keep(self, file: Path) -> Path:
+    def copy_in(self, file: Path) -> Path:
         """Copy a file into the store, and return the copy's path."""
         with self._as_model_error():
             return self.write(file.read_bytes(), file.suffix)

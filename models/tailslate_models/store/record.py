@@ -65,7 +65,7 @@ class Record:
         entry = CATALOG.get(name)
         return self.builtin is not None and self.builtin != (entry and entry.version)
 
-    def candidates(self) -> dict[Precision, Conversion]:
+    def current_conversions(self) -> dict[Precision, Conversion]:
         """The conversions of the current version's original."""
         original = self.original.path
         return {c.model.precision: c for c in self.conversions if c.model.original == original}
@@ -86,11 +86,11 @@ class Record:
         samples = {self.samples} if self.samples else set()
         return samples.union(*(model.files() for model in models))
 
-    def moved(self, to: Callable[[Path], Path]) -> Self:
+    def with_paths(self, to: Callable[[Path], Path]) -> Self:
         return replace(
             self,
-            versions=tuple(replace(v, model=v.model.moved(to)) for v in self.versions),
-            conversions=tuple(replace(c, model=c.model.moved(to)) for c in self.conversions),
+            versions=tuple(replace(v, model=v.model.with_paths(to)) for v in self.versions),
+            conversions=tuple(replace(c, model=c.model.with_paths(to)) for c in self.conversions),
             samples=self.samples and to(self.samples),
         )
 
@@ -99,7 +99,7 @@ def dump(record: Record) -> bytes:
     """The record as JSON. Paths are reduced to file names, so that the store can be moved."""
     from pydantic import TypeAdapter
 
-    relative = record.moved(lambda path: Path(path.name))
+    relative = record.with_paths(lambda path: Path(path.name))
     return TypeAdapter(Record).dump_json(relative, indent=1, exclude_none=True) + b"\n"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tailslate_connector import ConnectorError, TritonPool
 from tailslate_models.checking import gate, runtime
-from tailslate_models.checking.samples import Samples, Tensors, made_up
+from tailslate_models.checking.samples import Samples, Tensors, synthetic_samples
 from tailslate_models.errors import ModelError
 from tailslate_models.library import ModelLibrary
 from tailslate_models.model import Model
@@ -22,7 +22,7 @@ from tailslate_models.triton.server import TOLERATE_UNREADY_MODELS, TritonServer
 _log = logging.getLogger("tailslate_models")
 
 
-class Placer:
+class PlacementChooser:
     """Chooses each model's `Placement`: the fastest that passes the accuracy check.
 
     With a `gpu`, it tries TensorRT and then ONNX Runtime there, or FIL for a tree model. Each try
@@ -88,7 +88,7 @@ class Placer:
 
 def check_served(model: Model, placement: Placement, cache_dir: Path) -> list[gate.Finding]:
     """Compare Triton's outputs with those of the original graph on the CPU."""
-    samples = Samples.load(model.samples) if model.samples else made_up(model.inputs)
+    samples = Samples.load(model.samples) if model.samples else synthetic_samples(model.inputs)
     with serving({model: placement}, cache_dir) as triton:
         answers = asyncio.run(_infer(triton.address, model, samples.tensors))
     expected = runtime.answers(model.original or model.path, samples)

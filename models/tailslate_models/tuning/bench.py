@@ -18,7 +18,7 @@ from tailslate_models.model import Model
 from tailslate_models.tensorrt.gpu import find_gpu
 from tailslate_models.triton.config import Placement
 from tailslate_models.triton.install import find_triton
-from tailslate_models.triton.placer import Placer, serving
+from tailslate_models.triton.placement import PlacementChooser, serving
 from tailslate_models.tuning.tools import perf_analyzer
 
 
@@ -60,7 +60,10 @@ def bench(
 
 def place(library: ModelLibrary, models: Iterable[Model]) -> dict[Model, Placement]:
     """The device and backend on which a replica on this machine would run each model."""
-    placer, installation = Placer(library.cache_dir, find_gpu()), find_triton(library.cache_dir)
+    placer, installation = (
+        PlacementChooser(library.cache_dir, find_gpu()),
+        find_triton(library.cache_dir),
+    )
     return {model: placer(model, installation) for model in models}
 
 

@@ -46,7 +46,7 @@ def tunable(record: Record) -> dict[Precision, Model]:
     if record.current.steps:
         name = record.current.id.name
         raise ModelError(f"{name} is an ensemble; tune its models, then add it again")
-    passed = [each.model for each in record.candidates().values() if each.passed]
+    passed = [each.model for each in record.current_conversions().values() if each.passed]
     return {model.precision: model for model in [record.original, *passed]}
 
 

@@ -60,7 +60,9 @@ class _ScopeCheck:
 
 def _key_of_pass(request: Request, entries: Iterable[str]) -> str | None:
     cookie, job_id = request.cookies.get(passes.COOKIE, ""), request.path_params["id"]
-    return passes.signer(cookie, (each.partition(":")[2] for each in entries), job_id, time.time())
+    return passes.signing_key(
+        cookie, (each.partition(":")[2] for each in entries), job_id, time.time()
+    )
 
 
 def _scopes(key: str, entries: Iterable[str]) -> set[Scope]:

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from tailslate.errors import PipelineError, SourceError, VideoError
-from tailslate.media.http import SourceRefusedError
+from tailslate.media.source import SourceRefusedError
 from tailslate_services.db.engine import OUTAGES, cause
 from tailslate_services.db.errors import ConflictError, GoneError, NoSuchJobError, StaleError
 from tailslate_services.schemas.jobs import Document

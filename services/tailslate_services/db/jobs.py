@@ -45,7 +45,7 @@ class Submission:
 
 
 @dataclass(frozen=True)
-class Footage:
+class ProbedSource:
     """A job's source and what its probe found: enough to open the same video again."""
 
     source: str
@@ -108,7 +108,7 @@ def result(db: Database, job_id: str, with_corrections: bool = True) -> tuple[Jo
         return job, corrected(session, row, found) if with_corrections else found
 
 
-def footage(db: Database, job_id: str) -> Footage:
+def probed_source(db: Database, job_id: str) -> ProbedSource:
     """Refused until a worker has probed the video and found it within the limits."""
     with db.read() as session:
         row = job_row(session, job_id)
@@ -116,7 +116,7 @@ def footage(db: Database, job_id: str) -> Footage:
             raise ConflictError("the job's video has not been probed")
         if row.redacted_source is None and not uploads.exists_for(session, job_id):
             raise GoneError("the job's upload has expired; submit the video again to see it")
-        return Footage(row.source, VideoSummary.model_validate(row.video))
+        return ProbedSource(row.source, VideoSummary.model_validate(row.video))
 
 
 def events(db: Database, job_id: str, after: int) -> tuple[Sequence[EventRow], bool]:

@@ -16,7 +16,7 @@ from tailslate_services.db.engine import OUTAGES, Database
 from tailslate_services.db.errors import NoSuchJobError
 from tailslate_services.db.queue import queue_position
 from tailslate_services.db.tables import (
-    OPEN,
+    UNFINISHED_TASK_STATES,
     CorrectionsRow,
     DeliveryRow,
     EventRow,
@@ -131,7 +131,7 @@ class LockedJob:
         row = self.row
         row.status, row.finished_at, row.waited_s = status, now(), 0.0
         row.waiting_for = row.wait_deadline = None
-        for task in self.tasks(*OPEN):
+        for task in self.tasks(*UNFINISHED_TASK_STATES):
             self._withdraw(task, "stopped")
 
     def _withdraw(self, task: TaskRow, state: TaskState) -> None:

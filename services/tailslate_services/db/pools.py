@@ -50,10 +50,6 @@ def change_settings(
             row.resources = resources.model_dump(mode="json", exclude_none=True)
 
 
-Asked = OperatorSettings
-asked, ask = operator_settings, change_settings
-
-
 def report(db: Database) -> ScalerReport | None:
     with db.read() as session:
         row = session.get(ScalerRow, _ONLY_ROW)

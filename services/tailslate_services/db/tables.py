@@ -28,7 +28,7 @@ from tailslate_services.schemas.tasks import TaskKind
 TaskState = Literal["queued", "running", "parked", "done", "stopped"]
 """`parked`: kept out of the queue until its models are served. `stopped`: its job ended first."""
 
-OPEN: tuple[TaskState, ...] = ("queued", "running", "parked")
+UNFINISHED_TASK_STATES: tuple[TaskState, ...] = ("queued", "running", "parked")
 """The states of a task that has yet to finish."""
 
 

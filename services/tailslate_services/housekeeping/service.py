@@ -43,7 +43,7 @@ async def housekeeping(
 
     async def watch_models() -> None:
         await models.refresh()
-        await asyncio.to_thread(waits.review, db, models.obstacle)
+        await asyncio.to_thread(waits.review, db, models.wait_reason)
 
     def expire() -> None:
         retention.release_uploads(db, now() - timedelta(days=settings.retention.keep_uploads_days))

@@ -7,7 +7,7 @@ from tailslate_models import CATALOG, Model, ModelError
 from tailslate_models.store import remote
 from tailslate_models.tensorrt.gpu import Gpu
 from tailslate_models.triton.config import Placement
-from tailslate_models.triton.placer import Placer
+from tailslate_models.triton.placement import PlacementChooser
 from tailslate_models.triton.server import TritonServer
 from tailslate_services.settings.commands import ReplicaSettings
 from tailslate_services.sources.remote_store import BucketStore
@@ -26,7 +26,7 @@ class ReplicaService(TritonServer):
         self._settings = settings
         self._last_pull_error: str | None = None
         cpu = Placement(instances=server.instances, threads=server.threads)
-        placer = Placer(
+        placer = PlacementChooser(
             library.cache_dir, gpu, cpu=cpu, tensorrt=settings.tensorrt, remote=self._published
         )
         super().__init__(

@@ -13,8 +13,6 @@ from tailslate_services.schemas.models import (
     ReplicaState,
 )
 
-__all__ = ["ModelHistory", "ReplicaState", "ReplicaWatch", "history"]
-
 
 def history(store: ModelStore, name: str) -> ModelHistory:
     """A model's versions and conversions. Empty if there is no such model."""
@@ -26,7 +24,7 @@ def history(store: ModelStore, name: str) -> ModelHistory:
             ],
             conversions=[
                 ModelConversion(precision=precision, passed=conversion.passed)
-                for precision, conversion in record.candidates().items()
+                for precision, conversion in record.current_conversions().items()
             ],
         )
     if entry := CATALOG.get(name):

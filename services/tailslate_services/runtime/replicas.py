@@ -39,7 +39,7 @@ class ServedModels:
                 names, self._outage = set(), str(error)
             self.ready = list(filter(None, map(ModelId.parse, sorted(names))))
 
-    def obstacle(self, uses: Collection[str], pins: Mapping[str, str]) -> str | None:
+    def wait_reason(self, uses: Collection[str], pins: Mapping[str, str]) -> str | None:
         """Why a job that `uses` these models, at the versions in `pins`, must wait. Else None."""
         if not (uses and self.uses_triton):
             return None
@@ -52,7 +52,7 @@ class ServedModels:
 
         Empty if any of them is unavailable now. A worker then pins the versions later.
         """
-        if self._pool and self.uses_triton and not self.obstacle(uses, {}):
+        if self._pool and self.uses_triton and not self.wait_reason(uses, {}):
             with suppress(ConnectorError):
                 models = await pin_served(self._pool, uses)
                 return {name: model.served_name for name, model in models.items()}

@@ -60,7 +60,7 @@ class Scaler:
         triton_instances: int = 1,
         leads: Callable[[], bool] = lambda: True,
     ) -> None:
-        self.terms = limits
+        self.limits = limits
         self.report: ScalerReport | None = None
         """The last turn's report. `None` unless this scaler is the leader."""
         self.failing = False
@@ -119,7 +119,7 @@ class Scaler:
                 changes = [*reversed(pools.decisions(self._db)), *self._unrecorded]
                 self._recorded_sizes = {change.pool: change.size for change in changes}
         report = ScalerReport(
-            time=now(), driver=self._driver.name, interval_s=self._interval_s, limits=self.terms
+            time=now(), driver=self._driver.name, interval_s=self._interval_s, limits=self.limits
         )
         if before:
             kept = {name: getattr(before, name) for name in ("pools", "figures", "last_error")}
@@ -143,7 +143,7 @@ class Scaler:
         load = asyncio.run(self._triton.read(triton.metrics_urls)) if triton.metrics_urls else None
         snapshot = Snapshot(time.monotonic(), workers.state, triton.state, queue, load)
         decision = decide(
-            self.terms.policy(settings.overrides), snapshot, self._history, self._estimate
+            self.limits.policy(settings.overrides), snapshot, self._history, self._estimate
         )
         self._history, self._estimate = decision.history, decision.history.estimate
 
@@ -158,7 +158,7 @@ class Scaler:
     def _observe_queue(self, triton: ObservedPool) -> QueueStats | None:
         until = now() - _COMMIT_LAG
         since, self._observed_until = self._observed_until or until, until
-        has_triton, is_down = self.terms.ceilings["triton"] > 0, not triton.state.ready
+        has_triton, is_down = self.limits.ceilings["triton"] > 0, not triton.state.ready
         with self._collecting_errors():
             return demand.observe(
                 self._db, since, until, has_triton=has_triton, triton_is_down=is_down

@@ -42,6 +42,3 @@ class Limits(Frozen):
             self.bounds.check(resources)
         elif resources != Resources():
             raise ValueError("under `tailslate up`, members have no resources of their own")
-
-
-Terms = Limits

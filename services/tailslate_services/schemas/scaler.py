@@ -24,10 +24,6 @@ class ScalerReport(Document, validate_by_name=True, serialize_by_alias=True):
     figures: Figures = Figures()
     last_error: ScalerError | None = None
 
-    @property
-    def terms(self) -> Limits:
-        return self.limits
-
     def is_recent(self, now: datetime) -> bool:
         silence_s = max(_MIN_SILENCE_S, _SILENT_INTERVALS * self.interval_s)
         return now - self.time < timedelta(seconds=silence_s)

@@ -116,9 +116,9 @@ class MigrateSettings(Settings):
 class ScalerSettings(Settings):
     kubernetes: KubernetesSettings
     dry_run: bool = False
-    """Only log decisions. It takes no Lease and stores nothing, so it can run beside a scaler."""
+    """Only log decisions. It takes no lease and stores nothing, so it can run beside a scaler."""
     scale_interval_s: Annotated[float, Field(ge=1, le=120)] = 15
-    """The time between decisions. The Lease lasts for three of them."""
+    """The time between decisions. The lease lasts for three of them."""
     triton_instances: PositiveInt = 1
     """The replicas' instance count: how many batches each runs at the same time."""
     scaler_metrics_port: Port = 9090

@@ -58,9 +58,6 @@ def limits_for(settings: UpSettings, cores: int, memory_bytes: int) -> Limits:
     )
 
 
-terms_for = limits_for
-
-
 def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with suppress(OSError, ValueError):  # With no limit, the quota is "max".

@@ -63,9 +63,6 @@ class ProcessPool:
                 slot.join()
 
 
-Pool = ProcessPool
-
-
 class _Slot(threading.Thread):
     """Keeps one member alive until it is retired."""
 

@@ -22,8 +22,8 @@ from tailslate_services.scaler.monitoring import gauges
 from tailslate_services.scaler.tuned import starting_estimate
 from tailslate_services.settings.commands import UpSettings, WorkerSettings
 from tailslate_services.up.driver import ProcessDriver
-from tailslate_services.up.limits import INTERVAL_S, terms_for, usable_cores, usable_memory_bytes
-from tailslate_services.up.pool import Pool
+from tailslate_services.up.limits import INTERVAL_S, limits_for, usable_cores, usable_memory_bytes
+from tailslate_services.up.pool import ProcessPool
 
 log = structlog.get_logger()
 
@@ -38,8 +38,8 @@ class Supervisor:
     def __init__(self, settings: UpSettings, db: Database) -> None:
         self._stack = ExitStack()
         cores = usable_cores()
-        terms = terms_for(settings, cores, usable_memory_bytes())
-        ports = [reserve_port(self._stack, "grpc") for _ in range(terms.ceilings["triton"])]
+        limits = limits_for(settings, cores, usable_memory_bytes())
+        ports = [reserve_port(self._stack, "grpc") for _ in range(limits.ceilings["triton"])]
         self._threads = max(1, cores // max(1, len(ports)))
         self._free_ports = LifoQueue[int]()
         for port in ports:
@@ -49,12 +49,12 @@ class Supervisor:
         self.platform = Platform(self._settings.api, db)
         self.platform.models.unused_addresses = self._unused_addresses
         self.platform.models.unavailable_reason = _SCALED_TO_ZERO if ports else None
-        self.workers = Pool("worker", lambda _: _Worker(self._settings.worker))
-        self.replicas = Pool("triton", lambda _: self._start_replica())
+        self.workers = ProcessPool("worker", lambda _: _Worker(self._settings.worker))
+        self.replicas = ProcessPool("triton", lambda _: self._start_replica())
         self._scaler = Scaler(
             db,
             ProcessDriver({"workers": self.workers, "triton": self.replicas}),
-            terms,
+            limits,
             interval_s=INTERVAL_S,
             prices=settings.nodes.prices,
             estimate=starting_estimate(self.platform.library),
@@ -117,8 +117,10 @@ class Supervisor:
 
     def _do_without_triton(self, error: Exception) -> None:
         """Triton cannot run here. Restart the workers, to run the models in process."""
-        terms = self._scaler.terms
-        self._scaler.terms = terms.model_copy(update={"ceilings": terms.ceilings | {"triton": 0}})
+        limits = self._scaler.limits
+        self._scaler.limits = limits.model_copy(
+            update={"ceilings": limits.ceilings | {"triton": 0}}
+        )
         self.replicas.resize(0)
         if self._settings.api.inference.triton:
             log.warning("the workers run the models themselves, without Triton", cause=str(error))

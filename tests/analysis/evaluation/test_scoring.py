@@ -1,11 +1,11 @@
 import pytest
 
 from tailslate import Marker
-from tailslate.evaluation.scoring import Label, score, total
+from tailslate.evaluation.scoring import TruthSpan, score, total
 
 
 def label(type, start_s, end_s=float("inf")):
-    return Label(type=type, start_s=start_s, end_s=end_s)
+    return TruthSpan(type=type, start_s=start_s, end_s=end_s)
 
 
 def marker(type, start_s, end_s, confidence=1, **attributes):

@@ -29,7 +29,7 @@ def test_the_default_is_a_table_and_a_timeline(video):
     done = analyze(video("[red]a b.mp4"), *SHOTS)
     lines = done.stdout.splitlines()
     assert (done.returncode, done.stderr, lines[0]) == (0, "", "[red]a b.mp4")
-    assert [line.split()[1] for line in lines if " shot " in line] == [
+    assert [line.split()[1] for line in lines if line.startswith("shot ")] == [
         f"0:00:0{second}.000" for second in (0, 2, 4)
     ]
     assert lines[-1].count("┼") == 2

@@ -67,7 +67,7 @@ def db(url):
         yield database
 
 
-def tickets(db, job):
+def queued_attempts(db, job):
     queued = select(TaskRow.attempt_id).where(TaskRow.job_id == job.id, TaskRow.state == "queued")
     with db.read() as session:
         return session.scalars(queued.order_by(TaskRow.number)).all()
@@ -81,7 +81,7 @@ def do(db, attempt_id, outcome):
 def probed(db, segments, submission=SUBMISSION):
     job = jobs.submit(db, submission)
     plan = Planned([PlannedSegment("{}", 1, uses_models=True)] * segments)
-    do(db, *tickets(db, job), Probed("{}", VIDEO, Work(), plan))
+    do(db, *queued_attempts(db, job), Probed("{}", VIDEO, Work(), plan))
     return job
 
 
@@ -112,9 +112,9 @@ def test_migrations_build_the_schema_even_when_several_run_at_once(url):
 def test_segments_that_end_at_once_lead_to_one_plan_and_ordered_events(db):
     job = probed(db, segments=8)
     with ThreadPoolExecutor(8) as threads:
-        list(threads.map(lambda attempt_id: do(db, attempt_id, SCANNED), tickets(db, job)))
+        list(threads.map(lambda attempt_id: do(db, attempt_id, SCANNED), queued_attempts(db, job)))
 
-    (plan,) = tickets(db, job)
+    (plan,) = queued_attempts(db, job)
     assert len(attempts.begin(db, plan, "worker").scans) == 8
     assert types(db, job) == ["submitted", "started", *["completed", "progress"] * 8]
     journal = [event.body for event in jobs.events(db, job.id, 0)[0]]
@@ -127,9 +127,9 @@ def test_segments_that_end_at_once_lead_to_one_plan_and_ordered_events(db):
 
 def test_an_attempt_that_has_been_replaced_or_cancelled_changes_nothing(db):
     job = probed(db, segments=1)
-    (old,) = tickets(db, job)
+    (old,) = queued_attempts(db, job)
     do(db, old, Interrupted())
-    (new,) = tickets(db, job)
+    (new,) = queued_attempts(db, job)
     attempts.begin(db, new, "other")
     jobs.cancel(db, job.id)
 
@@ -146,7 +146,11 @@ def test_a_change_that_fails_leaves_no_event_and_no_task(db):
         held.cancel()
         held.session.flush()
         raise ZeroDivisionError
-    assert (types(db, job), outbox.depth(db), len(tickets(db, job))) == (["submitted"], 1, 1)
+    assert (types(db, job), outbox.depth(db), len(queued_attempts(db, job))) == (
+        ["submitted"],
+        1,
+        1,
+    )
 
 
 def test_requests_that_race_with_one_key_make_one_job(db):
@@ -161,14 +165,14 @@ def test_requests_that_race_with_one_key_make_one_job(db):
 def test_waiting_costs_no_attempts_and_failing_does(db):
     job = probed(db, segments=2)
     for _ in range(5):
-        do(db, tickets(db, job)[0], Blocked("Triton is away"))
+        do(db, queued_attempts(db, job)[0], Blocked("Triton is away"))
         assert [(each.state, each.tasks) for each in load.backlog(db)] == [("parked", 2)]
         waits.review(db, lambda uses, pins: None)
     assert types(db, job).count("waiting") == 1
 
     for _ in range(3):
         assert jobs.get(db, job.id).status == "running"
-        do(db, tickets(db, job)[0], Failed("crashed", "it crashed"))
+        do(db, queued_attempts(db, job)[0], Failed("crashed", "it crashed"))
     assert jobs.get(db, job.id).error.message == "it crashed (attempt 3 of 3)"
     assert load.backlog(db) == []
 
@@ -182,7 +186,7 @@ def test_a_wait_has_a_deadline(db):
 
 
 def test_the_task_of_a_worker_with_no_heartbeat_counts_as_orphaned(db):
-    attempts.begin(db, tickets(db, probed(db, segments=3))[0], "gone")
+    attempts.begin(db, queued_attempts(db, probed(db, segments=3))[0], "gone")
     backlog = {each.state: (each.tasks, each.video_s) for each in load.backlog(db)}
     assert backlog == {"orphaned": (1, 1), "queued": (2, 2)}
 

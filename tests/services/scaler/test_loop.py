@@ -33,7 +33,7 @@ from tailslate_services.up.pool import ProcessPool
 from tests.servers import eventually
 from tests.servers.postgres import postgres
 from tests.servers.triton import toy_model
-from tests.services.db.test_jobs import SCANNED, SUBMISSION, do, probed, tickets
+from tests.services.db.test_jobs import SCANNED, SUBMISSION, do, probed, queued_attempts
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,7 @@ def pool_events(db):
 def test_the_store_tells_the_backlog_and_what_tasks_took(db):
     began = now()
     jobs.submit(db, replace(SUBMISSION, uses=[]))
-    done, held, orphaned, _, _ = tickets(db, probed(db, 5))
+    done, held, orphaned, _, _ = queued_attempts(db, probed(db, 5))
     do(db, done, replace(SCANNED, work=Cost(read_s=1, decode_s=2, inference_wait_s=9)))
     with db.write() as session:
         task = session.query(TaskRow).filter_by(kind="scan", state="done").one()
@@ -120,7 +120,7 @@ def test_the_store_tells_the_backlog_and_what_tasks_took(db):
 
 
 def test_tasks_that_wait_for_a_model_which_triton_lacks_are_no_backlog(db):
-    do(db, tickets(db, probed(db, 9))[0], Blocked("no such model"))
+    do(db, queued_attempts(db, probed(db, 9))[0], Blocked("no such model"))
     assert observe(db, now()).with_model.queued == 9
     assert observe(db, now(), triton_is_down=False).with_model.queued == 1
 
@@ -281,7 +281,7 @@ def test_a_tuned_throughput_sizes_triton_before_any_task_has_finished(
 ):
     monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path / "store"))
     store = ModelStore()
-    store.append(toy_model(tmp_path).moved(store.keep), "tuned", items_per_s=3)
+    store.append(toy_model(tmp_path).with_paths(store.keep), "tuned", items_per_s=3)
     probed(db, 90)
     scaler(db, driver, estimate=starting_estimate(ModelLibrary())).turn()
     assert sizes(driver) == [4, 4]

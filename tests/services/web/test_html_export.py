@@ -31,4 +31,4 @@ def test_names_and_words_stay_text(tmp_path, visit):
     ("span", "times"), [((24, 48), [0.958, 1, 1.958, 2]), ((0, 96), [0, 3.958])]
 )
 def test_each_boundary_has_the_frames_on_its_sides(span, times):
-    assert page.moments(result_of(96, ("end_credits", *span), ("shot", 10, 20))) == times
+    assert page.still_times(result_of(96, ("end_credits", *span), ("shot", 10, 20))) == times

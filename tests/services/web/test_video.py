@@ -16,7 +16,7 @@ from tailslate_services.api.previews import passes
 from tailslate_services.api.previews.frames import Decoders
 from tailslate_services.db import retention
 from tailslate_services.db.engine import Database
-from tailslate_services.db.jobs import Footage
+from tailslate_services.db.jobs import ProbedSource
 from tailslate_services.db.tables import now
 from tailslate_services.schemas.corrections import Correction, Mark
 from tailslate_services.settings.loading import load
@@ -105,10 +105,10 @@ def test_a_pass_opens_one_jobs_video_and_nothing_else(up, job, tmp_path):
 
 def test_a_pass_ends_with_its_hour_or_its_key():
     cookie = passes.issue("key", "job", now_s=0)
-    assert passes.signer(cookie, ["other", "key"], "job", now_s=3600) == "key"
-    assert not passes.signer(cookie, ["key"], "job", now_s=3601)
-    assert not passes.signer(cookie, ["other"], "job", now_s=0)
-    assert not passes.signer(cookie.replace("3600.", "9600."), ["key"], "job", now_s=3601)
+    assert passes.signing_key(cookie, ["other", "key"], "job", now_s=3600) == "key"
+    assert not passes.signing_key(cookie, ["key"], "job", now_s=3601)
+    assert not passes.signing_key(cookie, ["other"], "job", now_s=0)
+    assert not passes.signing_key(cookie.replace("3600.", "9600."), ["key"], "job", now_s=3601)
 
 
 def decoder_of(parent):
@@ -122,7 +122,7 @@ def decoder_of(parent):
 @pytest.mark.parametrize(("trouble", "cause"), [("kill", "crashed"), ("suspend", "gave no frame")])
 async def test_a_decoder_that_dies_or_hangs_costs_one_frame(clip, videos, trouble, cause):
     with FileSource(clip) as source:
-        video = Footage(str(clip), VideoSummary.of(probe(source)[0]))
+        video = ProbedSource(str(clip), VideoSummary.of(probe(source)[0]))
     async with Decoders(load(SourceSettings, {"allow_folders": str(videos)})).borrow() as decoder:
         decoder.timeout_s, usual_s = 3, decoder.timeout_s
         asked = asyncio.create_task(decoder.still(video, 1, 64))

@@ -84,7 +84,7 @@ def _embeddings() -> NDArray[np.float16]:
 
 
 def embed_phrases() -> NDArray[np.float16]:
-    from tailslate_models.builtin.siglip import embed_texts
+    from tailslate_models.siglip import embed_texts
 
     return embed_texts([text for texts in PHRASES.values() for text in texts]).astype(np.float16)
 

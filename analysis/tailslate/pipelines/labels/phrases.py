@@ -47,6 +47,6 @@ def embeddings(labels: Sequence[str]) -> Embeddings:
 
 
 def embed(phrases: Sequence[str]) -> Embeddings:
-    from tailslate_models.builtin.siglip import embed_texts
+    from tailslate_models.siglip import embed_texts
 
     return embed_texts(phrases).astype(np.float16)

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from fastapi.concurrency import run_in_threadpool
 
 from tailslate.errors import TailslateError, VideoError
-from tailslate_services.db.jobs import Footage
+from tailslate_services.db.jobs import ProbedSource
 from tailslate_services.runtime.isolation import CrashedError, HungError, IsolatedProcess
 from tailslate_services.settings.sources import SourceSettings
 
@@ -26,7 +26,7 @@ class Decoder(IsolatedProcess):
         super().__init__("tailslate_services.api.previews.frame_decoder", settings)
         self.timeout_s = _TIMEOUT_S
 
-    async def still(self, job: Footage, at_s: float, size: int) -> bytes:
+    async def still(self, job: ProbedSource, at_s: float, size: int) -> bytes:
         request = (job.source, job.video.fingerprint, at_s, size)
         try:
             answer = await run_in_threadpool(self.ask, request, self.timeout_s)

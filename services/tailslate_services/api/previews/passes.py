@@ -18,7 +18,7 @@ def issue(key: str, job_id: str, now_s: float) -> str:
     return _signed(key, job_id, int(now_s) + LIFETIME_S)
 
 
-def signer(cookie: str, keys: Iterable[str], job_id: str, now_s: float) -> str | None:
+def signing_key(cookie: str, keys: Iterable[str], job_id: str, now_s: float) -> str | None:
     """The key that issued this pass, if it is for this job and has not expired."""
     parts = re.fullmatch(r"([0-9]{1,12})\.[0-9a-f]{64}", cookie)
     if not parts or (expiry_s := int(parts[1])) < now_s:

@@ -82,7 +82,7 @@ async def get_result(
         filename = quote(PurePosixPath(job.name).stem + export.suffix, safe="")
         headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{filename}"
     if format == "html":
-        stills = await _stills(platform, id, page.moments(result))
+        stills = await _stills(platform, id, page.still_times(result))
         document = await run_in_threadpool(page.render, result, job.name, stills)
     else:
         document = await run_in_threadpool(export.render, result, job.name)
@@ -144,8 +144,8 @@ async def _stills(platform: Platform, job_id: str, moments: list[float]) -> dict
     """Frames for the HTML export. It stops at the first that fails: the page works without them."""
     stills = {}
     with suppress(GoneError, TailslateError):
-        footage = await run_in_threadpool(jobs.footage, platform.db, job_id)
+        probed = await run_in_threadpool(jobs.probed_source, platform.db, job_id)
         for at_s in moments:
             async with platform.decoders.borrow() as decoder:
-                stills[at_s] = await decoder.still(footage, at_s, page.STILL_SIZE)
+                stills[at_s] = await decoder.still(probed, at_s, page.STILL_SIZE)
     return stills

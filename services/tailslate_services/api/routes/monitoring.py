@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tailslate_services.api.platform import Platform, ThePlatform
 from tailslate_services.db import jobs, outbox, workers
 from tailslate_services.db.engine import OUTAGES
-from tailslate_services.db.tables import OPEN, now
+from tailslate_services.db.tables import UNFINISHED_TASK_STATES, now
 from tailslate_services.db.tasks import backlog
 from tailslate_services.schemas.jobs import Document, Status
 
@@ -97,7 +97,7 @@ class _PlatformMetrics(Collector):
         for group in groups:
             tasks[group.state] += group.tasks
         by_state = GaugeMetricFamily("tailslate_tasks", "Unfinished tasks.", labels=["state"])
-        for state in (*OPEN, "orphaned"):
+        for state in (*UNFINISHED_TASK_STATES, "orphaned"):
             by_state.add_metric([state], tasks[state])
         yield by_state
 

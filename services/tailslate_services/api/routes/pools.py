@@ -9,8 +9,7 @@ from tailslate_services.api.problems import invalid
 from tailslate_services.api.routes.json_body import JsonRoute
 from tailslate_services.db import pools
 from tailslate_services.db.tables import now
-from tailslate_services.scaler.report import Report
-from tailslate_services.schemas.limits import Terms
+from tailslate_services.schemas.limits import Limits
 from tailslate_services.schemas.policy import POOLS, PoolName
 from tailslate_services.schemas.pools import (
     Fields,
@@ -22,6 +21,7 @@ from tailslate_services.schemas.pools import (
     PoolStatus,
     ScalerStatus,
 )
+from tailslate_services.schemas.scaler import ScalerReport
 
 router = APIRouter(prefix="/v1/pools", tags=["pools"], route_class=JsonRoute)
 
@@ -30,10 +30,10 @@ router = APIRouter(prefix="/v1/pools", tags=["pools"], route_class=JsonRoute)
 def list_pools(platform: ThePlatform) -> Pools:
     """Both pools, with the ratio, the costs and the scaler's latest decisions."""
     db = platform.db
-    report, asked = pools.report(db), pools.asked(db)
+    report, chosen = pools.report(db), pools.operator_settings(db)
     return Pools(
         **dict(report.figures if report else Figures()),
-        pools=[_describe(name, asked, report) for name in POOLS],
+        pools=[_describe(name, chosen, report) for name in POOLS],
         decisions=pools.decisions(db),
         scaler=_scaler(report) if report else None,
     )
@@ -50,36 +50,36 @@ def set_pool(name: PoolName, platform: ThePlatform, change: PoolChange = PoolCha
     """A policy takes effect at once, and resources by a rollout that drains each member."""
     db = platform.db
     report = pools.report(db)
-    terms, overrides = report.terms if report else Terms(), None
+    limits, overrides = report.limits if report else Limits(), None
     try:
         if change.policy is not None:
-            policy = terms.check_policy(name, change.policy)
+            policy = limits.check_policy(name, change.policy)
             overrides = policy.model_dump(include=set(change.policy))
         if change.resources:
-            terms.check_resources(change.resources)
+            limits.check_resources(change.resources)
     except ValidationError as error:
         detail = invalid(error, "policy").detail
         raise HTTPException(422, detail.replace("Value error, ", "")) from None
     except ValueError as error:
         raise HTTPException(422, str(error)) from None
-    pools.ask(db, name, overrides, change.resources)
-    return _describe(name, pools.asked(db), report)
+    pools.change_settings(db, name, overrides, change.resources)
+    return _describe(name, pools.operator_settings(db), report)
 
 
-def _describe(name: PoolName, asked: pools.Asked, report: Report | None) -> Pool:
-    terms = report.terms if report else Terms()
-    bounds: Fields = terms.bounds.model_dump(mode="json") if terms.bounds else {}
+def _describe(name: PoolName, chosen: pools.OperatorSettings, report: ScalerReport | None) -> Pool:
+    limits = report.limits if report else Limits()
+    bounds: Fields = limits.bounds.model_dump(mode="json") if limits.bounds else {}
     return Pool(
         **dict(report.pools[name] if report else PoolStatus()),
         name=name,
-        policy=terms.policy(asked.overrides).of(name).model_dump(),
-        overrides=asked.overrides[name],
-        resources=asked.resources[name].model_dump(mode="json", exclude_none=True),
-        limits={"size": terms.ceilings[name], **bounds},
+        policy=limits.policy(chosen.overrides).of(name).model_dump(),
+        overrides=chosen.overrides[name],
+        resources=chosen.resources[name].model_dump(mode="json", exclude_none=True),
+        limits={"size": limits.ceilings[name], **bounds},
     )
 
 
-def _scaler(report: Report) -> ScalerStatus:
+def _scaler(report: ScalerReport) -> ScalerStatus:
     return ScalerStatus(
         driver=report.driver,
         running=report.is_recent(now()),

@@ -132,7 +132,7 @@ async def _create(
         options=options,
         uses=uses,
         pins=pins,
-        waiting_for=platform.models.obstacle(uses, pins),
+        waiting_for=platform.models.wait_reason(uses, pins),
         max_wait_s=platform.settings.submission.max_wait_s,
         idempotency_key=key,
         digest=sha256(sent.encode()).hexdigest(),

@@ -63,7 +63,7 @@ def issue_pass(
 )
 def get_video(id: JobId, platform: ThePlatform, range: Annotated[str, Header()] = "") -> Response:
     """The file as it was submitted, or one `Range` of it."""
-    job = jobs.footage(platform.db, id)
+    job = jobs.probed_source(platform.db, id)
     with ExitStack() as on_failure:
         source = open_preview(job.source, job.video.fingerprint, platform.settings.sources)
         on_failure.enter_context(source)
@@ -92,7 +92,7 @@ async def get_frame(
     size: Annotated[int, Query(ge=16, le=1920, description="Of the longer side, at most.")] = 480,
 ) -> Response:
     """The frame that begins nearest to a time, as it is displayed."""
-    job = await run_in_threadpool(jobs.footage, platform.db, id)
+    job = await run_in_threadpool(jobs.probed_source, platform.db, id)
     if at_s > job.video.duration_s:
         raise HTTPException(422, f"at_s: the video ends at {job.video.duration_s} s")
     async with platform.decoders.borrow() as decoder:

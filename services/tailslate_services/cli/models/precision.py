@@ -49,7 +49,7 @@ def convert(
     from tailslate_models.precision import conversion
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
-    from tailslate_models.triton.placer import Placer
+    from tailslate_models.triton.placement import PlacementChooser
 
     criteria, library = _parse_criteria(compare), settings.library()
     with reporting():
@@ -72,7 +72,7 @@ def convert(
         if tensorrt:
             model = conversion.in_precision(library.ensure_record(name), precision)
             cache = library.cache_dir
-            placement = Placer(cache, find_gpu()).engine(model, find_triton(cache))
+            placement = PlacementChooser(cache, find_gpu()).engine(model, find_triton(cache))
             say(f"It has passed as {placement} too. The engine is in {cache / 'engines'}.")
 
 
@@ -97,7 +97,9 @@ def check(
     criteria, library = _parse_criteria(compare), settings.library()
     with reporting():
         record = command.fetch_record(library, name)
-        precisions: list[Precision] = [precision] if precision else list(record.candidates())
+        precisions: list[Precision] = (
+            [precision] if precision else list(record.current_conversions())
+        )
         if not precisions:
             raise ModelError(f"{name} has no conversion to check; run: tailslate models convert")
         samples = store_samples(library, record, videos, csv, count)

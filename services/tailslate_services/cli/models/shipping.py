@@ -103,7 +103,7 @@ def package(
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
     from tailslate_models.triton.package import package
-    from tailslate_models.triton.placer import Placer
+    from tailslate_models.triton.placement import PlacementChooser
     from tailslate_services.sources.remote_store import BucketStore
 
     library = settings.models.library()
@@ -112,7 +112,7 @@ def package(
         models = [current(n, settings.models) for n in dict.fromkeys(names or library.names())]
         build_engine = None
         if tensorrt:
-            placer = Placer(library.cache_dir, find_gpu())
+            placer = PlacementChooser(library.cache_dir, find_gpu())
             build_engine = partial(placer.engine, installation=find_triton(library.cache_dir))
         environment = package(destination, models, target, build_engine)
     say(f"Wrote {output}." + (" Give the container these variables:" if environment else ""))

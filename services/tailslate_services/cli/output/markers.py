@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from typing import TextIO
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from tailslate import Marker, MarkerType, Result
 from tailslate.engine.registry import type_of
 from tailslate.timecode import clock
 from tailslate_services.cli.output.console import printable
+from tailslate_services.cli.output.tables import Row, print_table
 
 _EMPTY, _CUT = ("─", "dim"), ("┼", "dim")
 # For terminals that lack Unicode. Any other symbol becomes "+".
@@ -30,20 +29,23 @@ def print_result(result: Result, name: str, file: TextIO | None = None) -> None:
         console.print("No markers.")
         return
 
-    table = Table("type", "start", "end", "confidence", "", box=box.SIMPLE_HEAD, pad_edge=False)
-    for marker in result.markers:
-        notes = ", ".join(
-            key if value is True else f"{key}: {value}"
-            for key, value in marker.attributes.items()
-            if value is not False and not isinstance(value, list | dict)
-        )
-        times = (clock(round(at_s * 1000)) for at_s in (marker.start_s, marker.end_s))
-        table.add_row(printable(marker.type), *times, f"{marker.confidence:.2f}", printable(notes))
-    console.print(table)
+    print(file=file)
+    print_table(("type", "start", "end", "confidence", ""), map(_row, result.markers), file)
+    print(file=file)
 
     width = max(10, min(console.width, 100) - len(duration) - 3)
     line = _timeline(result.markers, video.duration_s, width, console.options.ascii_only)
     console.print(Text.assemble("0 ", line, f" {duration}"))
+
+
+def _row(marker: Marker) -> Row:
+    notes = ", ".join(
+        key if value is True else f"{key}: {value}"
+        for key, value in marker.attributes.items()
+        if value is not False and not isinstance(value, list | dict)
+    )
+    times = (clock(round(at_s * 1000)) for at_s in (marker.start_s, marker.end_s))
+    return marker.type, *times, f"{marker.confidence:.2f}", notes
 
 
 def _timeline(markers: Sequence[Marker], duration_s: float, width: int, ascii_only: bool) -> Text:

@@ -16,7 +16,7 @@ from tailslate.library.atomic import OutputError, check_writable, replace_file, 
 from tailslate.library.document import render_export
 from tailslate.media.http import redact
 from tailslate.media.opening import is_url
-from tailslate_services.cli.output.table import print_result
+from tailslate_services.cli.output.markers import print_result
 
 _MULTI_VIDEO_FORMATS = ("table", "json", "csv")
 _STDOUT = 1  # Its file descriptor.

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Text, case, cast, func, select
 
 from tailslate_services.db import workers
 from tailslate_services.db.engine import Database
-from tailslate_services.db.tables import OPEN, JobRow, TaskRow
+from tailslate_services.db.tables import UNFINISHED_TASK_STATES, JobRow, TaskRow
 from tailslate_services.schemas.tasks import TaskKind
 
 # A scan says itself whether it calls a model. A probe or a plan calls none, but counts as needing
@@ -34,7 +34,11 @@ def backlog(db: Database) -> list[TaskGroup]:
     orphaned = (TaskRow.state == "running") & TaskRow.worker.not_in(workers.alive(db))
     keys = (case((orphaned, "orphaned"), else_=TaskRow.state), TaskRow.kind, NEEDS_MODEL)
     totals = (func.count(), func.sum(TaskRow.video_s), func.min(TaskRow.created_at))
-    query = select(*keys, *totals).join_from(TaskRow, JobRow).where(TaskRow.state.in_(OPEN))
+    query = (
+        select(*keys, *totals)
+        .join_from(TaskRow, JobRow)
+        .where(TaskRow.state.in_(UNFINISHED_TASK_STATES))
+    )
     with db.read() as session:
         return [TaskGroup(*row) for row in session.execute(query.group_by(*keys))]
 
