@@ -221,7 +221,7 @@ moments = st.tuples(
 
 
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
-@given(st.lists(still_times, max_size=6))
+@given(st.lists(moments, max_size=6))
 def test_whatever_is_seen_the_sizes_stay_within_their_bounds(moments):
     policy = Policy(workers={"minimum": 2, "maximum": 50, "target_cpu": 0.7})
     now_s, history = 0, None
