@@ -6,6 +6,7 @@ import asyncio
 import os
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 # At any lower log level, ONNX Runtime also prints each error that it raises.
 _LOG_FATAL_ONLY = 4
+_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
 class InProcess(Connector):
@@ -33,7 +35,9 @@ class InProcess(Connector):
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
         self._paths = dict(paths)
-        self._threads = ThreadPoolExecutor(threads or _cores(), thread_name_prefix="inference")
+        self._threads = ThreadPoolExecutor(
+            threads or usable_cores(), thread_name_prefix="inference"
+        )
         self._sessions: dict[str, Future[InferenceSession]] = {}
         self._closed = False
 
@@ -74,10 +78,13 @@ class InProcess(Connector):
         return await asyncio.shield(asyncio.wrap_future(self._sessions[model]))
 
 
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def usable_cores() -> int:
+    """Count the cores that this process may use, within its container's CPU quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError):  # With no limit, the quota is "max".
+        quota, period = map(int, _CPU_QUOTA.read_text().split())
+        return max(1, min(cores or 1, quota // period))
+    return cores or 1
 
 
 def _load(model: str, path: Path) -> InferenceSession:
