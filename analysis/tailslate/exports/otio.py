@@ -49,7 +49,7 @@ def render(result: Result, name: str) -> str:
         for index, shot in enumerate(shots)
         if (span := range(cuts[index], cuts[index + 1]))
     ]
-    track = _node("StreamInfo.1", name="V1", kind="Video", children=clips or [clip(name, whole)])
+    track = _node("Track.1", name="V1", kind="Video", children=clips or [clip(name, whole)])
     markers = [_marker(m, rate) for m in result.markers if not shots or m.type != shots[0].type]
     timeline = _node(
         "Timeline.1",
