@@ -21,6 +21,7 @@ from tailslate.media.source import Source
 from tailslate.result import Result
 from tailslate.video import Video
 from tailslate_connector import Tls
+from tailslate_connector.in_process import usable_cores
 from tailslate_models import ModelId
 from tailslate_models.library import ModelLibrary
 
@@ -83,7 +84,7 @@ class Analyzer:
         self._report(label, done, total)
 
     async def _scan(self, source: Source, video: Video, pins: dict[str, ModelId]) -> list[Scan]:
-        connector, cores = self._backend.connector, _cores()
+        connector, cores = self._backend.connector, usable_cores()
         # Two segments a core, so that a core that finishes early has more to take.
         segment_s = video.seconds(video.span.length) / (2 * cores)
         segment_s = min(SEGMENT_S, max(_SHORTEST_SEGMENT_S, segment_s))
@@ -137,7 +138,3 @@ def analyze(
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(asyncio.run, run()).result()
     return asyncio.run(run())
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -35,9 +35,7 @@ class InProcess(Connector):
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
         self._paths = dict(paths)
-        self._threads = ThreadPoolExecutor(
-            threads or usable_cores(), thread_name_prefix="inference"
-        )
+        self._threads = ThreadPoolExecutor(threads or usable_cores(), "inference")
         self._sessions: dict[str, Future[InferenceSession]] = {}
         self._closed = False
 

@@ -1,7 +1,10 @@
 """All the models that this machine can use: the built-in ones, and those that the user added."""
 
+import os
 import time
 from pathlib import Path
+
+import platformdirs
 
 from tailslate_models.builtin.cache import OnProgress, default_cache_dir, fetch_entry
 from tailslate_models.builtin.catalog import CATALOG
@@ -15,6 +18,7 @@ class ModelLibrary:
     """The cache, the catalog of built-in models and the user's model store.
 
     With `models_dir`, built-in models' weights come from `models_dir/NAME/`, not from the network.
+    `store_dir` defaults to TAILSLATE_MODEL_STORE, or else to a folder among the user's data.
     """
 
     def __init__(
@@ -25,7 +29,9 @@ class ModelLibrary:
     ) -> None:
         self.cache_dir = (cache_dir or default_cache_dir()).absolute()
         self.models_dir = models_dir
-        self.store = ModelStore(store_dir)
+        default = platformdirs.user_data_path("tailslate", appauthor=False) / "models"
+        chosen = store_dir or os.environ.get("TAILSLATE_MODEL_STORE") or default
+        self.store = ModelStore(Path(chosen))
 
     def names(self) -> list[str]:
         """The built-in models, then the added ones."""

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
+from filelock import FileLock
 
 from tailslate_models.builtin.cache import default_cache_dir, fetch_entry
 from tailslate_models.builtin.catalog import SIGLIP_VISION, CatalogEntry
 from tailslate_models.builtin.siglip_graphs import TEXT_TOKENS, WIDTH, text_tower
+from tailslate_models.checking import runtime
 from tailslate_models.download import hub
 from tailslate_models.download.files import download
 from tailslate_models.errors import ModelError
@@ -50,9 +52,6 @@ def embed_texts(texts: Sequence[str], *, cache_dir: Path | None = None) -> npt.N
 
     Needs the `tokenizers` package. The first call downloads 377 MB, and each new token 3 kB.
     """
-    import onnxruntime
-    from filelock import FileLock
-
     if isinstance(texts, str):
         raise TypeError("texts must be a sequence of strings, not one string")
     if not texts:
@@ -63,9 +62,9 @@ def embed_texts(texts: Sequence[str], *, cache_dir: Path | None = None) -> npt.N
     with FileLock(folder / "lock"):
         sequences = _tokenize(texts, folder)
         rows = _token_embeddings({token for tokens in sequences for token in tokens}, folder)
-    session = onnxruntime.InferenceSession(fetch_entry(_TEXT_TOWER, cache_dir).path)
+    run = runtime.load(fetch_entry(_TEXT_TOWER, cache_dir).path)
     inputs = (np.array([[rows[token] for token in tokens]]) for tokens in sequences)
-    return np.concatenate([session.run(None, {"tokens": tokens})[0] for tokens in inputs])
+    return np.concatenate([run({"tokens": tokens})["embedding"] for tokens in inputs])
 
 
 def _tokenize(texts: Sequence[str], folder: Path) -> list[list[int]]:

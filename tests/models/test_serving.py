@@ -16,7 +16,8 @@ from google.protobuf import text_format
 from tritonclient import grpc
 from tritonclient.grpc import model_config_pb2 as pb
 
-from tailslate.engine.inference import onnx_files, pin_served
+from tailslate.engine.backend import Backend
+from tailslate.engine.inference import pin_served
 from tailslate_connector import TritonPool
 from tailslate_models import CATALOG, ModelError, TritonUnavailableError, fetch
 from tailslate_models.library import ModelLibrary
@@ -82,7 +83,7 @@ def test_a_python_step_and_xgboost_as_one_ensemble_match_xgboost(tmp_path):
 def test_an_ensemble_asks_for_triton_when_it_would_run_in_process(tmp_path):
     churn(tmp_path)
     with pytest.raises(ModelError, match="churn is no single ONNX graph, so it needs --triton"):
-        onnx_files([fetch("churn")])
+        asyncio.run(Backend(ModelLibrary(), (), None).newest(["churn"]))
 
 
 def test_a_model_with_several_inputs_serves_and_benches_from_a_csv_file(tmp_path):

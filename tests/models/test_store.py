@@ -9,7 +9,6 @@ import pytest
 
 from tailslate_models import CATALOG, ModelError, fetch, tuned_throughput
 from tailslate_models.library import ModelLibrary
-from tailslate_models.store.folder import ModelStore
 from tailslate_models.store.record import dump, parse
 from tests.models.users import models, multiplier, refusal
 
@@ -51,7 +50,7 @@ def test_a_replaced_version_is_served_until_its_jobs_must_have_ended(tmp_path, s
 def test_writers_at_the_same_time_lose_no_version(tmp_path, store):
     models("add", "mine", multiplier(tmp_path, 2))
     with ThreadPoolExecutor(4) as threads:
-        added = threads.map(lambda _: ModelStore().append(fetch("mine"), "again"), range(8))
+        added = threads.map(lambda _: ModelLibrary().store.append(fetch("mine"), "again"), range(8))
     assert sorted(versions(added)) == list(range(2, 10))
 
 
@@ -112,7 +111,7 @@ def test_published_versions_reach_another_store_timed_from_then(tmp_path, monkey
     monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path / "theirs"))
     models("pull", "mine", *published)
     assert fetch("mine").path.read_bytes() == ours.path.read_bytes()
-    assert versions(ModelStore().record("mine").current_since(before)) == [1, 2]
+    assert versions(ModelLibrary().store.record("mine").current_since(before)) == [1, 2]
 
 
 def test_a_rival_history_or_a_changed_file_is_not_taken(tmp_path, monkeypatch):

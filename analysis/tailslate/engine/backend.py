@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Sequence
 from contextvars import Context
 from pathlib import Path
 
-from tailslate.engine.inference import onnx_files, pin_served
+from tailslate.engine.inference import pin_served
 from tailslate_connector import Connector, InProcess, NoReplicaError, Tls, TritonPool
-from tailslate_models import ModelId
+from tailslate_models import ModelError, ModelId
 from tailslate_models.library import ModelLibrary
 
 
@@ -35,7 +35,10 @@ class Backend:
             return await self._newest_served(names)
         # A download blocks the event loop, which has nothing else to do until the models are here.
         models = [self._library.fetch(name, self._on_download) for name in names]
-        if (files := self._files | onnx_files(models)) != self._files:
+        if others := [model.id.name for model in models if model.kind != "onnx"]:
+            raise ModelError(f"{others[0]} is no single ONNX graph, so it needs --triton")
+        files = self._files | {model.id.served_name: model.path for model in models}
+        if files != self._files:
             await self.connector.aclose()
             self._files, self.connector = files, InProcess(files)
         return {model.id.name: model.id for model in models}

@@ -4,7 +4,6 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from hashlib import sha256
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from tailslate.errors import PipelineError
 from tailslate_connector import Connector, NoSuchModelError
-from tailslate_models import Model, ModelError, ModelId
+from tailslate_models import ModelId
 
 AroundInference = Callable[[], AbstractContextManager[object]]
 """Makes a context that is entered for each wait on a model."""
@@ -32,16 +31,6 @@ async def pin_served(connector: Connector, names: Iterable[str]) -> dict[str, Mo
         others = ", ".join(sorted(newest)) or "none of Tailslate's models"
         raise NoSuchModelError(f"Triton does not serve {', '.join(missing)}; it has {others}")
     return {name: newest[name] for name in sorted(wanted)}
-
-
-def onnx_files(models: Iterable[Model]) -> dict[str, Path]:
-    """What `InProcess` needs to run these models."""
-    files = {}
-    for model in models:
-        if model.kind != "onnx":
-            raise ModelError(f"{model.id.name} is no single ONNX graph, so it needs --triton")
-        files[model.id.served_name] = model.path
-    return files
 
 
 class SharedModels:

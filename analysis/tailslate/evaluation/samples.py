@@ -11,7 +11,8 @@ from tailslate.contract import Batch, Look, Pixels
 from tailslate.errors import TailslateError
 from tailslate.lettering.lines import detection_size, to_boxes, to_strip
 from tailslate.media.batches import batches
-from tailslate.media.opening import is_url, open_source
+from tailslate.media.http import redact
+from tailslate.media.opening import open_source
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.textfile import decode
@@ -97,7 +98,7 @@ def _frames(
     """
     for location in videos:
         # Labels are stored and published, and a URL's query may be a secret.
-        name = Path(location.partition("?")[0] if is_url(location) else location).name
+        name = Path(redact(location)).name
         try:
             with open_source(location) as source:
                 video, _ = probe(source)

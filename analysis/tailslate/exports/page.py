@@ -36,7 +36,7 @@ def still_times(result: Result) -> list[float]:
 
 
 def render(result: Result, name: str, stills: Mapping[float, bytes] | None = None) -> str:
-    """`stills` has a JPEG for each time in `moments` whose frame could be decoded."""
+    """`stills` has a JPEG for each of the `still_times` whose frame could be decoded."""
     video = result.video
     rate = f"{float(Fraction(video.frame_rate)):.5g} fps"
     facts = [_short_clock(video.duration_s), f"{video.width} &times; {video.height}", rate]

@@ -1,4 +1,4 @@
-"""Finding and reading lines of text, for the pipelines that need to."""
+"""Finds lines of text in frames, and reads them."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -39,7 +39,6 @@ class DaliReader(Reader):
         self._gpu = backend.GetCUDADeviceCount() > 0
         self._resizer = cache(self._new_resizer)
         self._dali_decodes = _suits_dali(video, self._gpu) and not interlaced(self._demuxer.stream)
-        self.decoded_by_dali = 0
 
     def resize(self, pictures: Sequence[av.VideoFrame], size: tuple[int, int]) -> list[Pixels]:
         orientation = self.video.track.orientation
@@ -96,7 +95,6 @@ class DaliReader(Reader):
                 raise InterruptedError
             (output,) = decoder.run()
             self._decoded += 1
-            self.decoded_by_dali += 1
             # Only wanted frames are copied from the GPU.
             if time >= self._wanted_time or time == times[0]:
                 rgb = np.array(output.as_cpu()[0])[0]

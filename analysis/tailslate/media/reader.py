@@ -2,8 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from itertools import chain, count, dropwhile, islice
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import av
 
@@ -28,7 +29,7 @@ class Frame(NamedTuple):
     picture: av.VideoFrame
 
 
-class Reader:
+class Reader(AbstractContextManager["Reader"]):
     """A given time always gives the same frame, whatever was read before. Not thread-safe."""
 
     def __init__(self, source: Source, video: Video) -> None:
@@ -102,9 +103,6 @@ class Reader:
     def close(self) -> None:
         self._frames = self._current = None
         self._demuxer.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()

@@ -2,10 +2,10 @@
 
 import os
 import stat
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from contextlib import AbstractContextManager
 from pathlib import Path
 from threading import Lock
-from typing import Self
 
 from tailslate.errors import SourceError, VideoError
 
@@ -22,7 +22,7 @@ class SourceChangedError(SourceRefusedError):
         super().__init__(message)
 
 
-class Source(ABC):
+class Source(AbstractContextManager["Source"]):
     """Bytes that can be read at any offset, from any thread. Failures are `SourceError`s."""
 
     size: int
@@ -33,9 +33,6 @@ class Source(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()

@@ -89,7 +89,7 @@ def wrap(
     # Graphs often declare their outputs loosely or wrongly, so run the graph to learn their shapes.
     samples = synthetic_samples(inputs, 3)
     run = runtime.load(_serialized(network))
-    results = [run(item) for item in samples.batches(1)]
+    results = [run(item) for item in samples.one_by_one()]
     back = Graph(prefix="out/")
     outputs = tuple(
         _add_output(back, spec, [result[_INNER + spec.name] for result in results], bool(image))
@@ -143,10 +143,8 @@ def _add_image_input(graph: Graph, spec: TensorSpec, options: Preprocessing) -> 
         raise ModelError("the network takes images of any size; choose one with --size WxH")
     if width not in (-1, size[0]) or height not in (-1, size[1]):
         raise ModelError(f"the network takes images of {width}x{height}, not {size[0]}x{size[1]}")
-    if not {len(options.mean), len(options.std)} <= {1, channels} or 0 in (
-        *options.std,
-        options.scale,
-    ):
+    lengths = {len(options.mean), len(options.std)}
+    if not lengths <= {1, channels} or 0 in (*options.std, options.scale):
         raise ModelError(f"mean and std need 1 or {channels} numbers, and nothing divides by 0")
 
     # TensorRT allows uint8 only in a network's inputs and outputs, so the cast comes first.

@@ -43,7 +43,6 @@ def fetch_entry(
         if path is None:
             from filelock import FileLock
 
-            root.mkdir(parents=True, exist_ok=True)
             with FileLock(root / f"{entry.name}.lock"):
                 path = _find_built(folders) or _build(entry, folders, local_dir, on_progress)
     except OSError as error:

@@ -34,10 +34,8 @@ def _cosine(original: Array, converted: Array) -> Scores:
 
 def _top1(original: Array, converted: Array) -> Scores:
     chosen = np.take_along_axis(original, converted.argmax(axis=1, keepdims=True), 1)[:, 0]
-    per_item = (original.max(axis=1) - chosen <= _TIE_MARGIN * np.ptp(original, axis=1)).astype(
-        float
-    )
-    return per_item.mean(), per_item
+    is_first = original.max(axis=1) - chosen <= _TIE_MARGIN * np.ptp(original, axis=1)
+    return is_first.mean(), is_first.astype(float)
 
 
 def _mask(original: Array, converted: Array) -> Scores:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 import onnxruntime
 
+from tailslate_connector.tensors import join
 from tailslate_models.checking.samples import Array, Samples, Tensors
 from tailslate_models.errors import ModelError
 
@@ -35,5 +35,4 @@ def load(graph: Path | bytes) -> Callable[[Tensors], dict[str, Array]]:
 
 def answers(graph: Path | bytes, samples: Samples) -> dict[str, Array]:
     """The outputs for all the samples, each run alone."""
-    outputs = list(map(load(graph), samples.batches(1)))
-    return {name: np.concatenate([each[name] for each in outputs]) for name in outputs[0]}
+    return join(list(map(load(graph), samples.one_by_one())))

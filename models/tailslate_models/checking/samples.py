@@ -38,8 +38,9 @@ class Samples:
     def __getitem__(self, part: slice) -> Self:
         return type(self)({k: v[part] for k, v in self.tensors.items()}, self.labels[part])
 
-    def batches(self, size: int) -> Iterator[Tensors]:
-        return (self[start : start + size].tensors for start in range(0, len(self), size))
+    def one_by_one(self) -> Iterator[Tensors]:
+        """Each item, as a batch of one."""
+        return (self[index : index + 1].tensors for index in range(len(self)))
 
     def match(self, inputs: Sequence[TensorSpec]) -> bool:
         """Whether the tensors have the names, shapes and kinds of type that a model takes."""

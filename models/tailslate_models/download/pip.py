@@ -1,12 +1,37 @@
-"""Runs pip, which knows the user's index, proxy and certificates."""
+"""Installs and downloads with pip, which knows the user's index, proxy and certificates."""
 
+import logging
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
+from filelock import FileLock
+
 from tailslate_models.errors import ModelError
+
+_log = logging.getLogger("tailslate_models")
+
+
+def install_once(tool: str, root: Path, populate: Callable[[Path], None]) -> Path:
+    """Return a tool's folder, which `populate` fills on first use, in one process at a time."""
+    ready = root / "ready"
+    try:
+        if ready.exists():  # This needs no lock, so the cache may be read-only.
+            return root
+        with FileLock(f"{root}.lock"):
+            if not ready.exists():
+                _log.info("setting up %s in %s", tool, root)
+                shutil.rmtree(root, ignore_errors=True)
+                root.mkdir()
+                populate(root)
+                ready.touch()
+    except (ModelError, OSError, subprocess.CalledProcessError) as error:
+        raise ModelError(f"cannot set up {tool}: {error}") from error
+    return root
 
 
 def pip(*arguments: str | Path) -> None:

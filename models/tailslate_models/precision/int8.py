@@ -65,7 +65,7 @@ def calibrate(network: onnx.ModelProto, samples: Samples) -> list[Layer]:
 
     peaks: list[list[Array]] = [[] for _ in nodes]
     means: list[list[Array]] = [[] for _ in nodes]
-    for values in map(run, samples.batches(1)):
+    for values in map(run, samples.one_by_one()):
         for index, node in enumerate(nodes):
             x = np.abs(np.nan_to_num(values[node.input[0]]))
             # A convolution's input is not smoothed, so it counts as one channel.

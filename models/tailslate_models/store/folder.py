@@ -14,8 +14,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import platformdirs
-
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Model
 from tailslate_models.store.record import NAME, Record, Version, dump, parse
@@ -27,12 +25,10 @@ _log = logging.getLogger("tailslate_models")
 
 
 class ModelStore:
-    """A folder of models. It defaults to TAILSLATE_MODEL_STORE, or else the user's data folder."""
+    """A folder of models, which is created when the first is written."""
 
-    def __init__(self, root: Path | None = None) -> None:
-        default = platformdirs.user_data_path("tailslate", appauthor=False) / "models"
-        chosen = root or os.environ.get("TAILSLATE_MODEL_STORE") or default
-        self.root = Path(chosen).expanduser().absolute()
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().absolute()
         self.files = self.root / "files"
         self._logged_errors: set[str] = set()
 
@@ -45,9 +41,7 @@ class ModelStore:
             if not (NAME.fullmatch(name) and path.exists()):
                 return None
             record = parse(path.read_bytes(), str(path))
-        return (
-            None if record.is_outdated(name) else record.with_paths(lambda file: self.files / file)
-        )
+        return None if record.is_outdated(name) else record.with_paths(self.files.joinpath)
 
     def served(self, builtins: Collection[str], keep_s: float = _KEEP_S) -> list[Model]:
         """The current and recent versions of the added models, and of these built-in ones."""

@@ -56,7 +56,6 @@ class EngineCache:
         key = f"{model.id.sha256}-{model.precision}-{target}-{shapes_hash}"
         plan = self._folder / f"{key}.plan"
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self._folder / "lock"):
                 if not (_is_intact(plan) or self._download(plan)):
                     _log.info("%s: building an engine for %s", model.id.name, self._gpu.name)
@@ -135,8 +134,6 @@ def _run_builder(*arguments: str) -> str:
     if "No module named 'tensorrt'" in result.stderr:
         raise ModelError("the tensorrt package is not installed")
     if result.returncode:
-        lines = (result.stdout + result.stderr).strip().splitlines()
-        raise ModelError(
-            f"TensorRT failed: {lines[-1] if lines else f'status {result.returncode}'}"
-        )
+        output = (result.stdout + result.stderr).strip() or f"status {result.returncode}"
+        raise ModelError(f"TensorRT failed: {output.splitlines()[-1]}")
     return result.stdout

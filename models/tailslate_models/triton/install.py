@@ -5,7 +5,6 @@ it returns empty outputs and no error.
 """
 
 import hashlib
-import logging
 import os
 import platform
 import shutil
@@ -15,9 +14,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from filelock import FileLock
-
-from tailslate_models.download.pip import pip
+from tailslate_models.download.pip import install_once, pip
 from tailslate_models.errors import ModelError, TritonUnavailableError
 
 _PYTRITON = "nvidia-pytriton==0.7.0"
@@ -31,8 +28,6 @@ print("%d.%d" % sys.version_info[:2])
 print(os.path.realpath(sys.executable))
 print(sysconfig.get_config_var("LIBDIR"))
 """
-
-_log = logging.getLogger("tailslate_models")
 
 
 @dataclass(frozen=True)
@@ -82,8 +77,7 @@ def install(cache_dir: Path) -> Installation:
     # Match our ONNX Runtime where possible, so that Triton's outputs equal in-process ones.
     requirements = ("numpy<2", f"onnxruntime<={metadata.version('onnxruntime')}")
     key = hashlib.sha256(repr((_PYTRITON, requirements, python)).encode()).hexdigest()[:12]
-    folder = cache_dir / "triton"
-    root = folder / f"env-{key}"
+    root = cache_dir / "triton" / f"env-{key}"
     packages = root / "lib" / f"python{python.version}" / "site-packages"
     installation = Installation(
         server=packages / "pytriton" / "tritonserver" / "bin" / "tritonserver",
@@ -92,15 +86,9 @@ def install(cache_dir: Path) -> Installation:
         libraries=(packages / "nvidia_pytriton.libs", Path(python.library_dir)),
     )
     try:
-        if not (root / "ready").exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(folder / "install.lock"):
-                if not (root / "ready").exists():
-                    _log.info("setting up Triton in %s", root)
-                    _populate(installation, root, python, requirements)
-                    (root / "ready").touch()
-    except (ModelError, OSError, subprocess.CalledProcessError) as error:
-        raise TritonUnavailableError(f"cannot set up Triton: {error}") from error
+        install_once("Triton", root, lambda _: _populate(installation, root, python, requirements))
+    except ModelError as error:
+        raise TritonUnavailableError(str(error)) from error
     return installation
 
 
@@ -139,7 +127,7 @@ def _populate(
     installation: Installation, root: Path, python: Python, requirements: tuple[str, ...]
 ) -> None:
     # Debian's Python cannot put pip in a new environment, so our own pip installs into it.
-    venv = [python.executable, "-I", "-m", "venv", "--clear", "--without-pip", str(root)]
+    venv = [python.executable, "-I", "-m", "venv", "--without-pip", str(root)]
     subprocess.run(venv, check=True, capture_output=True)
     target = ("--python", root / "bin" / "python")
     options = ("--only-binary=:all:", "--no-compile", "--ignore-installed")

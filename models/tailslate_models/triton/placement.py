@@ -49,8 +49,8 @@ class PlacementChooser:
         if model.kind != "onnx":
             return self._on_cpu
         label = f"{model.id.name} v{model.id.version} ({model.precision})"
-        attempts = {"TensorRT": self.engine} if self._tensorrt else {}
-        attempts = {"FIL": self._fil} if model.trees else attempts | {"ONNX on the GPU": self._onnx}
+        attempts = {"TensorRT": self.engine} if self._tensorrt and not model.trees else {}
+        attempts["FIL" if model.trees else "ONNX on the GPU"] = self._without_engine
         placement = self._on_cpu
         for name, attempt in attempts.items() if self._engines else ():
             try:
@@ -71,13 +71,9 @@ class PlacementChooser:
         self._engines.share(engine)
         return placement
 
-    def _fil(self, model: Model, installation: Installation) -> Placement:
-        _require_backend(installation, "fil")
-        return self._checked(model, replace(self._on_gpu, fil=True))
-
-    def _onnx(self, model: Model, installation: Installation) -> Placement:
-        _require_backend(installation, "onnxruntime")
-        return self._checked(model, self._on_gpu)
+    def _without_engine(self, model: Model, installation: Installation) -> Placement:
+        _require_backend(installation, "fil" if model.trees else "onnxruntime")
+        return self._checked(model, replace(self._on_gpu, fil=bool(model.trees)))
 
     def _checked(self, model: Model, placement: Placement) -> Placement:
         findings = check_served(model, placement, self._cache_dir)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from tailslate_models.triton.install import Installation
 
 LOOPBACK = "127.0.0.1"
+PORT_KINDS = ("grpc", "http", "metrics")
 # With these flags, a model that fails to load or is being unloaded leaves the others in service.
 TOLERATE_UNREADY_MODELS = ("--exit-on-error=false", "--strict-readiness=false")
 SUPERVISOR = (sys.executable, "-I", str(Path(__file__).with_name("supervisor.py")))
@@ -65,7 +66,7 @@ class TritonServer:
         self._follow, self._interval_s = follow, interval_s
         self._listen_host = host
         self._host = LOOPBACK if host == "0.0.0.0" else host
-        self._requested_ports = dict(zip(("grpc", "http", "metrics"), ports, strict=True))
+        self._requested_ports = dict(zip(PORT_KINDS, ports, strict=True))
         self._ports = self._requested_ports
         self._flags, self._log_to_stderr = flags, log_to_stderr
         self._stopped = threading.Event()
@@ -205,9 +206,12 @@ class TritonServer:
             raise ModelError(f"Triton {problem}{log}")
 
     def _require_loaded(self) -> None:
+        deadline = time.monotonic() + _START_TIMEOUT_S
         for model in self._models:
             # While Triton retries a model that failed to load, it gives no reason.
             while (state := self.states().get(model.id.served_name)) == "LOADING":
+                if time.monotonic() > deadline:
+                    break
                 time.sleep(_POLL_S)
             if state != "READY":
                 raise ModelError(f"Triton cannot load {model.id.name}: {state or self.log_tail()}")

@@ -60,16 +60,14 @@ def bench(
 
 def place(library: ModelLibrary, models: Iterable[Model]) -> dict[Model, Placement]:
     """The device and backend on which a replica on this machine would run each model."""
-    placer, installation = (
-        PlacementChooser(library.cache_dir, find_gpu()),
-        find_triton(library.cache_dir),
-    )
-    return {model: placer(model, installation) for model in models}
+    choose = PlacementChooser(library.cache_dir, find_gpu())
+    installation = find_triton(library.cache_dir)
+    return {model: choose(model, installation) for model in models}
 
 
 def perf_options(samples: Path, workload: Workload, folder: Path) -> dict[str, str | int]:
     """Write the samples into `folder` in perf_analyzer's format, and return its flags."""
-    batches = Samples.load(samples).batches(1)
+    batches = Samples.load(samples).one_by_one()
     items = [{name: _to_json(array[0]) for name, array in batch.items()} for batch in batches]
     (folder / "inputs.json").write_text(json.dumps({"data": items}))
     return {

@@ -3,27 +3,27 @@
 import hashlib
 import json
 import logging
-import os
 import platform
 import shlex
 import shutil
-import socket
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
+from operator import itemgetter
 from pathlib import Path
 
 from filelock import FileLock
 
+from tailslate_connector.in_process import usable_cores
 from tailslate_models.errors import ModelError
 from tailslate_models.library import ModelLibrary
 from tailslate_models.model import Model, Precision
 from tailslate_models.store.record import Record
 from tailslate_models.triton.config import Placement
 from tailslate_models.triton.repository import write_model
-from tailslate_models.triton.server import LOOPBACK
+from tailslate_models.triton.server import LOOPBACK, PORT_KINDS, reserve_port
 from tailslate_models.tuning.bench import Workload, perf_options, place, read_table, without_proxy
 from tailslate_models.tuning.choice import Constraints, Measurement
 from tailslate_models.tuning.tools import model_analyzer_python, perf_analyzer
@@ -72,11 +72,10 @@ def sweep(
     placements, cache_dir = place(library, models.values()), library.cache_dir
     original = next(iter(placements))
     workload = astuple(replace(space.workload, concurrencies=()))
-    key = repr((original.id.sha256, samples.name, workload, platform.node(), os.cpu_count()))
+    key = repr((original.id.sha256, samples.name, workload, platform.node(), usable_cores()))
     folder = cache_dir / "tuning" / hashlib.sha256(key.encode()).hexdigest()[:16]
     python, perf = model_analyzer_python(cache_dir), perf_analyzer(cache_dir)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):
             for part in ("models", "export", *(["checkpoints"] if afresh else [])):
                 shutil.rmtree(folder / part, ignore_errors=True)
@@ -138,9 +137,8 @@ def _config(folder: Path, cache_dir: Path) -> dict[str, object]:
     command = [sys.executable, "-P", "-m", "tailslate_models.tuning.server", str(cache_dir)]
     (folder / "tritonserver").write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     (folder / "tritonserver").chmod(0o755)
-    with ExitStack() as stack:  # Bind three sockets at once, to find three different free ports.
-        sockets = [stack.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(3)]
-        grpc, http, metrics = (f"{LOOPBACK}:{each.getsockname()[1]}" for each in sockets)
+    with ExitStack() as stack:  # Hold all three at once, so that they differ.
+        grpc, http, metrics = [f"{LOOPBACK}:{reserve_port(stack, kind)}" for kind in PORT_KINDS]
     columns = ["model_name", "model_config_path", "instance_group", "max_batch_size", "concurrency"]
     columns += ["perf_throughput", "perf_latency_p99", "cpu_used_ram"]
     return {
@@ -193,8 +191,9 @@ def _run_analyzer(python: Path, folder: Path) -> None:
 
 def _read_measurements(folder: Path, precisions: Mapping[str, Precision]) -> list[Measurement]:
     results = folder / "export" / "results"
+    run_of = itemgetter("Model Config Path", "Concurrency")
     gpu_memory = {
-        (row["Model Config Path"], row["Concurrency"]): row["GPU Memory Usage (MB)"]
+        run_of(row): row["GPU Memory Usage (MB)"]
         for row in read_table(results / "metrics-model-gpu.csv")
     }
     measurements = [
@@ -205,11 +204,7 @@ def _read_measurements(folder: Path, precisions: Mapping[str, Precision]) -> lis
             concurrency=int(row["Concurrency"]),
             items_per_s=float(row["Throughput (infer/sec)"]),
             p99_ms=float(row["p99 Latency (ms)"]),
-            memory_mb=float(
-                gpu_memory.get(
-                    (row["Model Config Path"], row["Concurrency"]), row["RAM Usage (MB)"]
-                )
-            ),
+            memory_mb=float(gpu_memory.get(run_of(row), row["RAM Usage (MB)"])),
         )
         for row in read_table(results / "metrics-model-inference.csv")
         if row["Model"] in precisions

@@ -1,16 +1,12 @@
 """Installs NVIDIA's tools in the cache, separately from Tailslate's own environment."""
 
-import logging
 import shutil
 import sys
 import venv
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
-
-from tailslate_models.download.pip import download_wheel, pip
+from tailslate_models.download.pip import download_wheel, install_once, pip
 from tailslate_models.errors import ModelError
 from tailslate_models.triton.install import install
 
@@ -18,8 +14,6 @@ from tailslate_models.triton.install import install
 _PERF_ANALYZER = "tritonclient==2.51.0"
 _PERF_LIBRARIES = {"libb64.so.0d": "libb64-*", "libcudart.so.12": "libcudart-*"}
 _MODEL_ANALYZER = "triton-model-analyzer==1.58.0"
-
-_log = logging.getLogger("tailslate_models")
 
 
 def perf_analyzer(cache_dir: Path) -> Path:
@@ -43,7 +37,8 @@ def perf_analyzer(cache_dir: Path) -> Path:
         for name in ("program", "perf_analyzer"):
             (root / name).chmod(0o755)
 
-    return _install(cache_dir, "perf_analyzer", _PERF_ANALYZER, populate) / "perf_analyzer"
+    folder = cache_dir / "tools" / _PERF_ANALYZER.replace("==", "-")
+    return install_once("perf_analyzer", folder, populate) / "perf_analyzer"
 
 
 def model_analyzer_python(cache_dir: Path) -> Path:
@@ -53,22 +48,5 @@ def model_analyzer_python(cache_dir: Path) -> Path:
         venv.create(root, symlinks=True)
         pip("--python", root / "bin" / "python", "install", "--prefer-binary", _MODEL_ANALYZER)
 
-    pin = f"{_MODEL_ANALYZER}-{sys.implementation.cache_tag}"
-    return _install(cache_dir, "Model Analyzer", pin, populate) / "bin" / "python"
-
-
-def _install(cache_dir: Path, tool: str, pin: str, populate: Callable[[Path], None]) -> Path:
-    """The tool's folder in the cache, which `populate` fills on first use."""
-    root = cache_dir / "tools" / pin.replace("==", "-")
-    try:
-        root.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{root}.lock"):
-            if not (root / "ready").exists():
-                _log.info("setting up %s in %s", tool, root)
-                shutil.rmtree(root, ignore_errors=True)
-                root.mkdir()
-                populate(root)
-                (root / "ready").touch()
-    except (ModelError, OSError) as error:
-        raise ModelError(f"cannot set up {tool}: {error}") from error
-    return root
+    pin = f"{_MODEL_ANALYZER}-{sys.implementation.cache_tag}".replace("==", "-")
+    return install_once("Model Analyzer", cache_dir / "tools" / pin, populate) / "bin" / "python"

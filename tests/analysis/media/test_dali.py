@@ -56,8 +56,18 @@ def read(kind, path, parts=1, **look):
 
 
 def like_opencv(dali, path, **how):
+    class CountingReader(dali.DaliReader):
+        decoded_by_dali = 0
+
+        def _decode_by_dali(self, gop, times):
+            counted = self._decoded
+            for frame in super()._decode_by_dali(gop, times):
+                self.decoded_by_dali += self._decoded - counted
+                counted = self._decoded
+                yield frame
+
     expected_times, expected, _ = read(Reader, path, **how)
-    times, pixels, reader = read(dali.DaliReader, path, **how)
+    times, pixels, reader = read(CountingReader, path, **how)
     assert times == expected_times
     assert np.abs(pixels - expected).mean(axis=(1, 2, 3)).max() < CLOSE
     return reader

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import mean
-from typing import NamedTuple
 
 from tailslate.lettering.lines import Box
 from tailslate.lettering.wording import Wording, wording
@@ -16,13 +15,8 @@ _MAX_GAP_BELOW_NAME = 0.8
 Boxes = Mapping[LineTrack, Box]
 
 
-class Credit(NamedTuple):
-    role: LineTrack
-    name: LineTrack
-
-
-def credits(tracks: Sequence[LineTrack]) -> Iterator[Credit]:
-    """A pair for each name to the right of a role, below one, or below a name that has one."""
+def credits(tracks: Sequence[LineTrack]) -> Iterator[tuple[LineTrack, LineTrack]]:
+    """Pairs of a role and a name that is to its right, below it, or below another of its names."""
     texts = {track: track.reading.text for track in tracks}
     kinds = {track: wording(text) for track, text in texts.items()}
     shown: dict[int, dict[LineTrack, Box]] = defaultdict(dict)
@@ -49,7 +43,7 @@ def credits(tracks: Sequence[LineTrack]) -> Iterator[Credit]:
                     role_of[track] = above
                 elif above in role_of and space < _MAX_GAP_BELOW_NAME:
                     role_of[track] = role_of[above]
-    return (Credit(role, name) for name, role in role_of.items())
+    return ((role, name) for name, role in role_of.items())
 
 
 def _roles_by_case(known: set[LineTrack], capitals: Mapping[LineTrack, bool]) -> set[LineTrack]:
