@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict, TypeVar, Unpack
 from urllib.parse import quote
 
 import httpx
@@ -15,7 +15,7 @@ import httpx
 from tailslate.result import Result
 from tailslate_services.schemas.corrections import Correction, Corrections, Mark
 from tailslate_services.schemas.events import Event
-from tailslate_services.schemas.jobs import Job, JobPage, Options, Status, Webhook
+from tailslate_services.schemas.jobs import Document, Job, JobPage, Options, Status, Webhook
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.pools import Fields, Pool, PoolHistory, Pools, PoolSample
 
@@ -38,6 +38,8 @@ _TIMEOUT = httpx.Timeout(120, connect=10)
 _RETRYABLE_STATUSES = {429, 502, 503, 504}
 _RETRY_DELAY_S = 0.5
 _PAGE_SIZE = 200
+
+_Answer = TypeVar("_Answer", bound=Document)
 
 
 class ApiError(Exception):
@@ -86,9 +88,7 @@ class Client:
     ) -> Job:
         """Submit a URL, or a path that the platform can read."""
         body = {"source": source, **_as_json(job)}
-        return _job(
-            self._send("POST", "/v1/jobs", json=body, headers=_idempotency(idempotency_key))
-        )
+        return self._call(Job, "POST", "/v1/jobs", json=body, headers=_idempotency(idempotency_key))
 
     def upload(
         self,
@@ -102,10 +102,10 @@ class Client:
         name = os.fsencode(Path(path).name).decode(errors="replace")
         with Path(path).open("rb") as file:
             files, headers = {"file": (name, file)}, _idempotency(idempotency_key)
-            return _job(self._send("POST", "/v1/jobs", data=fields, files=files, headers=headers))
+            return self._call(Job, "POST", "/v1/jobs", data=fields, files=files, headers=headers)
 
     def job(self, job_id: str) -> Job:
-        return _job(self._send("GET", _path(job_id)))
+        return self._call(Job, "GET", _path(job_id))
 
     def jobs(
         self, *, status: Collection[Status] = (), tags: Mapping[str, str] | None = None
@@ -114,7 +114,7 @@ class Client:
         pairs = [f"{key}={value}" for key, value in (tags or {}).items()]
         query: dict[str, object] = {"status": list(status), "tag": pairs, "limit": _PAGE_SIZE}
         while True:
-            page = JobPage.model_validate_json(self._send("GET", "/v1/jobs", params=query).content)
+            page = self._call(JobPage, "GET", "/v1/jobs", params=query)
             yield from page.jobs
             if page.next is None:
                 return
@@ -148,8 +148,7 @@ class Client:
 
     def corrections(self, job_id: str) -> Corrections:
         """The corrections of the job's video. All jobs of one video share them."""
-        answer = self._send("GET", _path(job_id, "/corrections"))
-        return Corrections.model_validate_json(answer.content)
+        return self._call(Corrections, "GET", _path(job_id, "/corrections"))
 
     def correct(
         self, job_id: str, corrections: Sequence[Correction], *, revision: int
@@ -157,33 +156,35 @@ class Client:
         """Replace the corrections. Fails with status 412 if `revision` is not the latest."""
         body = {"corrections": [each.model_dump(mode="json") for each in corrections]}
         if_match = {"If-Match": f'"{revision}"'}
-        answer = self._send("PUT", _path(job_id, "/corrections"), json=body, headers=if_match)
-        return Corrections.model_validate_json(answer.content)
+        return self._call(
+            Corrections, "PUT", _path(job_id, "/corrections"), json=body, headers=if_match
+        )
 
     def cancel(self, job_id: str) -> Job:
-        return _job(self._send("POST", _path(job_id, "/cancel")))
+        return self._call(Job, "POST", _path(job_id, "/cancel"))
 
     def retry(self, job_id: str, source: str | None = None) -> Job:
         """Resume a failed or cancelled job. `source` gives its video a new URL."""
-        return _job(self._send("POST", _path(job_id, "/retry"), json={"source": source}))
+        return self._call(Job, "POST", _path(job_id, "/retry"), json={"source": source})
 
     def delete(self, job_id: str) -> None:
         self._send("DELETE", _path(job_id))
 
     def pools(self) -> Pools:
-        return Pools.model_validate_json(self._send("GET", "/v1/pools").content)
+        return self._call(Pools, "GET", "/v1/pools")
 
     def pool_history(self) -> list[PoolSample]:
-        answer = self._send("GET", "/v1/pools/history")
-        return PoolHistory.model_validate_json(answer.content).samples
+        return self._call(PoolHistory, "GET", "/v1/pools/history").samples
 
     def set_pool(
         self, name: PoolName, *, policy: Fields | None = None, resources: Fields | None = None
     ) -> Pool:
         """Replace the pool's overrides of its policy or resources. `{}` restores the defaults."""
         body = {"policy": policy, "resources": resources}
-        answer = self._send("PUT", f"/v1/pools/{quote(name, safe='')}", json=body)
-        return Pool.model_validate_json(answer.content)
+        return self._call(Pool, "PUT", f"/v1/pools/{quote(name, safe='')}", json=body)
+
+    def _call(self, answer: type[_Answer], method: str, path: str, **parts: Any) -> _Answer:
+        return answer.model_validate_json(self._send(method, path, **parts).content)
 
     def _send(self, method: str, path: str, stream: bool = False, **parts: Any) -> httpx.Response:
         request = self._http.build_request(method, path, **parts)
@@ -223,10 +224,6 @@ def _as_json(job: JobArguments) -> dict[str, object]:
     if "webhook" in job:
         body["webhook"] = job["webhook"].model_dump()
     return body
-
-
-def _job(response: httpx.Response) -> Job:
-    return Job.model_validate_json(response.content)
 
 
 def _parse_events(chunks: Iterator[bytes]) -> Iterator[Event]:

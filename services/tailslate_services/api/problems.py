@@ -89,7 +89,7 @@ async def _answer(request: Request, error: Exception) -> Response:
         part = "storage" if isinstance(error, StorageError) else "database"
         log.warning(f"the {part} is unavailable", cause=cause(error))
         if "is full" in cause(error) or "No space left" in cause(error):
-            return _problem(507, "the database is full")
+            return _problem(507, f"the {part} is full")
         return _problem(503, f"the {part} is unavailable", {"Retry-After": "2"})
     return _problem(500, "an internal error; the server's log has the details")
 

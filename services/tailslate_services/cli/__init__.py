@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tailslate_services.cli import models, scaler, triton
+from tailslate_services.cli import models, scaler
 from tailslate_services.cli.analyze import analyze
 from tailslate_services.cli.api import api
 from tailslate_services.cli.cancel import cancel
@@ -16,6 +16,7 @@ from tailslate_services.cli.migrate import migrate
 from tailslate_services.cli.output.console import BAD_USAGE, complain
 from tailslate_services.cli.score import score
 from tailslate_services.cli.submit import submit
+from tailslate_services.cli.triton import triton
 from tailslate_services.cli.up import up
 from tailslate_services.cli.worker import worker
 from tailslate_services.settings.group import SettingsError
@@ -26,10 +27,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Rich's boxed help is slow to import, and cramps long flags.
 )
-for command in (analyze, score, up, api, worker, migrate, submit, jobs, cancel, events):
+for command in (analyze, score, up, api, worker, migrate, submit, jobs, cancel, events, triton):
     app.command()(with_settings(command))
-for module in (triton, models, scaler):
-    app.add_typer(module.app)
+app.add_typer(models.app, name="models")
+app.add_typer(scaler.app, name="scaler")
 
 
 def _version(asked: bool) -> None:

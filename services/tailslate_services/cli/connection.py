@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tailslate_services.cli.output.console import complain
+from tailslate_services.cli.output.console import abort
 from tailslate_services.settings.api import ClientSettings
 
 if TYPE_CHECKING:
@@ -29,8 +29,7 @@ def connect(settings: ClientSettings) -> Iterator["Client"]:
             yield client
     except ApiError as error:
         hints = {None: "; is `tailslate up` running?", 401: "; see --api-key"}
-        complain(f"{error}{hints.get(error.status, '')}")
-        raise typer.Exit(1) from None
+        abort(f"{error}{hints.get(error.status, '')}")
 
 
 def parse_tags(pairs: list[str] | None) -> dict[str, str]:

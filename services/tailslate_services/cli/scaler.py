@@ -8,7 +8,7 @@ import typer
 
 from tailslate_services.cli.connection import connect
 from tailslate_services.cli.flags import with_settings
-from tailslate_services.cli.output.console import complain
+from tailslate_services.cli.output.console import abort
 from tailslate_services.cli.output.tables import print_table
 from tailslate_services.cli.service import service
 from tailslate_services.scaler.cost import SECONDS_AN_HOUR, plan_for_volume, plan_for_workers
@@ -18,12 +18,10 @@ from tailslate_services.settings.api import ClientSettings
 from tailslate_services.settings.commands import PlanSettings, ScalerSettings
 from tailslate_services.settings.group import SettingsError
 
-app = typer.Typer()
-scaler = typer.Typer(no_args_is_help=True, help="Size the pools of workers and Triton replicas.")
-app.add_typer(scaler, name="scaler")
+app = typer.Typer(no_args_is_help=True, help="Size the pools of workers and Triton replicas.")
 
 
-@scaler.command()
+@app.command()
 @with_settings
 def run(settings: ScalerSettings) -> None:
     """Size the two pools on Kubernetes, until stopped. Several may run: they elect a leader."""
@@ -44,7 +42,7 @@ def _number(text: str, low: float = 0.001) -> object:
     return typer.Option(help=text, metavar="N", callback=check)
 
 
-@scaler.command()
+@app.command()
 @with_settings
 def plan(
     settings: PlanSettings,
@@ -91,8 +89,7 @@ def _measured_usage(settings: ClientSettings) -> tuple[Usage, Policy]:
     with connect(settings) as client:
         found = client.pools()
     if (hour := found.video_hour) is None:
-        complain("the scaler has seen no job succeed; give --worker-seconds and --replica-seconds")
-        raise typer.Exit(1)
+        abort("the scaler has seen no job succeed; give --worker-seconds and --replica-seconds")
     target = "target_utilization"
     policy = Policy.model_validate({p.name: {target: p.policy[target]} for p in found.pools})
     return _usage(hour.worker_seconds, hour.replica_seconds), policy

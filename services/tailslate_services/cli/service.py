@@ -4,9 +4,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import typer
-
-from tailslate_services.cli.output.console import complain, exit_on
+from tailslate_services.cli.output.console import abort, exit_on
 from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.settings.group import SettingsError
 from tailslate_services.settings.models import InferenceSettings
@@ -24,8 +22,7 @@ def service(settings: LogSettings) -> Iterator[None]:
         from tailslate_services.db.errors import DatabaseError
         from tailslate_services.runtime.logs import set_up_logs
     except ModuleNotFoundError as error:
-        complain(f"{error.name} is missing; install Tailslate with its extra: tailslate[server]")
-        raise typer.Exit(1) from None
+        abort(f"{error.name} is missing; install Tailslate with its extra: tailslate[server]")
 
     set_up_logs(settings)
     with exit_on(DatabaseError, TailslateError, OSError):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tailslate_services.cli.connection import Tags, connect, parse_tags
-from tailslate_services.cli.output.console import complain, progress_bar, say, show_warnings
+from tailslate_services.cli.output.console import abort, complain, progress_bar, say, show_warnings
 from tailslate_services.settings.commands import SubmitSettings
 
 if TYPE_CHECKING:
@@ -36,8 +36,7 @@ def submit(
     try:
         writer = ResultWriter(settings.format, None, videos, several=len(videos) > 1)
     except OutputError:
-        complain(f"a document in the format {settings.format} holds only one video")
-        raise typer.Exit(1) from None
+        abort(f"a document in the format {settings.format} holds only one video")
 
     def submit_one(video: str) -> None:
         jobs.append(job := _create_job(client, video, settings, tags))

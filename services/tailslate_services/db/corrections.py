@@ -3,9 +3,9 @@
 from sqlalchemy.exc import IntegrityError
 
 from tailslate_services.db.engine import Database
-from tailslate_services.db.errors import ConflictError, NoSuchJobError, StaleError
-from tailslate_services.db.lifecycle import corrections_of, locked
-from tailslate_services.db.tables import CorrectionsRow, JobRow, now
+from tailslate_services.db.errors import ConflictError, StaleError
+from tailslate_services.db.lifecycle import corrections_of, job_row, locked
+from tailslate_services.db.tables import CorrectionsRow, now
 from tailslate_services.schemas.corrections import Correction, Corrections
 from tailslate_services.schemas.events import CorrectedVideo
 
@@ -14,9 +14,7 @@ _STALE = "someone else has changed the corrections since they were read; read th
 
 def get(db: Database, job_id: str) -> Corrections:
     with db.read() as session:
-        if (row := session.get(JobRow, job_id)) is None:
-            raise NoSuchJobError(job_id)
-        if row.fingerprint is None:
+        if (row := job_row(session, job_id)).fingerprint is None:
             raise ConflictError("the job's video has not been probed")
         return corrections_of(session, row.fingerprint)
 

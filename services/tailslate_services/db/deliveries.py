@@ -13,9 +13,8 @@ from tailslate_services.schemas.jobs import WebhookStatus
 def claim(db: Database, limit: int, seconds: float) -> Sequence[DeliveryRow]:
     """Lease the deliveries that are due: no other process gets them for `seconds`."""
     due = select(DeliveryRow).where(DeliveryRow.due_at <= now()).order_by(DeliveryRow.due_at)
-    with db.read() as session:  # Usually none is due, so check before taking a write lock.
-        if session.scalar(due.limit(1)) is None:
-            return ()
+    if db.first(due) is None:  # Usually none is due, so check before taking a write lock.
+        return ()
     with db.write() as session:
         rows = session.scalars(due.limit(limit).with_for_update(skip_locked=True)).all()
         for row in rows:
@@ -26,8 +25,7 @@ def claim(db: Database, limit: int, seconds: float) -> Sequence[DeliveryRow]:
 
 def postpone(db: Database, delivery: DeliveryRow, seconds: float) -> None:
     this = update(DeliveryRow).where(DeliveryRow.event_id == delivery.event_id)
-    with db.write() as session:
-        session.execute(this.values(due_at=now() + timedelta(seconds=seconds)))
+    db.execute(this.values(due_at=now() + timedelta(seconds=seconds)))
 
 
 def finish(db: Database, delivery: DeliveryRow, status: WebhookStatus) -> None:

@@ -1,12 +1,23 @@
 """Connections and transactions, made to behave alike on SQLite and PostgreSQL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
-from sqlalchemy import URL, Engine, create_engine, event, func, make_url, select, text
+from sqlalchemy import (
+    URL,
+    Engine,
+    Executable,
+    Select,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import (
     ArgumentError,
@@ -21,6 +32,8 @@ from sqlalchemy.orm import Session
 from tailslate_services.db.errors import DatabaseError
 from tailslate_services.db.queue import TaskQueue
 from tailslate_services.db.tables import now
+
+T = TypeVar("T")
 
 OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeoutError)
 """What is raised when the database is down, full or busy, or has ended our session."""
@@ -57,6 +70,18 @@ class Database:
             if self.is_sqlite:  # SQLite ignores `FOR UPDATE`, so take its one write lock.
                 session.execute(text("BEGIN IMMEDIATE"))
             yield session
+
+    def all(self, query: Select[T]) -> Sequence[T]:
+        with self.read() as session:
+            return session.scalars(query).all()
+
+    def first(self, query: Select[T]) -> T | None:
+        return next(iter(self.all(query.limit(1))), None)
+
+    def execute(self, statement: Executable) -> None:
+        """Run one statement in a transaction of its own."""
+        with self.write() as session:
+            session.execute(statement)
 
     def clock(self, session: Session) -> datetime:
         """The time that all machines agree on, for heartbeats and leases."""

@@ -65,8 +65,7 @@ def submit(db: Database, submission: Submission) -> Job:
 
 
 def with_key(db: Database, idempotency_key: str) -> JobRow | None:
-    with db.read() as session:
-        return session.scalar(select(JobRow).where(JobRow.idempotency_key == idempotency_key))
+    return db.first(select(JobRow).where(JobRow.idempotency_key == idempotency_key))
 
 
 def get(db: Database, job_id: str) -> Job:

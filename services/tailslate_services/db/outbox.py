@@ -35,20 +35,16 @@ def put(session: Session, type: str, subject: str, sequence: int, data: Document
 
 
 def oldest(db: Database, limit: int) -> Sequence[OutboxRow]:
-    with db.read() as session:
-        return session.scalars(select(OutboxRow).order_by(OutboxRow.position).limit(limit)).all()
+    return db.all(select(OutboxRow).order_by(OutboxRow.position).limit(limit))
 
 
 def remove(db: Database, positions: Collection[int]) -> None:
-    with db.write() as session:
-        session.execute(delete(OutboxRow).where(OutboxRow.position.in_(positions)))
+    db.execute(delete(OutboxRow).where(OutboxRow.position.in_(positions)))
 
 
 def discard_before(db: Database, time: datetime) -> None:
-    with db.write() as session:
-        session.execute(delete(OutboxRow).where(OutboxRow.created_at < time))
+    db.execute(delete(OutboxRow).where(OutboxRow.created_at < time))
 
 
 def depth(db: Database) -> int:
-    with db.read() as session:
-        return session.scalars(select(func.count()).select_from(OutboxRow)).one()
+    return db.first(select(func.count()).select_from(OutboxRow)) or 0

@@ -31,8 +31,7 @@ class OperatorSettings:
 
 
 def operator_settings(db: Database) -> OperatorSettings:
-    with db.read() as session:
-        rows = session.scalars(select(PoolRow)).all()
+    rows = db.all(select(PoolRow))
     return OperatorSettings(
         {row.name: row.policy or {} for row in rows},
         {row.name: Resources.model_validate(row.resources or {}) for row in rows},
@@ -51,9 +50,8 @@ def change_settings(
 
 
 def report(db: Database) -> ScalerReport | None:
-    with db.read() as session:
-        row = session.get(ScalerRow, _ONLY_ROW)
-    return ScalerReport.model_validate_json(row.report) if row else None
+    stored = db.first(select(ScalerRow.report))
+    return ScalerReport.model_validate_json(stored) if stored else None
 
 
 def record(db: Database, report: ScalerReport, decisions: Sequence[PoolDecision]) -> None:
@@ -70,16 +68,13 @@ def record(db: Database, report: ScalerReport, decisions: Sequence[PoolDecision]
 
 def decisions(db: Database) -> list[PoolDecision]:
     newest_first = (PoolDecisionRow.time.desc(), PoolDecisionRow.sequence.desc())
-    with db.read() as session:
-        rows = session.scalars(select(PoolDecisionRow).order_by(*newest_first))
-        return [PoolDecision.model_validate(row, from_attributes=True) for row in rows]
+    rows = db.all(select(PoolDecisionRow).order_by(*newest_first))
+    return [PoolDecision.model_validate(row, from_attributes=True) for row in rows]
 
 
 def samples(db: Database) -> list[PoolSample]:
-    query = select(PoolSampleRow).order_by(PoolSampleRow.time)
-    with db.read() as session:
-        rows = session.scalars(query)
-        return [PoolSample.model_validate(row, from_attributes=True) for row in rows]
+    rows = db.all(select(PoolSampleRow).order_by(PoolSampleRow.time))
+    return [PoolSample.model_validate(row, from_attributes=True) for row in rows]
 
 
 def _add_decision(session: Session, row: PoolRow, decision: PoolDecision) -> None:

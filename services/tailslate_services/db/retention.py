@@ -28,8 +28,7 @@ def release_uploads(db: Database, finished_before: datetime) -> None:
 def _each(
     db: Database, ids: Select[str], before: datetime, act: Callable[[LockedJob], None]
 ) -> None:
-    with db.read() as session:
-        old = session.scalars(ids.where(JobRow.finished_at < before).limit(_BATCH)).all()
+    old = db.all(ids.where(JobRow.finished_at < before).limit(_BATCH))
     for job_id in old:
         with suppress(NoSuchJobError), locked(db, job_id) as job:
             if job.row.finished_at and job.row.finished_at < before:  # Unless just retried.

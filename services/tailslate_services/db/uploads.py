@@ -32,8 +32,7 @@ def claim(session: Session, key: str, job_id: str) -> None:
 def abandon(db: Database, key: str) -> None:
     """Let an upload expire now, unless a job owns it."""
     unowned = update(UploadRow).where(UploadRow.key == key, UploadRow.job_id.is_(None))
-    with db.write() as session:
-        session.execute(unowned.values(expires_at=now()))
+    db.execute(unowned.values(expires_at=now()))
 
 
 def release(session: Session, job_id: str) -> None:
@@ -46,10 +45,8 @@ def exists_for(session: Session, job_id: str) -> bool:
 
 
 def expired(db: Database) -> Sequence[str]:
-    with db.read() as session:
-        return session.scalars(select(UploadRow.key).where(UploadRow.expires_at <= now())).all()
+    return db.all(select(UploadRow.key).where(UploadRow.expires_at <= now()))
 
 
 def remove(db: Database, key: str) -> None:
-    with db.write() as session:
-        session.execute(delete(UploadRow).where(UploadRow.key == key))
+    db.execute(delete(UploadRow).where(UploadRow.key == key))

@@ -22,8 +22,7 @@ def beat(db: Database, worker: str) -> None:
 
 
 def leave(db: Database, worker: str) -> None:
-    with db.write() as session:
-        session.execute(delete(WorkerRow).where(WorkerRow.id == worker))
+    db.execute(delete(WorkerRow).where(WorkerRow.id == worker))
 
 
 def alive(db: Database) -> set[str]:

@@ -20,7 +20,7 @@ class ReplicaService(TritonServer):
     """Pulls published versions and serves them, on `gpu` if it can. `flags` go to tritonserver."""
 
     def __init__(self, settings: ReplicaSettings, gpu: Gpu | None, flags: Sequence[str]) -> None:
-        server, library = settings.server, settings.models.library()
+        server, library = settings.server, settings.publishing.models.library()
         location = settings.publishing.published_models
         self._published = BucketStore(location, settings.publishing.s3) if location else None
         self._settings = settings

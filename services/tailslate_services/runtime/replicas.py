@@ -4,16 +4,34 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 
 from tailslate.engine.inference import pin_served
-from tailslate_connector import ConnectorError, NoReplicaError
+from tailslate_connector import ConnectorError, NoReplicaError, TritonPool
 from tailslate_models import ModelId
-from tailslate_services.runtime.model_states import ReplicaWatch
-from tailslate_services.schemas.models import ReplicaState
+from tailslate_services.schemas.models import LoadedModel, ReplicaState
 from tailslate_services.settings.models import InferenceSettings
+
+
+class _ReplicaWatch(TritonPool):
+    """A Triton pool that also reports what its probes have found."""
+
+    async def states(self) -> list[ReplicaState]:
+        await self._wait(self._all_probed, 0)
+        return [
+            ReplicaState(replica=name, problem=problem, models=_loaded(models))
+            for name, problem, models in self._statuses()
+        ]
+
+
+def _loaded(states: dict[str, str]) -> list[LoadedModel]:
+    return [
+        LoadedModel(name=model.name, version=model.version, state=state.replace("READY", "ready"))
+        for served_name, state in sorted(states.items())
+        if (model := ModelId.parse(served_name)) and state != "unloaded"
+    ]
 
 
 class ServedModels:
     def __init__(self, settings: InferenceSettings) -> None:
-        self._pool = ReplicaWatch(settings.triton, settings.tls) if settings.triton else None
+        self._pool = _ReplicaWatch(settings.triton, tls=settings.tls) if settings.triton else None
         self.uses_triton = self._pool is not None
         """If not, the workers fetch and run the models themselves."""
         self.unavailable_reason: str | None = None

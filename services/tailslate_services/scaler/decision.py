@@ -130,11 +130,11 @@ def _demand(policy: Policy, queue: QueueStats, estimate: Estimate) -> _Demand:
     kinds = ((with_model, queue.with_model), (without_model, queue.without_model))
     # `arriving` and `draining` are in workers: those that new tasks keep busy, and those needed to
     # clear the backlog within the drain time.
-    arriving = [kind.arriving(stats) * kind.slot_s / queue.slots for kind, stats in kinds]
+    arriving = [kind.arriving(stats) * kind.task_s for kind, stats in kinds]
     backlog = [kind.backlog(stats) for kind, stats in kinds]
-    # However short the drain time, a task can use no more than one slot.
+    # However short the drain time, a task can use no more than one worker.
     draining = [
-        tasks * min(1, kind.slot_s / drain_s) / queue.slots
+        tasks * min(1, kind.task_s / drain_s)
         for tasks, (kind, _) in zip(backlog, kinds, strict=True)
     ]
     recommendations = [
@@ -149,12 +149,8 @@ def _demand(policy: Policy, queue: QueueStats, estimate: Estimate) -> _Demand:
         Recommendation(any(stats.outstanding for _, stats in kinds), "jobs are unfinished"),
     ]
 
-    measured = with_model.replica_s.value() > 0 and with_model.slot_s > 0
-    ratio = (
-        with_model.slot_s / queue.slots / with_model.replica_s.value()
-        if measured
-        else estimate.guessed_ratio
-    )
+    measured = with_model.replica_s.value() > 0 and with_model.task_s > 0
+    ratio = with_model.task_s / with_model.replica_s.value() if measured else estimate.guessed_ratio
     ratio *= policy.triton.target_utilization / policy.workers.target_utilization
     # Workers whose tasks use no model come on top, and need no replica.
     workers_with_model, workers_without_model = arriving[0] + draining[0], arriving[1] + draining[1]

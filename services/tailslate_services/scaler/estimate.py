@@ -87,7 +87,7 @@ class TaskEstimate:
         )
 
     @property
-    def slot_s(self) -> float:
+    def task_s(self) -> float:
         """How long a task would take if it never had to queue for Triton.
 
         Time in Triton's queue is left out, because more workers only lengthen it. Time blocked on
@@ -140,12 +140,12 @@ class Estimate:
         with_model = self.with_model.add(queue.with_model, replica_s, elapsed_s, smoothing_s)
         without_model = self.without_model.add(queue.without_model, None, elapsed_s, smoothing_s)
 
-        slot_s = (
-            queue.with_model.finished * with_model.slot_s
-            + queue.without_model.finished * without_model.slot_s
+        worker_s = (
+            queue.with_model.finished * with_model.task_s
+            + queue.without_model.finished * without_model.task_s
         )
         amounts = (
-            slot_s / queue.slots,
+            worker_s,
             queue.with_model.finished * with_model.replica_s.value(),
             snapshot.workers.desired * elapsed_s,
             snapshot.triton.desired * elapsed_s,

@@ -2,18 +2,19 @@
 
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 from http.server import ThreadingHTTPServer
 from socket import AF_INET, AF_INET6
 
 from prometheus_client import REGISTRY, MetricsHandler
-from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 
+from tailslate_services.runtime.gauges import gauge, gauge_by
 from tailslate_services.scaler.loop import Scaler
-from tailslate_services.schemas.policy import POOLS, PoolName
+from tailslate_services.schemas.policy import POOLS
 from tailslate_services.settings.group import SettingsError
 
 # The probe fails once a turn is this overdue. If every call times out, a turn takes half as long.
@@ -36,18 +37,19 @@ class _Gauges(Collector):
 
     def collect(self) -> Iterator[Metric]:
         report = self._scaler.report
-        yield _gauge("leader", "Whether this scaler makes the decisions.", report is not None)
-        yield _gauge("failing", "Whether its last turn met an error.", self._scaler.failing)
+        yield gauge("scaler_leader", "Whether this scaler makes the decisions.", report is not None)
+        yield gauge("scaler_failing", "Whether its last turn met an error.", self._scaler.failing)
         if report is None:
             return
         for name, meaning in _FIGURES.items():
             if (value := getattr(report.figures, name)) is not None:
-                yield _gauge(name, meaning, value)
-        pools = report.pools.items()
-        yield _by_pool("size", "Members asked for.", {name: p.size for name, p in pools})
-        yield _by_pool("ready", "Members that are ready.", {name: p.ready for name, p in pools})
-        bottleneck = {name: name == report.figures.bottleneck for name in POOLS}
-        yield _by_pool("bottleneck", "Whether this pool holds up the queued tasks.", bottleneck)
+                yield gauge(f"scaler_{name}", meaning, value)
+        sizes = [(name, pool.size) for name, pool in report.pools.items()]
+        yield gauge_by("pool", "pool_size", "Members asked for.", sizes)
+        ready = [(name, pool.ready) for name, pool in report.pools.items()]
+        yield gauge_by("pool", "pool_ready", "Members that are ready.", ready)
+        slow = [(name, name == report.figures.bottleneck) for name in POOLS]
+        yield gauge_by("pool", "pool_bottleneck", "Whether this pool holds up queued tasks.", slow)
 
 
 @contextmanager
@@ -90,14 +92,3 @@ def serve(scaler: Scaler, host: str, port: int, interval_s: float) -> Iterator[N
             yield
         finally:
             server.shutdown()
-
-
-def _gauge(name: str, meaning: str, value: float) -> Metric:
-    return GaugeMetricFamily(f"tailslate_scaler_{name}", meaning, float(value))
-
-
-def _by_pool(name: str, meaning: str, values: Mapping[PoolName, float]) -> Metric:
-    family = GaugeMetricFamily(f"tailslate_pool_{name}", meaning, labels=["pool"])
-    for pool, value in values.items():
-        family.add_metric([pool], float(value))
-    return family

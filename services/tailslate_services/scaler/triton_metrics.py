@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -72,9 +72,8 @@ class TritonMetrics:
         self._instances = instances
         self._last: dict[str, Scrape] = {}
 
-    async def read(self, urls: Iterable[str]) -> TritonLoad | None:
+    async def read(self, urls: Sequence[str]) -> TritonLoad | None:
         """The mean load since the last call, over the replicas that answered both times."""
-        urls = list(urls)
         limits = httpx.Limits(max_connections=None)
         async with httpx.AsyncClient(trust_env=False, timeout=None, limits=limits) as client:
             scrapes = await asyncio.gather(*(_read(client, url) for url in urls))

@@ -36,8 +36,6 @@ class QueueStats:
     without_model: TaskStats = TaskStats()
     video_s: float = 0
     """The total length of the videos whose jobs succeeded since the previous turn."""
-    slots: int = 1
-    """How many segment tasks a worker runs at once."""
 
     @property
     def outstanding(self) -> int:

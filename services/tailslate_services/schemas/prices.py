@@ -1,22 +1,16 @@
 """What the pools' nodes cost."""
 
 import math
-from typing import Annotated
-
-from pydantic import Field
-
-from tailslate_services.schemas.policy import MAX_SIZE, Frozen
-
-Price = Annotated[float, Field(ge=0, le=1e9)]
-PerNode = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+from dataclasses import dataclass
 
 
-class Prices(Frozen):
-    cpu_node_price: Price
+@dataclass(frozen=True)
+class Prices:
+    cpu_node_price: float
     """The hourly price of a node that runs workers."""
-    gpu_node_price: Price
+    gpu_node_price: float
     """The hourly price of a node that runs one replica."""
-    workers_per_node: PerNode = 1
+    workers_per_node: int = 1
 
     def cpu_nodes(self, workers: int) -> int:
         return math.ceil(workers / self.workers_per_node)

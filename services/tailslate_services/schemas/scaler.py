@@ -7,7 +7,7 @@ from pydantic import Field
 from tailslate_services.schemas.jobs import Document
 from tailslate_services.schemas.limits import Limits
 from tailslate_services.schemas.policy import POOLS, PoolName
-from tailslate_services.schemas.pools import Figures, PoolStatus, ScalerError
+from tailslate_services.schemas.pools import Figures, PoolStatus, ScalerError, ScalerStatus
 
 # The scaler counts as stopped after this long with no report. A takeover needs up to 4 intervals.
 _SILENT_INTERVALS = 6
@@ -24,6 +24,9 @@ class ScalerReport(Document, validate_by_name=True, serialize_by_alias=True):
     figures: Figures = Figures()
     last_error: ScalerError | None = None
 
-    def is_recent(self, now: datetime) -> bool:
+    def status(self, now: datetime) -> ScalerStatus:
         silence_s = max(_MIN_SILENCE_S, _SILENT_INTERVALS * self.interval_s)
-        return now - self.time < timedelta(seconds=silence_s)
+        running = now - self.time < timedelta(seconds=silence_s)
+        return ScalerStatus(
+            driver=self.driver, running=running, reported_at=self.time, last_error=self.last_error
+        )

@@ -1,6 +1,6 @@
 """The input of a task (`Assignment`), and the ways that an attempt at it can end (`Outcome`).
 
-Probes, segments and scans pass through as JSON text, since only the worker's sandbox parses them.
+Probes, segments and scans pass through as JSON text, since only the worker's runner parses them.
 """
 
 from dataclasses import dataclass

@@ -17,7 +17,7 @@ from tailslate_services.settings.group import Flag, Port, Settings
 from tailslate_services.settings.models import (
     InferenceSettings,
     ModelSettings,
-    PublishingSettings,
+    PublishSettings,
     TritonServerSettings,
 )
 from tailslate_services.settings.platform import (
@@ -156,13 +156,7 @@ class ReplicaSettings(Settings):
     keep_versions_hours: NonNegativeFloat = 24
     """How long a replaced version is still served, for the jobs that began on it."""
     server: TritonServerSettings
-    publishing: PublishingSettings
-    models: ModelSettings
-
-
-class PublishSettings(Settings):
-    publishing: PublishingSettings
-    models: ModelSettings
+    publishing: PublishSettings
 
 
 class PackageSettings(Settings):

@@ -65,7 +65,8 @@ class TritonServerSettings(Settings):
     """Threads for each copy. Default: the cores, divided among the copies."""
 
 
-class PublishingSettings(Settings):
+class PublishSettings(Settings):
     published_models: Annotated[str | None, Flag(metavar="FOLDER|s3://BUCKET/PREFIX")] = None
     """Where `models publish` puts new versions, and replicas look for them."""
     s3: S3Settings
+    models: ModelSettings

@@ -24,7 +24,7 @@ class PriceSettings(Settings):
     def prices(self) -> Prices | None:
         if self.cpu_node_price is None or self.gpu_node_price is None:
             return None
-        return Prices.model_validate(self.model_dump(include=set(Prices.model_fields)))
+        return Prices(self.cpu_node_price, self.gpu_node_price, self.workers_per_node)
 
 
 class SizeSettings(Settings):
@@ -64,7 +64,7 @@ class KubernetesSettings(Settings):
     triton_deployment: KubernetesName = "tailslate-triton"
     """The Deployment of Triton."""
     lease: KubernetesName = "tailslate-scaler"
-    """The Lease that scalers use to elect a leader."""
+    """The name of the lease, in the database, by which scalers elect a leader."""
     kubeconfig: FilePath | None = None
     """Connect with this kubeconfig file. Default: the cluster that the scaler runs in."""
     max_cpu: Cpu = 16

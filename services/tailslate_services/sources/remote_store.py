@@ -1,7 +1,6 @@
 """A remote model store in an S3 bucket or a folder."""
 
-import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tailslate_models import ModelError
@@ -26,19 +25,15 @@ class BucketStore:
 
     def listing(self) -> set[str]:
         with self._as_model_error():
-            return {entry.key for entry in self._storage.list()}
+            return set(self._storage.list())
 
     def get(self, key: str) -> bytes:
         with self._as_model_error():
             return self._storage.get(key)
 
     def put(self, key: str, data: bytes) -> None:
-        async def parts() -> AsyncIterator[bytes]:
-            yield data
-
-        # A multipart upload, because a single request with a whole model in it could time out.
         with self._as_model_error():
-            asyncio.run(self._storage.upload(key, parts()))
+            self._storage.put(key, data)
 
     @contextmanager
     def _as_model_error(self) -> Iterator[None]:

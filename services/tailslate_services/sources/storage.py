@@ -5,7 +5,6 @@ import re
 import shutil
 from collections.abc import AsyncIterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,13 +42,6 @@ class StorageFullError(StorageError):
 
 class NotStoredError(StorageError):
     """Nothing is stored under the key."""
-
-
-@dataclass(frozen=True)
-class Entry:
-    key: str
-    size: int
-    modified: datetime
 
 
 class Storage:
@@ -97,17 +89,19 @@ class Storage:
             return bytes(self._store.get(key).bytes())
 
     def put(self, key: str, data: bytes) -> None:
+        """Large data goes in parts, as one request with a whole model in it could time out."""
         with _storage_errors():
-            self._store.put(key, data, use_multipart=False)
+            self._check_room(len(data))
+            self._store.put(key, data, chunk_size=_PART_BYTES, max_concurrency=_PARTS_IN_FLIGHT)
 
     def delete(self, key: str) -> None:
         """A key that is not there is not an error, so a deletion can be repeated."""
         with suppress(NotStoredError), _storage_errors():
             self._store.delete(key)
 
-    def list(self, prefix: str = "") -> Iterator[Entry]:
-        """The objects below a prefix, in any order. The prefix `a` covers `a/b`, but not `ab`."""
-        return _entries(self._store, prefix)
+    def list(self, prefix: str = "") -> Iterator[str]:
+        """The keys below a prefix, in any order. The prefix `a` covers `a/b`, but not `ab`."""
+        return _keys(self._store, prefix)
 
     def drop_unfinished(self, before: datetime) -> None:
         """Remove what killed uploads left in the folder. In S3 a lifecycle rule must do this."""
@@ -141,7 +135,7 @@ def list_s3(url: str, settings: S3Settings) -> Iterator[str]:
     bucket, prefix = split_s3(url)
     with _storage_errors():
         store = _s3(settings, bucket)
-    return (f"s3://{bucket}/{entry.key}" for entry in _entries(store, prefix))
+    return (f"s3://{bucket}/{key}" for key in _keys(store, prefix))
 
 
 class _ObjectSource(Source):
@@ -195,11 +189,10 @@ def _s3(settings: S3Settings, bucket: str, prefix: str = "") -> S3Store:
     )
 
 
-def _entries(store: LocalStore | S3Store, prefix: str) -> Iterator[Entry]:
+def _keys(store: LocalStore | S3Store, prefix: str) -> Iterator[str]:
     with _storage_errors():
         for page in store.list(prefix or None):
-            for each in page:
-                yield Entry(each["path"], each["size"], each["last_modified"])
+            yield from (each["path"] for each in page)
 
 
 @contextmanager

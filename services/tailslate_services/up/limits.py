@@ -1,6 +1,5 @@
 """The scaler's limits and timing on one machine, from its cores and memory."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,7 +24,7 @@ _REPLICA_CORES = 4
 # With more workers than this, most would wait for SQLite's single write lock.
 _MOST_WORKERS = 16
 
-_CGROUP = Path("/sys/fs/cgroup")
+_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def limits_for(settings: UpSettings, cores: int, memory_bytes: int) -> Limits:
@@ -58,16 +57,8 @@ def limits_for(settings: UpSettings, cores: int, memory_bytes: int) -> Limits:
     )
 
 
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with suppress(OSError, ValueError):  # With no limit, the quota is "max".
-        quota, period = map(int, (_CGROUP / "cpu.max").read_text().split())
-        return max(1, min(cores or 1, quota // period))
-    return cores or 1
-
-
 def usable_memory_bytes() -> int:
     total = psutil.virtual_memory().total
     with suppress(OSError, ValueError):
-        return min(total, int((_CGROUP / "memory.max").read_text()))
+        return min(total, int(_MEMORY_LIMIT.read_text()))
     return total

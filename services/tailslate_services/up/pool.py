@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable
-from itertools import count
 from typing import Protocol
 
 import structlog
@@ -23,9 +22,9 @@ class Member(Protocol):
 
 
 class ProcessPool:
-    """`start` is given the lowest number that no live member has, and returns a running member."""
+    """`start` returns a new, running member."""
 
-    def __init__(self, name: str, start: Callable[[int], Member]) -> None:
+    def __init__(self, name: str, start: Callable[[], Member]) -> None:
         self._name, self._start_member = name, start
         self._slots: list[_Slot] = []
         self._lock = threading.Lock()
@@ -49,9 +48,7 @@ class ProcessPool:
             for slot in [slot for slot in self._slots if not slot.retired.is_set()][size:]:
                 slot.retire()
             while self.size < size and not self._closed:
-                taken = {slot.number for slot in self._slots}
-                number = next(n for n in count() if n not in taken)
-                self._slots.append(_Slot(self._name, number, self._start_member))
+                self._slots.append(_Slot(self._name, self._start_member))
 
     def close(self) -> None:
         """Drain all members, and wait for those that are running."""
@@ -66,9 +63,9 @@ class ProcessPool:
 class _Slot(threading.Thread):
     """Keeps one member alive until it is retired."""
 
-    def __init__(self, pool: str, number: int, start: Callable[[int], Member]) -> None:
-        super().__init__(name=f"{pool}-{number}", daemon=True)
-        self.number, self._start_member = number, start
+    def __init__(self, pool: str, start: Callable[[], Member]) -> None:
+        super().__init__(name=pool, daemon=True)
+        self._start_member = start
         self.retired = threading.Event()
         self.running = False
         self.member: Member | None = None
@@ -89,12 +86,12 @@ class _Slot(threading.Thread):
                 cause = str(error)
             if not self.retired.is_set():
                 backoff_s = 1.0 if time.monotonic() - began > _MAX_BACKOFF_S else backoff_s
-                log.warning(f"{self.name} ended, and restarts in {backoff_s:g} s", cause=cause)
+                log.warning(f"a {self.name} ended, and restarts in {backoff_s:g} s", cause=cause)
                 self.retired.wait(backoff_s)
                 backoff_s = min(2 * backoff_s, _MAX_BACKOFF_S)
 
     def _run_member(self) -> int:
-        self.member = member = self._start_member(self.number)
+        self.member = member = self._start_member()
         self.running = True
         try:
             if self.retired.is_set():  # It was retired while starting, so nothing has stopped it.

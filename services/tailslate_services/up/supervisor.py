@@ -12,6 +12,7 @@ import structlog
 
 from tailslate.engine.registry import installed, pipeline_class
 from tailslate.errors import PipelineError
+from tailslate_connector.in_process import usable_cores
 from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError
 from tailslate_models.triton.server import LOOPBACK, reserve_port
 from tailslate_services.api.platform import Platform
@@ -22,7 +23,7 @@ from tailslate_services.scaler.monitoring import gauges
 from tailslate_services.scaler.tuned import starting_estimate
 from tailslate_services.settings.commands import UpSettings, WorkerSettings
 from tailslate_services.up.driver import ProcessDriver
-from tailslate_services.up.limits import INTERVAL_S, limits_for, usable_cores, usable_memory_bytes
+from tailslate_services.up.limits import INTERVAL_S, limits_for, usable_memory_bytes
 from tailslate_services.up.pool import ProcessPool
 
 log = structlog.get_logger()
@@ -49,8 +50,8 @@ class Supervisor:
         self.platform = Platform(self._settings.api, db)
         self.platform.models.unused_addresses = self._unused_addresses
         self.platform.models.unavailable_reason = _SCALED_TO_ZERO if ports else None
-        self.workers = ProcessPool("worker", lambda _: _Worker(self._settings.worker))
-        self.replicas = ProcessPool("triton", lambda _: self._start_replica())
+        self.workers = ProcessPool("worker", lambda: _Worker(self._settings.worker))
+        self.replicas = ProcessPool("replica", self._start_replica)
         self._scaler = Scaler(
             db,
             ProcessDriver({"workers": self.workers, "triton": self.replicas}),

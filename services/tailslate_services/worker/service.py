@@ -1,6 +1,6 @@
 """A worker's main process. It takes tasks, sends heartbeats and writes to the database.
 
-The tasks themselves run in a child process, the sandbox.
+The tasks themselves run in a child process, the runner, where a crash or a hang costs one attempt.
 """
 
 import secrets
@@ -9,7 +9,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from math import ceil
 from multiprocessing.connection import Connection
 from typing import TypeVar
@@ -20,11 +20,11 @@ from tailslate_services.db import workers
 from tailslate_services.db.engine import OUTAGES, Database, cause
 from tailslate_services.db.migrate import open_database
 from tailslate_services.db.tasks import attempts
+from tailslate_services.runtime.isolation import CrashedError, HungError, IsolatedProcess
 from tailslate_services.runtime.logs import set_up_logs
 from tailslate_services.schemas.tasks import Assignment, Blocked, Failed, Interrupted, Outcome
 from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.worker import metrics
-from tailslate_services.worker.sandbox import Sandbox
 
 T = TypeVar("T")
 
@@ -37,16 +37,19 @@ _SIGNAL_POLL_S = 0.25
 _OUTAGE_PAUSE_S = 1.0
 # After the drain period, how long the worker may take to put its task back in the queue.
 _HAND_BACK_S = 5
+# How long a new runner may take to load its libraries on a busy machine.
+_RUNNER_START_S = 120
 
 
 def work(settings: WorkerSettings) -> None:
     """Run until SIGTERM or SIGINT, then drain. A second signal, or SIGQUIT, cuts that short."""
-    # Start the sandbox first, so that it loads its libraries while we connect to the database.
-    with (
-        closing(Sandbox(settings)) as sandbox,
-        open_database(settings.database.url, migrate_first=settings.migrate) as db,
-    ):
-        _Worker(settings, db, sandbox).run()
+    runner = IsolatedProcess("tailslate_services.worker.runner", settings, _RUNNER_START_S)
+    runner.start()  # First, so that it loads its libraries while we connect to the database.
+    try:
+        with open_database(settings.database.url, migrate_first=settings.migrate) as db:
+            _Worker(settings, db, runner).run()
+    finally:
+        runner.stop()
 
 
 def main(channel: Connection) -> None:
@@ -57,9 +60,9 @@ def main(channel: Connection) -> None:
 
 
 class _Worker:
-    def __init__(self, settings: WorkerSettings, db: Database, sandbox: Sandbox) -> None:
+    def __init__(self, settings: WorkerSettings, db: Database, runner: IsolatedProcess) -> None:
         self._id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
-        self._settings, self._db, self._sandbox = settings, db, sandbox
+        self._settings, self._db, self._runner = settings, db, runner
         self._hand_back_at: float | None = None
         """Set by a signal to stop: the time at which an unfinished task is given up."""
         self._just_finished = threading.Event()
@@ -127,11 +130,18 @@ class _Worker:
                 return not self._out_of_time() and attempts.is_current(self._db, attempt_id)
             return True
 
-        if (
-            self._hand_back_at is not None
-        ):  # DBOS dequeued the task just as the worker was stopping.
+        if self._hand_back_at is not None:  # DBOS dequeued the task as the worker was stopping.
             return Interrupted()
-        return self._sandbox.run(task, pin, is_wanted)
+        stall_s = self._settings.tasks.stall_s
+        try:
+            outcome = self._runner.ask(task, stall_s, pin, is_wanted) or Interrupted()
+        except CrashedError as crash:
+            hint = "; it may have run out of memory" if str(crash) == "SIGKILL" else ""
+            outcome = Failed("crashed", f"the decoder or a pipeline crashed with {crash}{hint}")
+        except HungError:
+            outcome = Failed("crashed", f"the decoder or a pipeline hung for {stall_s:g} s")
+        self._runner.start()  # If it was killed, its replacement loads before the next task comes.
+        return outcome
 
     def _retrying(self, transaction: Callable[[], T]) -> T:
         """Retry while the database is down. The attempt id makes a transaction safe to repeat."""

@@ -1,6 +1,6 @@
 """How a runner does each kind of task, with the same engine as `tailslate analyze`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 
 from pydantic import BaseModel
@@ -32,7 +32,9 @@ from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.settings.platform import TaskSettings
 from tailslate_services.sources.opening import check_fingerprint, open_job_source
 from tailslate_services.worker.keepalive import Keepalive, KeepaliveSource
-from tailslate_services.worker.sandbox import Pin
+
+Pin = Callable[[dict[str, str]], dict[str, str]]
+"""Proposes a version of each model. Returns the job's versions, which another task may have set."""
 
 # Finding that Triton is down takes seconds. Remembering it moves a backlog to waiting quickly.
 _OUTAGE_MEMORY_S = 3.0

@@ -119,7 +119,7 @@ def test_segments_that_end_at_once_lead_to_one_plan_and_ordered_events(db):
     assert types(db, job) == ["submitted", "started", *["completed", "progress"] * 8]
     journal = [event.body for event in jobs.events(db, job.id, 0)[0]]
     assert [row.body for row in outbox.oldest(db, 100)] == journal
-    scans = [t for t in load.finished_tasks(db, job.created_at) if t.kind == "scan"]
+    scans = db.all(select(TaskRow).where(TaskRow.kind == "scan", TaskRow.state == "done"))
     assert [(t.worker, t.read_s, t.decode_s, t.uses_models) for t in scans] == [
         ("worker", 1, 2, True)
     ] * 8
@@ -187,8 +187,9 @@ def test_a_wait_has_a_deadline(db):
 
 def test_the_task_of_a_worker_with_no_heartbeat_counts_as_orphaned(db):
     attempts.begin(db, queued_attempts(db, probed(db, segments=3))[0], "gone")
-    backlog = {each.state: (each.tasks, each.video_s) for each in load.backlog(db)}
-    assert backlog == {"orphaned": (1, 1), "queued": (2, 2)}
+    backlog = {each.state: each.tasks for each in load.backlog(db)}
+    assert backlog == {"orphaned": 1, "queued": 2}
+    assert db.all(select(TaskRow.video_s).where(TaskRow.kind == "scan")) == [1, 1, 1]
 
 
 def test_retention_takes_uploads_and_then_jobs_but_only_finished_ones(db):

@@ -68,10 +68,6 @@ def test_workers_that_need_no_model_add_no_replica():
     assert Scaler((40, 10)).flow(40, plain_workers=60) == (100, 10)
 
 
-def test_workers_with_more_slots_are_fewer():
-    assert Scaler((40, 10)).flow(40, slots=2) == (20, 10)
-
-
 def test_target_utilizations_leave_room():
     scaler = Scaler((40, 10), {"target_utilization": 0.8}, {"target_utilization": 0.5})
     assert scaler.flow(40) == (50, 20)

@@ -61,9 +61,7 @@ class Member(threading.Event):
 
 @pytest.fixture
 def driver():
-    driver = ProcessDriver(
-        {name: ProcessPool(name, lambda _: Member()) for name in ("workers", "triton")}
-    )
+    driver = ProcessDriver({name: ProcessPool(name, Member) for name in ("workers", "triton")})
     yield driver
     for pool in driver.pools.values():
         pool.close()

@@ -52,12 +52,12 @@ def test_put_get_list_and_delete(storage):
     for key in keys:
         storage.put(key, key.encode())
     assert [storage.get(key).decode() for key in keys] == keys
-    assert {each.key: each.size for each in storage.list("a")} == {
+    assert {key: storage.open(key).size for key in storage.list("a")} == {
         key: len(key.encode()) for key in keys[:2]
     }
     for key in keys[:2] * 2:
         storage.delete(key)
-    assert [each.key for each in storage.list()] == ["ab"]
+    assert list(storage.list()) == ["ab"]
     with pytest.raises(NotStoredError):
         storage.get("a/c")
     with pytest.raises(SourceRefusedError, match="no such object"):

@@ -16,7 +16,7 @@ from tailslate_models import ModelError, ModelId
 from tailslate_models.library import ModelLibrary
 from tailslate_services.api.auth import needs
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.runtime.model_states import history
+from tailslate_services.runtime.model_history import history
 from tailslate_services.schemas.jobs import Document
 from tailslate_services.schemas.models import ModelHistory, ReplicaState
 

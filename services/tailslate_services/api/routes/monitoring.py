@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, Histogram, generate_latest
-from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -17,6 +17,7 @@ from tailslate_services.db import jobs, outbox, workers
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.tables import UNFINISHED_TASK_STATES, now
 from tailslate_services.db.tasks import backlog
+from tailslate_services.runtime.gauges import gauge, gauge_by
 from tailslate_services.schemas.jobs import Document, Status
 
 router = APIRouter(tags=["monitoring"])
@@ -82,34 +83,26 @@ class _PlatformMetrics(Collector):
         except OUTAGES:
             stored = []
         yield from stored
-        yield _gauge("database_up", "Whether the database answers.", bool(stored))
+        yield gauge("database_up", "Whether the database answers.", bool(stored))
         if (models := self._platform.models).uses_triton:
-            yield _gauge("triton_up", "Whether some Triton replica answers.", not models.problem)
+            yield gauge("triton_up", "Whether some Triton replica answers.", not models.problem)
 
     def _from_database(self) -> Iterator[Metric]:
         db = self._platform.db
-        by_status = GaugeMetricFamily("tailslate_jobs", "Jobs in the database.", labels=["status"])
-        for status, count in jobs.counts(db, get_args(Status)).items():
-            by_status.add_metric([status], count)
-        yield by_status
+        by_status = jobs.counts(db, get_args(Status))
+        yield gauge_by("status", "jobs", "Jobs in the database.", by_status.items())
 
         groups, tasks = backlog.backlog(db), Counter[str]()
         for group in groups:
             tasks[group.state] += group.tasks
-        by_state = GaugeMetricFamily("tailslate_tasks", "Unfinished tasks.", labels=["state"])
-        for state in (*UNFINISHED_TASK_STATES, "orphaned"):
-            by_state.add_metric([state], tasks[state])
-        yield by_state
+        by_state = [(state, tasks[state]) for state in (*UNFINISHED_TASK_STATES, "orphaned")]
+        yield gauge_by("state", "tasks", "Unfinished tasks.", by_state)
 
         ages = [(now() - each.oldest).total_seconds() for each in groups if each.state == "queued"]
-        yield _gauge(
+        yield gauge(
             "oldest_queued_task_seconds", "Age of the oldest queued task.", max(ages, default=0)
         )
-        yield _gauge("waiting_jobs", "Jobs that wait for Triton.", backlog.waiting_jobs(db))
-        yield _gauge("workers", "Workers with a recent heartbeat.", len(workers.alive(db)))
+        yield gauge("waiting_jobs", "Jobs that wait for Triton.", backlog.waiting_jobs(db))
+        yield gauge("workers", "Workers with a recent heartbeat.", len(workers.alive(db)))
         if self._platform.settings.events.kafka:
-            yield _gauge("outbox_events", "Events that Kafka has yet to accept.", outbox.depth(db))
-
-
-def _gauge(name: str, meaning: str, value: float) -> Metric:
-    return GaugeMetricFamily(f"tailslate_{name}", meaning, float(value))
+            yield gauge("outbox_events", "Events that Kafka has yet to accept.", outbox.depth(db))

@@ -19,7 +19,6 @@ from tailslate_services.schemas.pools import (
     PoolHistory,
     Pools,
     PoolStatus,
-    ScalerStatus,
 )
 from tailslate_services.schemas.scaler import ScalerReport
 
@@ -35,7 +34,7 @@ def list_pools(platform: ThePlatform) -> Pools:
         **dict(report.figures if report else Figures()),
         pools=[_describe(name, chosen, report) for name in POOLS],
         decisions=pools.decisions(db),
-        scaler=_scaler(report) if report else None,
+        scaler=report.status(now()) if report else None,
     )
 
 
@@ -76,13 +75,4 @@ def _describe(name: PoolName, chosen: pools.OperatorSettings, report: ScalerRepo
         overrides=chosen.overrides[name],
         resources=chosen.resources[name].model_dump(mode="json", exclude_none=True),
         limits={"size": limits.ceilings[name], **bounds},
-    )
-
-
-def _scaler(report: ScalerReport) -> ScalerStatus:
-    return ScalerStatus(
-        driver=report.driver,
-        running=report.is_recent(now()),
-        reported_at=report.time,
-        last_error=report.last_error,
     )

@@ -2,15 +2,14 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from tailslate_services.cli.output.console import complain, progress_bar, say
-from tailslate_services.settings.models import ModelSettings
+from tailslate_services.cli.output.console import complain, printing_log, progress_bar, say
 
 if TYPE_CHECKING:
     from tailslate_models import Model
@@ -31,39 +30,26 @@ SampleCount = Annotated[
 ]
 
 
-class _ConsoleHandler(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage(), "yellow" if record.levelno >= logging.WARNING else None)
-
-
 @contextmanager
 def reporting() -> Iterator[None]:
     """Print the models package's log. On one of its errors, print the message and exit with 1."""
     from tailslate import TailslateError
     from tailslate_models import ModelError
 
-    log, handler = logging.getLogger("tailslate_models"), _ConsoleHandler()
-    level, propagate = log.level, log.propagate
-    log.setLevel(logging.INFO)
-    log.propagate = False
-    log.addHandler(handler)
     try:
-        yield
+        with printing_log(logging.getLogger("tailslate_models"), logging.INFO):
+            yield
     except (ModelError, TailslateError) as error:
         first, *rest = str(error).splitlines()
         complain(first)
         for line in rest:
             say(line)
         raise typer.Exit(1) from None
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
-        log.propagate = propagate
 
 
-def current(name: str, settings: ModelSettings) -> "Model":
+def fetch_models(library: "ModelLibrary", names: Iterable[str]) -> list["Model"]:
     with progress_bar() as report:
-        return settings.library().fetch(name, report)
+        return [library.fetch(name, report) for name in dict.fromkeys(names)]
 
 
 def fetch_record(library: "ModelLibrary", name: str) -> "Record":

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
-from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models import command
-from tailslate_services.cli.models.command import Csv, Name, SampleCount, Videos, reporting
-from tailslate_services.cli.output.console import printable, say
+from tailslate_services.cli.models.command import Csv, Name, SampleCount, Videos
+from tailslate_services.cli.output.console import abort, printable, say
 from tailslate_services.settings.models import ModelSettings
 
 if TYPE_CHECKING:
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from tailslate_models.model import Criterion, Precision
     from tailslate_models.store.record import Record
 
-app = typer.Typer()
 
 _Compare = Annotated[
     list[str] | None,
@@ -26,8 +24,6 @@ _Compare = Annotated[
 ]
 
 
-@app.command()
-@with_settings
 def convert(
     name: Name,
     precision: Annotated[Literal["fp16", "int8"], typer.Option(show_default=False)],
@@ -45,39 +41,35 @@ def convert(
 ) -> None:
     """Convert a model to a lower precision. Given inputs, check it as well."""
     from tailslate.evaluation.samples import store_samples
-    from tailslate_models import ModelError
     from tailslate_models.precision import conversion
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
     from tailslate_models.triton.placement import PlacementChooser
 
     criteria, library = _parse_criteria(compare), settings.library()
-    with reporting():
-        if tensorrt and not find_gpu():
-            raise ModelError(
-                "there is no GPU here, and an engine runs only where it was built. "
-                "Leave out --tensorrt: each GPU replica builds its own"
-            )
-        record = command.fetch_record(library, name)
-        samples = None
-        if videos or csv or tensorrt or precision == "int8":
-            samples = store_samples(library, record, videos, csv, count)
-        record = conversion.convert(library, record, precision, samples, criteria, plain)
-        if not samples:
-            say(f"Converted. Before it can be served, run: tailslate models check {name}")
-            return
-        findings = conversion.check(library, record, precision, samples, {})
-        if not _print_check(record, precision, findings):
-            raise typer.Exit(1)
-        if tensorrt:
-            model = conversion.in_precision(library.ensure_record(name), precision)
-            cache = library.cache_dir
-            placement = PlacementChooser(cache, find_gpu()).engine(model, find_triton(cache))
-            say(f"It has passed as {placement} too. The engine is in {cache / 'engines'}.")
+    if tensorrt and not find_gpu():
+        abort(
+            "there is no GPU here, and an engine runs only where it was built. "
+            "Leave out --tensorrt: each GPU replica builds its own"
+        )
+    record = command.fetch_record(library, name)
+    samples = None
+    if videos or csv or tensorrt or precision == "int8":
+        samples = store_samples(library, record, videos, csv, count)
+    record = conversion.convert(library, record, precision, samples, criteria, plain)
+    if not samples:
+        say(f"Converted. Before it can be served, run: tailslate models check {name}")
+        return
+    findings = conversion.check(library, record, precision, samples, {})
+    if not _print_check(record, precision, findings):
+        raise typer.Exit(1)
+    if tensorrt:
+        model = conversion.in_precision(library.ensure_record(name), precision)
+        cache = library.cache_dir
+        placement = PlacementChooser(cache, find_gpu()).engine(model, find_triton(cache))
+        say(f"It has passed as {placement} too. The engine is in {cache / 'engines'}.")
 
 
-@app.command()
-@with_settings
 def check(
     name: Name,
     settings: ModelSettings,
@@ -91,27 +83,21 @@ def check(
 ) -> None:
     """Compare a model's conversions with its original. Exits with 1 if one fails."""
     from tailslate.evaluation.samples import store_samples
-    from tailslate_models import ModelError
     from tailslate_models.precision import conversion
 
     criteria, library = _parse_criteria(compare), settings.library()
-    with reporting():
-        record = command.fetch_record(library, name)
-        precisions: list[Precision] = (
-            [precision] if precision else list(record.current_conversions())
-        )
-        if not precisions:
-            raise ModelError(f"{name} has no conversion to check; run: tailslate models convert")
-        samples = store_samples(library, record, videos, csv, count)
-        passed = [
-            _print_check(record, each, conversion.check(library, record, each, samples, criteria))
-            for each in precisions
-        ]
+    record = command.fetch_record(library, name)
+    precisions: list[Precision] = [precision] if precision else list(record.current_conversions())
+    if not precisions:
+        abort(f"{name} has no conversion to check; run: tailslate models convert")
+    samples = store_samples(library, record, videos, csv, count)
+    passed = [
+        _print_check(record, each, conversion.check(library, record, each, samples, criteria))
+        for each in precisions
+    ]
     raise typer.Exit(0 if all(passed) else 1)
 
 
-@app.command()
-@with_settings
 def use(
     name: Name,
     precision: Annotated[Literal["fp32", "fp16", "int8"], typer.Option(show_default=False)],
@@ -121,9 +107,8 @@ def use(
     from tailslate_models.precision import conversion
 
     library = settings.library()
-    with reporting():
-        record = command.fetch_record(library, name)
-        command.print_new_version(conversion.use(library, record, precision))
+    record = command.fetch_record(library, name)
+    command.print_new_version(conversion.use(library, record, precision))
 
 
 def _print_check(record: "Record", precision: "Precision", findings: list["Finding"]) -> bool:

@@ -8,21 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from tailslate_services.cli.flags import with_settings
-from tailslate_services.cli.models.command import current, reporting
-from tailslate_services.cli.output.console import say
-from tailslate_services.settings.commands import PackageSettings, PublishSettings, ReplicaSettings
+from tailslate_services.cli.models.command import fetch_models
+from tailslate_services.cli.output.console import abort, say
+from tailslate_services.settings.commands import PackageSettings, ReplicaSettings
+from tailslate_services.settings.models import PublishSettings
 
 if TYPE_CHECKING:
     from tailslate_models.triton.server import TritonServer
 
-app = typer.Typer()
 
 _Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")]
 
 
-@app.command()
-@with_settings
 def pull(
     settings: PublishSettings,
     names: _Names = None,
@@ -36,38 +33,31 @@ def pull(
     from tailslate_models.triton.install import find_triton
     from tailslate_services.sources.remote_store import BucketStore
 
-    library, location = settings.models.library(), settings.publishing.published_models
-    with reporting():
-        pulled = []
-        if location:
-            pulled = remote.pull(BucketStore(location, settings.publishing.s3), library.store)
-        for name in dict.fromkeys(names or [*CATALOG, *pulled]):
-            print(current(name, settings.models).id.served_name)
-        if with_triton:
-            find_triton(library.cache_dir)
+    library, location = settings.models.library(), settings.published_models
+    pulled = []
+    if location:
+        pulled = remote.pull(BucketStore(location, settings.s3), library.store)
+    for model in fetch_models(library, names or [*CATALOG, *pulled]):
+        print(model.id.served_name)
+    if with_triton:
+        find_triton(library.cache_dir)
 
 
-@app.command()
-@with_settings
 def publish(settings: PublishSettings) -> None:
     """Upload this machine's new versions to where running replicas look for them."""
-    from tailslate_models import ModelError
     from tailslate_models.store import remote
     from tailslate_services.sources.remote_store import BucketStore
 
-    library, location = settings.models.library(), settings.publishing.published_models
-    with reporting():
-        if not location:
-            raise ModelError("say where to, with --published-models")
-        names = remote.publish(library.store, BucketStore(location, settings.publishing.s3))
-        for name in names:
-            print(current(name, settings.models).id.served_name)
+    library, location = settings.models.library(), settings.published_models
+    if not location:
+        abort("say where to, with --published-models")
+    names = remote.publish(library.store, BucketStore(location, settings.s3))
+    for model in fetch_models(library, names):
+        print(model.id.served_name)
     if not names:
         say("Everything is published already.")
 
 
-@app.command()
-@with_settings
 def serve(
     settings: ReplicaSettings,
     flags: Annotated[
@@ -84,8 +74,6 @@ def serve(
         run_triton(ReplicaService(settings, gpu, flags or ()))
 
 
-@app.command()
-@with_settings
 def package(
     settings: PackageSettings,
     output: Annotated[
@@ -107,14 +95,13 @@ def package(
     from tailslate_services.sources.remote_store import BucketStore
 
     library = settings.models.library()
-    with reporting():
-        destination = BucketStore(output, settings.s3) if "://" in output else Path(output)
-        models = [current(n, settings.models) for n in dict.fromkeys(names or library.names())]
-        build_engine = None
-        if tensorrt:
-            placer = PlacementChooser(library.cache_dir, find_gpu())
-            build_engine = partial(placer.engine, installation=find_triton(library.cache_dir))
-        environment = package(destination, models, target, build_engine)
+    destination = BucketStore(output, settings.s3) if "://" in output else Path(output)
+    models = fetch_models(library, names or library.names())
+    build_engine = None
+    if tensorrt:
+        placer = PlacementChooser(library.cache_dir, find_gpu())
+        build_engine = partial(placer.engine, installation=find_triton(library.cache_dir))
+    environment = package(destination, models, target, build_engine)
     say(f"Wrote {output}." + (" Give the container these variables:" if environment else ""))
     variables = [f"{name}={value}" for name, value in environment.items()]
     print(*(variables or [model.id.served_name for model in models]), sep="\n")
@@ -122,18 +109,16 @@ def package(
 
 @contextmanager
 def until_stopped() -> Iterator[None]:
-    """Like `reporting`, but SIGTERM and Ctrl-C end the command with success."""
+    """SIGTERM and Ctrl-C end the command with success."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with reporting(), suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt):
         yield
 
 
 def run_triton(server: "TritonServer") -> None:
     """Start the server, print its gRPC address, and wait for it to end."""
-    from tailslate_models import ModelError
-
     with server:
         say(f"Triton is ready: HTTP at {server.http_url}, metrics at {server.metrics_url}")
         print(server.address, flush=True)
         if status := server.wait():
-            raise ModelError(f"Triton stopped by itself, with status {status}")
+            abort(f"Triton stopped by itself, with status {status}")

@@ -6,14 +6,11 @@ from typing import Annotated
 
 import typer
 
-from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models import command
 from tailslate_services.cli.models.command import Csv, Name, SampleCount, Videos, parse_counts
-from tailslate_services.cli.output.console import say
+from tailslate_services.cli.output.console import abort, say
 from tailslate_services.cli.output.tables import print_table
 from tailslate_services.settings.models import ModelSettings
-
-app = typer.Typer()
 
 _COLUMNS = ("precision", "instances", "batch", "concurrency", "items/s", "p99 ms", "memory MB")
 
@@ -25,8 +22,6 @@ _Stability = Annotated[
 ]
 
 
-@app.command()
-@with_settings
 def bench(
     name: Name,
     settings: ModelSettings,
@@ -49,16 +44,13 @@ def bench(
 
     workload = Workload(batch, parse_counts(concurrency, "--concurrency"), requests, stability)
     library = settings.library()
-    with command.reporting():
-        record = command.fetch_record(library, name)
-        samples = store_samples(library, record, videos, csv, count)
-        results = bench(library, record.current, samples, workload, on)
+    record = command.fetch_record(library, name)
+    samples = store_samples(library, record, videos, csv, count)
+    results = bench(library, record.current, samples, workload, on)
     rows = [(n, *(f"{value:.1f}" for value in values)) for n, *values in map(astuple, results)]
     print_table(("concurrency", "items/s", "p50 ms", "p99 ms"), rows)
 
 
-@app.command()
-@with_settings
 def tune(
     name: Name,
     settings: ModelSettings,
@@ -91,7 +83,6 @@ def tune(
 ) -> None:
     """Find the fastest configuration within limits, with NVIDIA's Model Analyzer."""
     from tailslate.evaluation.samples import store_samples
-    from tailslate_models import ModelError
     from tailslate_models.tuning import choice, sweep
     from tailslate_models.tuning.bench import Workload
 
@@ -102,22 +93,21 @@ def tune(
     )
     constraints = choice.Constraints(max_p99_ms, min_throughput, max_memory_mb)
     library, report = settings.library(), report or Path(f"{name}-tuning")
-    with command.reporting():
-        record = command.fetch_record(library, name)
-        models = sweep.tunable(record)
-        samples = store_samples(library, record, videos, csv, count)
-        measured = sweep.sweep(library, models, samples, space, constraints, report, afresh)
+    record = command.fetch_record(library, name)
+    models = sweep.tunable(record)
+    samples = store_samples(library, record, videos, csv, count)
+    measured = sweep.sweep(library, models, samples, space, constraints, report, afresh)
 
-        top = choice.rank(measured, constraints)[:3]
-        default = choice.untuned(measured, constraints, record.original)
-        rows = [*enumerate(top, 1), *(("default", each) for each in default)]
-        print_table(("", *_COLUMNS), [(label, *astuple(each)) for label, each in rows])
-        say(f"The report, with its plots, is in {report / 'reports'}.")
-        if not top:
-            advice = "; ".join(
-                f"--{flag.replace('_', '-')} binds, the best being {value:g}"
-                for flag, value in choice.to_relax(measured, constraints).items()
-            )
-            raise ModelError(f"no configuration fits: {advice}")
-        if apply:
-            command.print_new_version(sweep.apply(library, models[top[0].precision], top[0]))
+    top = choice.rank(measured, constraints)[:3]
+    default = choice.untuned(measured, constraints, record.original)
+    rows = [*enumerate(top, 1), *(("default", each) for each in default)]
+    print_table(("", *_COLUMNS), [(label, *astuple(each)) for label, each in rows])
+    say(f"The report, with its plots, is in {report / 'reports'}.")
+    if not top:
+        advice = "; ".join(
+            f"--{flag.replace('_', '-')} binds, the best being {value:g}"
+            for flag, value in choice.to_relax(measured, constraints).items()
+        )
+        abort(f"no configuration fits: {advice}")
+    if apply:
+        command.print_new_version(sweep.apply(library, models[top[0].precision], top[0]))

@@ -5,36 +5,30 @@ from typing import Annotated
 
 import typer
 
-from tailslate_services.cli.flags import with_settings
 from tailslate_services.cli.models import command
-from tailslate_services.cli.models.command import Name, parse_counts, parse_numbers, reporting
+from tailslate_services.cli.models.command import Name, parse_counts, parse_numbers
 from tailslate_services.cli.output.console import say
 from tailslate_services.cli.output.tables import print_table
 from tailslate_services.settings.models import InferenceSettings, ModelSettings
 
-app = typer.Typer()
-
 _CHECK_RESULTS = {True: "passed", False: "failed", None: "not checked"}
 
 
-@app.command("list")
-@with_settings
 def list_models(settings: InferenceSettings) -> None:
     """Show the models and their versions. With --triton, show what each replica has ready."""
-    from tailslate_services.runtime.model_states import history
+    from tailslate_services.runtime.model_history import history
 
     library = settings.models.library()
     rows: list[tuple[object, ...]] = []
-    with reporting():
-        for name in library.names():
-            known = history(library.store, name)
-            for each in known.versions:
-                state = "current" * (each is known.versions[-1])
-                rows.append((name, each.version, each.precision, state, each.note))
-            rows += [
-                (name, "-", each.precision, _CHECK_RESULTS[each.passed], "conversion")
-                for each in known.conversions
-            ]
+    for name in library.names():
+        known = history(library.store, name)
+        for each in known.versions:
+            state = "current" * (each is known.versions[-1])
+            rows.append((name, each.version, each.precision, state, each.note))
+        rows += [
+            (name, "-", each.precision, _CHECK_RESULTS[each.passed], "conversion")
+            for each in known.conversions
+        ]
     print_table(("model", "version", "precision", "state", "note"), rows)
     if settings.triton:
         import asyncio
@@ -47,23 +41,21 @@ async def _readiness(settings: InferenceSettings) -> list[tuple[object, ...]]:
     from contextlib import aclosing
 
     from tailslate_connector import ConnectorError
-    from tailslate_services.runtime.model_states import ReplicaWatch
+    from tailslate_services.runtime.replicas import ServedModels
 
     try:
-        watch = ReplicaWatch(settings.triton, settings.tls)
+        served = ServedModels(settings)
     except (ConnectorError, ValueError) as error:
         raise typer.BadParameter(str(error), param_hint="--triton") from None
     rows: list[tuple[object, ...]] = []
-    async with aclosing(watch):
-        for each in await watch.states():
+    async with aclosing(served):
+        for each in await served.replicas():
             if each.problem or not each.models:
                 rows.append((each.replica, "-", "-", each.problem or "no models"))
             rows += [(each.replica, one.name, one.version, one.state) for one in each.models]
     return rows
 
 
-@app.command()
-@with_settings
 def add(
     settings: ModelSettings,
     name: Name,
@@ -103,8 +95,7 @@ def add(
         image=image,
         shapes={tensor: parse_counts(axes, "--shape") for tensor, _, axes in pairs},
     )
-    with reporting():
-        model = adding.add(settings.library(), name, file, preprocessing, max_batch_size)
+    model = adding.add(settings.library(), name, file, preprocessing, max_batch_size)
     for spec in model.inputs:
         say(f"input   {spec}")
     for spec in model.outputs:
@@ -112,8 +103,6 @@ def add(
     command.print_new_version(model)
 
 
-@app.command()
-@with_settings
 def rollback(
     settings: ModelSettings,
     name: Name,
@@ -122,5 +111,4 @@ def rollback(
     ] = None,
 ) -> None:
     """Go back to an earlier version, by making it the next one."""
-    with reporting():
-        command.print_new_version(settings.library().store.roll_back(name, to))
+    command.print_new_version(settings.library().store.roll_back(name, to))

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
 import typer
 from rich.console import Console
@@ -31,6 +32,11 @@ def complain(message: str) -> None:
     say(f"error: {message}", "red")
 
 
+def abort(message: str, status: int = 1) -> NoReturn:
+    complain(message)
+    raise typer.Exit(status)
+
+
 def show_warnings(name: str, warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(f"warning: {name}: {warning}", "yellow")
@@ -42,13 +48,27 @@ def exit_on(*errors: type[Exception], status: int = 1) -> Iterator[None]:
     try:
         yield
     except errors as error:
-        complain(str(error))
-        raise typer.Exit(status) from None
+        abort(str(error), status)
 
 
-class _WarningPrinter(logging.Handler):
+class _LogPrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage(), "yellow")
+        say(record.getMessage(), "yellow" if record.levelno >= logging.WARNING else None)
+
+
+@contextmanager
+def printing_log(log: logging.Logger, level: int) -> Iterator[None]:
+    """Print the log's records of this level and above, and keep them from its parent's handlers."""
+    printer, before = _LogPrinter(level), (log.level, log.propagate)
+    log.setLevel(min(level, log.getEffectiveLevel()))
+    log.propagate = False
+    log.addHandler(printer)
+    try:
+        yield
+    finally:
+        log.removeHandler(printer)
+        log.setLevel(before[0])
+        log.propagate = before[1]
 
 
 @contextmanager
@@ -73,10 +93,5 @@ def progress_bar(prefix: str = "") -> Iterator[ShowProgress]:
         label = printable(prefix + step)
         bar.update(task, description=label, completed=done, total=total, visible=True)
 
-    printer = _WarningPrinter(logging.WARNING)
-    logging.getLogger().addHandler(printer)
-    try:
-        with bar:
-            yield show
-    finally:
-        logging.getLogger().removeHandler(printer)
+    with printing_log(logging.getLogger(), logging.WARNING), bar:
+        yield show

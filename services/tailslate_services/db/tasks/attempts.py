@@ -119,10 +119,7 @@ def recover(db: Database) -> int:
     ids += db.queue.ended()
     if not ids:
         return 0
-    with db.read() as session:
-        orphans = session.scalars(
-            select(TaskRow.attempt_id).where(TaskRow.attempt_id.in_(ids))
-        ).all()
+    orphans = db.all(select(TaskRow.attempt_id).where(TaskRow.attempt_id.in_(ids)))
     for attempt_id in filter(None, orphans):
         with suppress(StaleAttemptError), _locked_task(db, attempt_id) as (job, task):
             task.workers_lost += 1
@@ -147,8 +144,7 @@ def _locked_task(db: Database, attempt_id: str) -> Iterator[tuple[LockedJob, Tas
 
 
 def _job_id(db: Database, attempt_id: str) -> str | None:
-    with db.read() as session:
-        return session.scalar(select(TaskRow.job_id).where(TaskRow.attempt_id == attempt_id))
+    return db.first(select(TaskRow.job_id).where(TaskRow.attempt_id == attempt_id))
 
 
 def _outputs(session: Session, job_id: str, kind: str) -> list[str]:

@@ -26,14 +26,13 @@ class TaskGroup:
     kind: TaskKind
     needs_model: bool
     tasks: int
-    video_s: float
     oldest: datetime
 
 
 def backlog(db: Database) -> list[TaskGroup]:
     orphaned = (TaskRow.state == "running") & TaskRow.worker.not_in(workers.alive(db))
     keys = (case((orphaned, "orphaned"), else_=TaskRow.state), TaskRow.kind, NEEDS_MODEL)
-    totals = (func.count(), func.sum(TaskRow.video_s), func.min(TaskRow.created_at))
+    totals = (func.count(), func.min(TaskRow.created_at))
     query = (
         select(*keys, *totals)
         .join_from(TaskRow, JobRow)
@@ -43,12 +42,5 @@ def backlog(db: Database) -> list[TaskGroup]:
         return [TaskGroup(*row) for row in session.execute(query.group_by(*keys))]
 
 
-def finished_tasks(db: Database, since: datetime) -> list[TaskRow]:
-    query = select(TaskRow).where(TaskRow.state == "done", TaskRow.finished_at > since)
-    with db.read() as session:
-        return list(session.scalars(query))
-
-
 def waiting_jobs(db: Database) -> int:
-    with db.read() as session:
-        return session.scalars(select(func.count()).where(JobRow.wait_deadline.is_not(None))).one()
+    return db.first(select(func.count()).where(JobRow.wait_deadline.is_not(None))) or 0

@@ -19,6 +19,7 @@ Json = dict[str, Any]
 
 # Well below the lease's default 45 s, so that a request ends while its sender is still the leader.
 TIMEOUT_S = 10.0
+_OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 
 
 class RefusedError(DriverError):
@@ -36,8 +37,10 @@ def quantity(text: str) -> float:
 class KubernetesApi:
     """Reaches the cluster that `kubeconfig` names or, without one, the cluster that we run in."""
 
-    def __init__(self, namespace: str, kubeconfig: Path | None = None) -> None:
-        self.namespace = namespace
+    def __init__(self, namespace: str | None, kubeconfig: Path | None = None) -> None:
+        if not (namespace or kubeconfig) and _OWN_NAMESPACE.exists():
+            namespace = _OWN_NAMESPACE.read_text().strip()
+        self.namespace = namespace or "default"
         settings = client.Configuration(retries=0)
         try:
             if kubeconfig:

@@ -7,7 +7,6 @@ import threading
 from contextlib import ExitStack
 from functools import partial
 from math import ceil
-from pathlib import Path
 
 import structlog
 
@@ -23,11 +22,9 @@ from tailslate_services.schemas.limits import Limits
 from tailslate_services.schemas.policy import Policy, PoolName, TritonPolicy, WorkerPolicy
 from tailslate_services.schemas.resources import ResourceBounds
 from tailslate_services.settings.commands import ScalerSettings
-from tailslate_services.settings.scaling import KubernetesSettings
 
 log = structlog.get_logger()
 
-_OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 # The leader renews its lease at every turn, so the lease survives one or two late turns.
 _LEASE_INTERVALS = 3
 
@@ -42,7 +39,7 @@ def run(settings: ScalerSettings) -> None:
     # The prefix keeps a name that the user chose apart from the platform's other leases.
     lease, identity = f"scaler/{cluster.lease}", f"{socket.gethostname()}-{secrets.token_hex(4)}"
     with ExitStack() as stack:
-        api = stack.enter_context(KubernetesApi(_namespace(cluster), cluster.kubeconfig))
+        api = stack.enter_context(KubernetesApi(cluster.namespace, cluster.kubeconfig))
         db = stack.enter_context(
             open_database(settings.database.url, migrate_first=settings.migrate)
         )
@@ -70,13 +67,6 @@ def run(settings: ScalerSettings) -> None:
             signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
         log.info("scaler started", identity=identity, namespace=api.namespace)
         scaler.run(stop)
-
-
-def _namespace(settings: KubernetesSettings) -> str:
-    if settings.namespace:
-        return settings.namespace
-    in_cluster = not settings.kubeconfig and _OWN_NAMESPACE.exists()
-    return _OWN_NAMESPACE.read_text().strip() if in_cluster else "default"
 
 
 def _limits(settings: ScalerSettings) -> Limits:
