@@ -278,8 +278,8 @@ def test_a_tuned_throughput_sizes_triton_before_any_task_has_finished(
     db, driver, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("TAILSLATE_MODEL_STORE", str(tmp_path / "store"))
-    store = ModelStore()
-    store.append(toy_model(tmp_path).with_paths(store.keep), "tuned", items_per_s=3)
+    store = ModelStore(tmp_path / "store")
+    store.append(toy_model(tmp_path).with_paths(store.copy_in), "tuned", items_per_s=3)
     probed(db, 90)
     scaler(db, driver, estimate=starting_estimate(ModelLibrary())).turn()
     assert sizes(driver) == [4, 4]

@@ -29,7 +29,7 @@ def test_a_burst_grows_the_pools_idleness_shrinks_them_and_no_job_is_lost(tmp_pa
         Rig(tmp_path / "rig"),
         ModelStore(tmp_path / "m"),
     )
-    store.append(toy_model(tmp_path).with_paths(store.keep), "added")
+    store.append(toy_model(tmp_path).with_paths(store.copy_in), "added")
     limits = {"min_workers": 0, "max_workers": 2, "min_replicas": 0, "max_replicas": 2}
     with service("up", tmp_path, segment_s=2, model_store=store.root, **limits, **PRICES) as up:
         client = up.client
