@@ -3,6 +3,7 @@
 import hashlib
 import subprocess
 import sys
+import zipfile
 from itertools import groupby
 
 import cv2
@@ -11,8 +12,9 @@ import onnx
 import onnxruntime
 import pytest
 
-from tailslate_models import CATALOG, ModelError, ModelId, fetch
+from tailslate_models import CATALOG, ModelError, ModelId, default_cache_dir, fetch
 from tailslate_models.siglip import embed_texts
+from tests.voices import vowels
 
 # Every 64th component of the unit vectors that transformers 5.27 computes in float32.
 IMAGE_EMBEDDING = [
@@ -75,6 +77,21 @@ def test_a_line_is_read_with_its_spaces(width):
     texts = ["".join(chr(code) for code, _ in groupby(row) if code) for row in characters]
     assert [text.strip() for text in texts] == ["Directed by Slow River", ""]
     assert confidence[0].mean() > 230
+
+
+def test_voice_activity_answers_as_its_makers_graph_does():
+    rebuilt = onnxruntime.InferenceSession(fetch("voice_activity").path)
+    (source,) = CATALOG["voice_activity"].sources
+    with zipfile.ZipFile(default_cache_dir() / "models" / f"{source.requirement}.whl") as wheel:
+        original = onnxruntime.InferenceSession(wheel.read(source.member))
+    windows = np.stack([vowels(seed, 64_000) for seed in range(3)]).reshape(3, -1, 512)
+    (answers,) = rebuilt.run(None, {"samples": windows})
+    assert np.ptp(answers) > 200
+    state = np.zeros((1, 1, 128), np.float32)
+    for steps, answer in zip(windows / np.float32(2**15), answers, strict=True):
+        context = np.pad(steps[:-1, -64:], ((1, 0), (0, 0)))
+        inputs = {"input": np.hstack([context, steps]), "h": state, "c": state}
+        np.testing.assert_allclose(answer, 255 * original.run(None, inputs)[0], atol=0.51)
 
 
 @pytest.mark.parametrize("name", CATALOG)

@@ -47,7 +47,11 @@ def test_without_tensorrt_a_model_is_served_as_onnx_and_the_log_says_why(
 @needs_image
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize(
-    ("name", "precision"), [*((name, "fp16") for name in CATALOG), ("visual_recognition", "int8")]
+    ("name", "precision"),
+    [
+        *((name, "fp16") for name, entry in CATALOG.items() if entry.inputs[0].is_image),
+        ("visual_recognition", "int8"),
+    ],
 )
 def test_an_engine_builds_passes_and_is_served(name, precision, sample):
     models("convert", name, "--precision", precision, "--tensorrt", "--video", sample)

@@ -79,10 +79,10 @@ def test_the_real_models_answer_as_they_do_in_process():
     models = [fetch(name) for name in CATALOG]
     with replica(models) as triton:
         for model in models:
-            pixels = synthetic_samples(model.inputs, 2).tensors["pixels"]
+            ((name, batch),) = synthetic_samples(model.inputs, 2).tensors.items()
             session = onnxruntime.InferenceSession(model.path)
-            alone = [session.run(None, {"pixels": frame[None]})[0][0] for frame in pixels]
-            np.testing.assert_allclose(infer(triton, model, pixels), alone, rtol=0, atol=1e-6)
+            alone = [session.run(None, {name: item[None]})[0][0] for item in batch]
+            np.testing.assert_allclose(infer(triton, model, batch), alone, rtol=0, atol=1e-6)
 
 
 def test_concurrent_requests_run_together_and_get_their_own_rows(triton, toy):

@@ -60,6 +60,12 @@ def _vision_tower(weights: Path) -> "Graph":
     return siglip_graphs.vision_tower(weights, SIGLIP_VISION.ranges)
 
 
+def _voice_activity(export: Path) -> "Graph":
+    from tailslate_models.builtin import silero
+
+    return silero.voice_activity(export)
+
+
 _ENTRIES = (
     CatalogEntry(
         name="text_detection",
@@ -149,6 +155,32 @@ _ENTRIES = (
         inputs=(TensorSpec("pixels", "uint8", (224, 224, 3)),),
         outputs=(TensorSpec("embedding", "float32", (768,), criterion=Criterion("cosine")),),
         max_batch_size=8,
+    ),
+    CatalogEntry(
+        name="voice_activity",
+        version=1,
+        description="Silero VAD: when someone is talking",
+        license="MIT",
+        sources=(
+            WheelFile(
+                requirement="silero-vad==6.3",
+                member="silero_vad/data/silero_vad_16k_sequence.onnx",
+                size=1_246_164,
+                sha256="b8918bcf4e9e13870dd43a6eda22ab4faaa0afcb22b9c7cd6bc85900d30cffca",
+            ),
+        ),
+        build=_voice_activity,
+        inputs=(
+            TensorSpec(
+                "samples",
+                "int16",
+                (-1, 512),
+                warmup_shape=(125, 512),  # 4 s.
+                shape_range=((1, 512), (2000, 512)),
+            ),
+        ),
+        outputs=(TensorSpec("speech", "uint8", (-1,), criterion=Criterion("error", 0.1)),),
+        max_batch_size=16,
     ),
 )
 

@@ -23,7 +23,7 @@ def detector(export: Path) -> Graph:
     x = graph.include(network.graph, x)
 
     x = graph.op("AveragePool", x, kernel_shape=[2, 2], strides=[2, 2])
-    _to_byte(graph, graph.op("Gather", x, graph.constant(0, np.int64), axis=1), "text_map")
+    graph.to_byte(graph.op("Gather", x, graph.constant(0, np.int64), axis=1), "text_map")
     return graph
 
 
@@ -42,7 +42,7 @@ def recognizer(export: Path) -> Graph:
         best = graph.op("ReduceMax", x, axes=[2], keepdims=0)
     else:
         best = graph.op("ReduceMax", x, graph.constant([2], np.int64), keepdims=0)
-    _to_byte(graph, best, "confidence")
+    graph.to_byte(best, "confidence")
     return graph
 
 
@@ -52,11 +52,6 @@ def _start_with_bgr_planes(network: onnx.ModelProto) -> tuple[Graph, str]:
     # TensorRT allows uint8 only in a network's inputs and outputs, so the cast comes first.
     x = graph.op("Transpose", graph.cast("pixels", np.float32), perm=[0, 3, 1, 2])
     return graph, graph.op("Gather", x, graph.constant([2, 1, 0], np.int64), axis=1)
-
-
-def _to_byte(graph: Graph, probability: str, name: str) -> None:
-    x = graph.op("Add", graph.op("Mul", probability, graph.constant(255)), graph.constant(0.5))
-    graph.cast(x, np.uint8, name=name)  # The cast truncates, so adding 0.5 makes it round.
 
 
 def _code_points(network: onnx.ModelProto, config: Path) -> list[int]:

@@ -49,6 +49,11 @@ class Graph:
     def cast(self, value: str, dtype: npt.DTypeLike, name: str | None = None) -> str:
         return self.op("Cast", value, name=name, to=_element_type(dtype))
 
+    def to_byte(self, probability: str, name: str) -> None:
+        """Add the output `name`: a probability times 255, as uint8."""
+        x = self.op("Add", self.op("Mul", probability, self.constant(255)), self.constant(0.5))
+        self.cast(x, np.uint8, name=name)  # The cast truncates, so adding 0.5 makes it round.
+
     def constant(self, value: npt.ArrayLike, dtype: npt.DTypeLike = np.float32) -> str:
         name = f"{self._prefix}constant_{len(self._tensors)}"
         self._tensors.append(numpy_helper.from_array(np.asarray(value, dtype), name))
