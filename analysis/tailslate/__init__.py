@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tailslate.contract import Batch, Look, Models, Pipeline, Pixels, Seen
+from tailslate.contract import Batch, Look, Models, Pipeline, Pixels, Seen, Sound
 from tailslate.errors import PipelineError, SourceError, TailslateError, VideoError
 from tailslate.markers import MarkerType
 from tailslate.result import Marker, Result
@@ -32,6 +32,7 @@ __all__ = [
     "Pixels",
     "Result",
     "Seen",
+    "Sound",
     "SourceError",
     "Span",
     "TailslateError",

@@ -1,17 +1,19 @@
 """The `Pipeline` base class, and the types that its methods take and return.
 
-A pipeline keeps no state. It says what to look at, observes batches of frames, and concludes
-from all its observations, so any segment can be scanned on any worker, in any order, or twice.
+A pipeline keeps no state. It says what to look at and listen to, observes batches of frames and of
+sound, and concludes from all its observations. So any segment can be scanned on any worker, in any
+order, or twice.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+from typing_extensions import TypeVar
 
 from tailslate.errors import PipelineError
 from tailslate.markers import MarkerType
@@ -22,6 +24,7 @@ Pixels = NDArray[np.uint8]
 """RGB, full range, the right way up: `[height, width, 3]`, or a stack of those."""
 
 Observation = TypeVar("Observation")
+Heard = TypeVar("Heard", default=Any)
 
 
 class Look(BaseModel, frozen=True, extra="forbid"):
@@ -65,12 +68,30 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Seen(Generic[Observation]):
+class Sound:
+    """Windows of sound, in order but perhaps not adjacent. Do not rely on which come together."""
+
+    rate: ClassVar[int] = 16_000
+    """Samples a second."""
+
+    video: Video
+    times: Sequence[int]
+    """Where each window starts: a multiple of `window`."""
+    window: int
+    """Each window's length in ticks."""
+    samples: NDArray[np.int16]
+    """Mono, `[windows, samples]`. They are zero where the track has no sound."""
+
+
+@dataclass(frozen=True)
+class Seen(Generic[Observation, Heard]):
     """A pipeline's looks and observations so far."""
 
     looks: Sequence[Look]
     frames: Mapping[int, Observation]
     """Observations by time, in order. If two rounds observe a frame, the later is kept."""
+    sounds: Mapping[int, Heard] = field(default_factory=dict)
+    """Observations of sound, by the time at which their window starts, in order."""
 
 
 class Models(Protocol):
@@ -80,22 +101,25 @@ class Models(Protocol):
         """A model's outputs by name. The first axis of each tensor is the batch."""
 
 
-class Pipeline(BaseModel, ABC, Generic[Observation]):
+class Pipeline(BaseModel, ABC, Generic[Observation, Heard]):
     """An analysis. Its fields are its options.
 
     Subclass `Pipeline[T]`, where `T` is its observation of one frame: any small type that
-    pydantic can turn into JSON and back.
+    pydantic can turn into JSON and back. One that listens subclasses `Pipeline[T, S]`, where `S`
+    is its observation of one window of sound.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     uses: ClassVar[tuple[str, ...]] = ()
-    """The names of the models that `observe` may call."""
+    """The names of the models that `observe` and `hear` may call."""
     marker_types: ClassVar[tuple[MarkerType, ...]] = ()
     """The types of the markers that `conclude` makes. A type that is left out gets defaults."""
+    sound_window_s: ClassVar[float] = 4
+    """The length of the windows that `hear` gets, from 0.1 to 60 s. Rounded up to whole ticks."""
 
     @abstractmethod
-    def look(self, video: Video, seen: Seen[Observation]) -> Iterable[Look]:
+    def look(self, video: Video, seen: Seen[Observation, Heard]) -> Iterable[Look]:
         """What to observe next. Called once a round, until it returns no new look."""
 
     @abstractmethod
@@ -103,9 +127,21 @@ class Pipeline(BaseModel, ABC, Generic[Observation]):
         """One observation for each frame, or `None` where there is nothing to keep."""
 
     @abstractmethod
-    def conclude(self, video: Video, seen: Seen[Observation]) -> Iterable[Marker]:
+    def conclude(self, video: Video, seen: Seen[Observation, Heard]) -> Iterable[Marker]:
         """The markers, made with `Marker.over`. Also called if `look` ran out of rounds."""
 
-    def curve(self, video: Video, seen: Seen[Observation]) -> Mapping[int, float]:
+    def curve(self, video: Video, seen: Seen[Observation, Heard]) -> Mapping[int, float]:
         """Optional scores from 0 to 1, by time. They are plotted to explain the markers."""
         return {}
+
+    def listen(self, video: Video, seen: Seen[Observation, Heard]) -> Iterable[Span]:
+        """Optional spans to hear. Called once a round, like `look`. No window is heard twice."""
+        return ()
+
+    async def hear(self, sound: Sound, models: Models) -> Iterable[Heard | None]:
+        """One observation for each window, or `None` where there is nothing to keep."""
+        raise PipelineError(f"{type(self).__name__} listens, so it needs a `hear` method")
+
+    def warnings(self, video: Video, seen: Seen[Observation, Heard]) -> Iterable[str]:
+        """Optional sentences for the result's warnings, such as a doubt that needs review."""
+        return ()

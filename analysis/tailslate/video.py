@@ -24,6 +24,13 @@ class Span(NamedTuple):
         return Span(max(self.start, other.start), min(self.end, other.end))
 
 
+class Chapter(NamedTuple):
+    """A chapter that the file itself lists. Its title may be empty."""
+
+    title: str
+    span: Span
+
+
 class Orientation(NamedTuple):
     """The steps that turn a stored picture into the displayed one, in the order they apply."""
 
@@ -50,6 +57,8 @@ class StreamInfo(BaseModel, frozen=True):
     """The times in the container's keyframe index, if it has one."""
     lag: int
     """The most ticks by which a keyframe is displayed later than its time in the index."""
+    sound_stream: int | None = None
+    """The sound track that a player would play, if there is one."""
 
 
 class Video(BaseModel, frozen=True):
@@ -68,6 +77,13 @@ class Video(BaseModel, frozen=True):
     """Whether the file ends before the duration that its header gives."""
     warnings: tuple[str, ...]
     track: StreamInfo
+    chapters: tuple[Chapter, ...] = ()
+    """The file's own chapters in order of time, clipped to `span`."""
+
+    @property
+    def has_sound(self) -> bool:
+        """Whether the file has a sound track. It may be silent, or impossible to decode."""
+        return self.track.sound_stream is not None
 
     def ticks(self, seconds: float | Fraction) -> int:
         """A length of time in ticks, rounded up so that a short one does not vanish."""

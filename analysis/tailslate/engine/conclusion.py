@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from tailslate.engine.planner import MAX_ROUNDS, out_of_rounds
 from tailslate.engine.registry import Pipelines
 from tailslate.engine.segments import Scan, seen_by
 from tailslate.result import ModelUsed, Result, Stats, VideoSummary, Work
@@ -32,6 +33,15 @@ def conclude(
     if damaged := [time for scan in scans for time in scan.damaged if time < intact_until]:
         first_s = video.seconds(max(0, min(damaged)))
         warnings.append(f"the video is damaged, first near {first_s:.1f} s; frames may be missing")
+    if unheard := [time for scan in scans if (time := scan.undecodable_sound) is not None]:
+        first_s = video.seconds(min(unheard))
+        warnings.append(f"the sound cannot be decoded, first near {first_s:.1f} s; it was left out")
+    warnings += [
+        f"{name} had not finished after {MAX_ROUNDS} rounds; its markers may be incomplete"
+        for name in out_of_rounds(video, pipelines, scans)
+    ]
+    for name, pipeline in pipelines.items():
+        warnings += pipeline.warnings(video, seen[name])
     work = sum((scan.work for scan in scans), probing)
     return Result(
         video=VideoSummary.of(video),

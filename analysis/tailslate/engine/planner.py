@@ -1,56 +1,127 @@
-"""Turns the pipelines' looks into segments. It keeps no state, so any process may plan."""
+"""Turns the pipelines' requests into segments. It keeps no state, so any process may plan."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, pairwise
+from typing import Any
 
-from tailslate.contract import Look
+from tailslate.contract import Look, Pipeline, Seen
 from tailslate.engine.registry import Pipelines
 from tailslate.engine.segments import Scan, Segment, seen_by
+from tailslate.errors import PipelineError
 from tailslate.video import Span, Video
 
 # Long enough that seeking and queueing cost little; short enough to retry and to share out.
 SEGMENT_S = 60.0
 
 # Stops a pipeline that never runs out of new looks. `credits` needs about 10 rounds on a film.
-MAX_ROUNDS = 40
+MAX_ROUNDS = 60
 
 # The size of later rounds is unknown, so progress is estimated as if this many frames remain.
 _ASSUMED_LATER_FRAMES = 100
+
+# For progress, a window of sound counts as this many frames.
+_FRAMES_PER_WINDOW = 1
+
+# Each window is decoded with a lead-in, which would dwarf a shorter one. Longer ones cost memory.
+_MIN_WINDOW_S, _MAX_WINDOW_S = 0.1, 60
 
 
 def plan(
     video: Video, pipelines: Pipelines, scans: Sequence[Scan], segment_s: float = SEGMENT_S
 ) -> list[Segment]:
-    """The next round's segments, given all earlier scans. Empty when no pipeline has a new look."""
-    round_ = max((scan.segment.round + 1 for scan in scans), default=0)
-    if round_ >= MAX_ROUNDS:
+    """The next round's segments, given all earlier scans. Empty when no pipeline wants more."""
+    return [] if _next_round(scans) >= MAX_ROUNDS else _wanted(video, pipelines, scans, segment_s)
+
+
+def out_of_rounds(video: Video, pipelines: Pipelines, scans: Sequence[Scan]) -> list[str]:
+    """The pipelines that still wanted more when the rounds ran out."""
+    if _next_round(scans) < MAX_ROUNDS:
         return []
-    wanted = {}
+    segments = _wanted(video, pipelines, scans, SEGMENT_S)
+    return [name for name in pipelines if any(name in each.pipelines for each in segments)]
+
+
+def _next_round(scans: Sequence[Scan]) -> int:
+    return max((scan.segment.round + 1 for scan in scans), default=0)
+
+
+def _wanted(
+    video: Video, pipelines: Pipelines, scans: Sequence[Scan], segment_s: float
+) -> list[Segment]:
+    looks, windows = {}, {}
     for name, pipeline in pipelines.items():
         seen = seen_by(name, pipeline, scans)
         made = set(seen.looks)
-        wanted[name] = [
+        looks[name] = [
             look for look in dict.fromkeys(pipeline.look(video, seen)) if look not in made
         ]
+        heard = {window for scan in scans for window in scan.segment.windows.get(name, ())}
+        windows[name] = sorted(_windows_asked(video, pipeline, seen) - heard)
 
-    context = max((look.context for looks in wanted.values() for look in looks), default=0)
-    parts = {span: _looks_within(span, wanted) for span in _divide(video, segment_s, context)}
-    frames = {span: _estimate_frames(video, span, looks) for span, looks in parts.items() if looks}
+    parts = {
+        span: (_looks_within(span, looks), windows_within(video, span, windows))
+        for span in divide(video, video.span, segment_s, chain(*looks.values()))
+    }
+    frames = {
+        span: _estimate_frames(video, span, seeing)
+        + _FRAMES_PER_WINDOW * sum(map(len, hearing.values()))
+        for span, (seeing, hearing) in parts.items()
+        if seeing or hearing
+    }
     progress_left = 1 - sum(scan.segment.share for scan in scans)
     per_frame = progress_left / (sum(frames.values()) + _ASSUMED_LATER_FRAMES)
+    round_ = _next_round(scans)
     return [
-        Segment(round=round_, span=span, looks=parts[span], share=count * per_frame)
-        for span, count in frames.items()
+        Segment(
+            round=round_, span=span, looks=seeing, windows=hearing, share=frames[span] * per_frame
+        )
+        for span, (seeing, hearing) in parts.items()
+        if span in frames
     ]
 
 
-def _divide(video: Video, segment_s: float, context: int) -> list[Span]:
-    """Cut the video so that a segment's decoding, context included, starts at a keyframe.
+def _windows_asked(video: Video, pipeline: Pipeline[Any], seen: Seen[Any]) -> set[Span]:
+    """The windows that overlap the spans which a pipeline listens to."""
+    if not _MIN_WINDOW_S <= pipeline.sound_window_s <= _MAX_WINDOW_S:
+        raise PipelineError(
+            f"{type(pipeline).__name__}.sound_window_s must be from {_MIN_WINDOW_S} to "
+            f"{_MAX_WINDOW_S}, not {pipeline.sound_window_s}"
+        )
+    if not video.has_sound:
+        return set()
+    length = video.ticks(pipeline.sound_window_s)
+    whole = Span(0, video.span.end)  # Sound may start before the picture.
+    return {
+        Span(start, start + length)
+        for span in map(whole.clip, pipeline.listen(video, seen))
+        if span.length
+        for start in range(span.start // length * length, span.end, length)
+    }
+
+
+def windows_within(
+    video: Video, span: Span, windows: Mapping[str, list[Span]]
+) -> dict[str, list[Span]]:
+    """Those of each pipeline's sorted windows that start in a span, or before the first span."""
+
+    def start(window: Span) -> int:
+        return max(window.start, video.span.start)
+
+    return {
+        name: inside
+        for name, own in windows.items()
+        if (inside := own[slice(*(bisect_left(own, edge, key=start) for edge in span))])
+    }
+
+
+def divide(video: Video, span: Span, segment_s: float, looks: Iterable[Look]) -> list[Span]:
+    """Cut a span so that a segment's decoding, context included, starts at a keyframe.
 
     This only saves decoding: the frames are the same wherever the cuts fall.
     """
-    track, (start, end) = video.track, video.span
+    track, (start, end) = video.track, span
+    context = max((look.context for look in looks), default=0)
     step = video.ticks(segment_s)
     cuts: Sequence[int] = range(start + step, end, step)
     if track.keyframes:

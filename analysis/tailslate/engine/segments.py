@@ -13,7 +13,7 @@ from tailslate.video import Span
 
 
 class Segment(BaseModel, frozen=True):
-    """A stretch of the video to scan in one round, for all pipelines that look into it."""
+    """A stretch of the video to scan in one round, for all pipelines that look or listen there."""
 
     round: int
     span: Span
@@ -21,6 +21,12 @@ class Segment(BaseModel, frozen=True):
     """Each pipeline's looks, unclipped. Only their frames within `span` are scanned."""
     share: float
     """The fraction of the job's progress that it stands for. All shares add up to less than 1."""
+    windows: dict[str, list[Span]] = {}
+    """Each pipeline's windows of sound. A window belongs to the segment in which it starts."""
+
+    @property
+    def pipelines(self) -> list[str]:
+        return list(self.looks | self.windows)
 
 
 class Scan(BaseModel, frozen=True):
@@ -32,27 +38,35 @@ class Scan(BaseModel, frozen=True):
     damaged: list[int]
     """The first few times at which the decoder met damage."""
     work: Work
+    sounds: dict[str, list[tuple[int, JsonValue]]] = {}
+    """Each pipeline's observations of sound, as pairs of a window's start and a value."""
+    undecodable_sound: int | None = None
+    """The start of the first window whose sound could not be decoded."""
 
 
 def seen_by(name: str, pipeline: Pipeline[Any], scans: Iterable[Scan]) -> Seen[Any]:
     """What one pipeline has seen in these scans, whatever their order."""
-    adapter = observation_adapter(type(pipeline))
+    adapter, sound_adapter = observation_adapters(type(pipeline))
     looks: dict[Look, None] = {}
     frames: dict[int, JsonValue] = {}
+    sounds: dict[int, JsonValue] = {}
     for scan in sorted(scans, key=lambda scan: (scan.segment.round, scan.segment.span)):
         looks |= dict.fromkeys(scan.segment.looks.get(name, ()))
         frames.update(scan.observations.get(name, ()))
+        sounds.update(scan.sounds.get(name, ()))
     return Seen(
         looks=sorted(looks, key=lambda look: (look.span, repr(look))),
         frames={time: adapter.validate_python(frames[time]) for time in sorted(frames)},
+        sounds={time: sound_adapter.validate_python(sounds[time]) for time in sorted(sounds)},
     )
 
 
 @cache
-def observation_adapter(kind: type[Pipeline[Any]]) -> TypeAdapter[Any]:
-    """Converts the `T` of a `Pipeline[T]` to and from JSON values."""
+def observation_adapters(kind: type[Pipeline[Any]]) -> tuple[TypeAdapter[Any], TypeAdapter[Any]]:
+    """These convert the `T` and the `S` of a `Pipeline[T, S]` to and from JSON values."""
     for base in kind.__mro__:
         generic = getattr(base, "__pydantic_generic_metadata__", {})
         if generic.get("origin") is Pipeline:
-            return TypeAdapter(generic["args"][0])
+            of_frames, of_sound = generic["args"]
+            return TypeAdapter(of_frames), TypeAdapter(of_sound)
     raise PipelineError(f"{kind.__name__} must say what it observes, as in Pipeline[float]")

@@ -1,6 +1,7 @@
 """A `Source` as the file object that FFmpeg reads."""
 
 import os
+from bisect import bisect_right, insort
 from time import perf_counter
 
 from tailslate.media.source import Source
@@ -10,12 +11,48 @@ from tailslate.media.source import Source
 _MIN_READ_AHEAD_BYTES = 64 * 1024
 _MAX_READ_AHEAD_BYTES = 4 * 1024 * 1024
 
+# The most that cursors keep for each other: a minute of video at 8 Mbit/s.
+SHARED_BYTES = 64 * 1024 * 1024
+
+
+class SharedBytes:
+    """What a video's cursors have lately read, so that its picture and sound are read only once."""
+
+    def __init__(self) -> None:
+        self.keeping = True
+        self._chunks: dict[int, bytes] = {}  # By offset, oldest first. None overlaps another.
+        self._offsets: list[int] = []
+        self._size = 0
+
+    def holding(self, position: int) -> tuple[int, bytes] | None:
+        """The offset and bytes of the chunk that has a position."""
+        if index := bisect_right(self._offsets, position):
+            offset = self._offsets[index - 1]
+            if position < offset + len(self._chunks[offset]):
+                return offset, self._chunks[offset]
+        return None
+
+    def missing(self, position: int, length: int) -> int:
+        """How much of a range comes before the next chunk."""
+        index = bisect_right(self._offsets, position)
+        return min([length, *(offset - position for offset in self._offsets[index : index + 1])])
+
+    def add(self, offset: int, chunk: bytes) -> None:
+        if self.keeping and chunk:
+            self._chunks[offset] = chunk
+            insort(self._offsets, offset)
+            self._size += len(chunk)
+        while self._size > SHARED_BYTES:
+            oldest = next(iter(self._chunks))
+            self._size -= len(self._chunks.pop(oldest))
+            self._offsets.remove(oldest)
+
 
 class Cursor:
     """It has no file name, so FFmpeg detects the format by content, whatever the extension."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, shared: SharedBytes | None = None) -> None:
+        self._source, self._shared = source, shared
         self._position = 0
         self._buffer = b""
         self._buffer_start = 0
@@ -48,7 +85,14 @@ class Cursor:
         ahead = (self._position - self._sequential_from) // 4
         ahead = min(max(_MIN_READ_AHEAD_BYTES, ahead), _MAX_READ_AHEAD_BYTES)
         length = min(max(length, ahead), self._source.size - self._position)
+        if self._shared:
+            if held := self._shared.holding(self._position):
+                self._buffer_start, self._buffer = held
+                return
+            length = self._shared.missing(self._position, length)
         began = perf_counter()
         self._buffer, self._buffer_start = self._source.read(self._position, length), self._position
         self.read_s += perf_counter() - began
         self.bytes_read += len(self._buffer)
+        if self._shared:
+            self._shared.add(self._position, self._buffer)

@@ -1,13 +1,13 @@
-"""The packets of a container's video stream."""
+"""The packets of a container's video stream and, on request, of its sound."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import av
 from av.container import InputContainer
-from av.stream import Discard, Disposition
+from av.stream import Discard, Disposition, Stream
 
 from tailslate.errors import VideoError
 from tailslate.media.cursor import Cursor
@@ -42,15 +42,24 @@ class Demuxer:
 
     def packets(self) -> Iterator[Packet]:
         """The packets from the current position. Damage is counted in `errors` and passed over."""
+        return self.packets_with()
+
+    def packets_with(self, *sound: av.AudioStream) -> Iterator["av.Packet[Any]"]:
+        """Like `packets`, with those of a sound track among them."""
         failures = 0
         skips_silently = self.container.format.name.startswith(_SILENTLY_SKIPPING_FORMATS)
         gaps = _GapDetector() if skips_silently else None
         while failures < _MAX_ERRORS_IN_A_ROW:
             try:
-                for packet in self.container.demux(self.stream):
+                packets: Iterator[av.Packet[Any]] = self.container.demux(self.stream, *sound)
+                for packet in packets:
                     if not packet.size:
                         continue
                     failures, self._at_start = 0, False
+                    if packet.stream_index != self.stream.index:
+                        if not self.restamp or self._restamp_sound(packet):
+                            yield packet
+                        continue
                     self._to_drop -= self._to_drop > 0 and packet.pos is not None
                     if self._to_drop:
                         continue
@@ -63,13 +72,13 @@ class Demuxer:
                 failures += 1
                 self.errors += 1
 
-    def seek(self, timestamp: int) -> None:
+    def seek(self, timestamp: int, stream: Stream | None = None) -> None:
         """Move to about the last keyframe before a timestamp. Callers check where they landed."""
         if not self.restamp:
             self._at_start = False
             self._to_drop = _UNRELIABLE_PACKETS if self.container.format.name == "mpeg" else 0
             with suppress(av.FFmpegError):
-                self.container.seek(timestamp, stream=self.stream)
+                self.container.seek(timestamp, stream=stream or self.stream)
         elif self._next_dts is not None and self._next_dts > timestamp:
             self.rewind()
 
@@ -104,7 +113,7 @@ class Demuxer:
         self.index_size_at_open = len(self.stream.index_entries)
         self._at_start = True
         self._next_dts: int | None = None
-        self._shift = 0
+        self._shift = self._earlier_shift = 0
         self._to_drop = 0
 
     def _restamp(self, packet: Packet) -> None:
@@ -114,13 +123,26 @@ class Demuxer:
             if self._next_dts is not None:
                 step_s = (packet.dts + self._shift - self._next_dts) * self.time_base
                 if not -Fraction(1, 4) < step_s < JUMP_S:
-                    self._shift = self._next_dts - packet.dts
+                    self._earlier_shift, self._shift = self._shift, self._next_dts - packet.dts
             packet.dts += self._shift
         if packet.pts is not None:
             packet.pts += self._shift
         usual = 1 / (self.stream.guessed_rate or Fraction(25)) / self.time_base
         packet.duration = packet.duration or round(usual)
         self._next_dts = packet.dts + packet.duration
+
+    def _restamp_sound(self, packet: "av.Packet[Any]") -> bool:
+        """Shift a packet of sound as the picture was shifted. False if it has no place near it."""
+        if packet.pts is None or not packet.time_base:
+            return False
+        if self._next_dts is None:
+            return True
+        scale = packet.time_base / self.time_base
+        ahead = packet.pts * scale - self._next_dts
+        # Sound from before a jump may be stored after the picture has jumped.
+        shift = min(self._shift, self._earlier_shift, key=lambda shift: abs(ahead + shift))
+        packet.pts += round(shift / scale)
+        return abs(ahead + shift) * self.time_base < JUMP_S
 
 
 class _GapDetector:

@@ -9,6 +9,7 @@ from itertools import chain, islice, pairwise
 from statistics import median_low
 
 import av
+from av.stream import Disposition
 
 from tailslate.errors import VideoError
 from tailslate.media.cursor import Cursor
@@ -22,7 +23,7 @@ from tailslate.media.extent import (
 )
 from tailslate.media.source import Source
 from tailslate.result import Work
-from tailslate.video import Orientation, Span, StreamInfo, Video
+from tailslate.video import Chapter, Orientation, Span, StreamInfo, Video
 
 # Enough packets to measure the frame rate despite reordering and rounded timestamps.
 _HEAD_PACKETS = 48
@@ -31,6 +32,9 @@ _MAX_PACKETS_TO_FIRST_FRAME = 3000
 # A header may round the duration up, or count a late subtitle. A file that falls shorter than this
 # is truncated.
 _MAX_SHORTFALL_S = 2
+
+# Every task of a job carries the chapters, so a file's list is cut to this size.
+_MAX_CHAPTERS, _MAX_TITLE_CHARACTERS = 1000, 200
 
 _FINGERPRINT_RANGES, _FINGERPRINT_RANGE_BYTES = 5, 32 * 1024
 
@@ -88,6 +92,8 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
     keyframes, lag = (tail.keyframes, tail.lag) if demuxer.restamp else index_of(demuxer, size)
     to_clock = first - start - zero
 
+    span = Span(first - zero, end + to_clock)
+
     warnings = []
     truncated = claimed is not None and (claimed - tail.any_end) * time_base > _MAX_SHORTFALL_S
     if claimed is not None and truncated:
@@ -102,7 +108,7 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
         height=width if orientation.transpose else height,
         frame_rate=rate,
         time_base=time_base,
-        span=Span(first - zero, end + to_clock),
+        span=span,
         truncated=truncated,
         warnings=tuple(warnings),
         track=StreamInfo(
@@ -114,8 +120,31 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
             orientation=orientation,
             keyframes=tuple(entry + to_clock for entry in keyframes),
             lag=lag,
+            sound_stream=_sound_stream(demuxer),
         ),
+        chapters=_chapters(demuxer, to_clock, span),
     )
+
+
+def _sound_stream(demuxer: Demuxer) -> int | None:
+    """The default sound track, else the first. One that can be decoded is preferred to either."""
+    best = max(
+        demuxer.container.streams.audio,
+        key=lambda each: (bool(each.codec_context), bool(each.disposition & Disposition.default)),
+        default=None,
+    )
+    return None if best is None else best.index
+
+
+def _chapters(demuxer: Demuxer, to_clock: int, whole: Span) -> tuple[Chapter, ...]:
+    found = []
+    for chapter in demuxer.container.chapters():
+        scale = (chapter["time_base"] or 0) / demuxer.time_base
+        start, end = (round(edge * scale) + to_clock for edge in (chapter["start"], chapter["end"]))
+        if (span := Span(start, end).clip(whole)).length:
+            title = chapter["metadata"].get("title", "")
+            found.append(Chapter(title[:_MAX_TITLE_CHARACTERS], span))
+    return tuple(sorted(found, key=lambda chapter: chapter.span)[:_MAX_CHAPTERS])
 
 
 def _first_frame(demuxer: Demuxer, head: Iterable[Packet]) -> av.VideoFrame:

@@ -1,4 +1,4 @@
-"""Random access to a video's frames, decoding as little as it can."""
+"""Random access to a video's frames and sound, decoding as little as it can."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
@@ -7,12 +7,15 @@ from itertools import chain, count, dropwhile, islice
 from typing import NamedTuple
 
 import av
+import numpy as np
+from numpy.typing import NDArray
 
-from tailslate.media.cursor import Cursor
+from tailslate.media.cursor import Cursor, SharedBytes
 from tailslate.media.demuxer import Demuxer, Packet, interlaced
+from tailslate.media.listener import Listener
 from tailslate.media.source import Source
 from tailslate.result import Work
-from tailslate.video import Video
+from tailslate.video import Span, Video
 
 # In these codecs nothing depends on a frame that is marked as no reference, so it can be skipped.
 _SKIPPABLE_CODECS = {"h264", "mpeg2video"}
@@ -35,8 +38,13 @@ class Reader(AbstractContextManager["Reader"]):
     def __init__(self, source: Source, video: Video) -> None:
         self.video = video
         self._track = video.track
-        self._cursor = Cursor(source)
+        self.size = source.size
+        self.shared = SharedBytes()
+        self._cursor, self._sound_cursor = Cursor(source, self.shared), Cursor(source, self.shared)
         self._demuxer = Demuxer(self._cursor, self._track.stream, self._track.restamp)
+        self.shared.keeping = False  # It has the header. A scan that needs more turns it on.
+        # The sound has its own position in the file, so that listening never interrupts decoding.
+        self._listener: Listener | None = None
         self._can_skip = self._track.clock == "pts" and video.codec in _SKIPPABLE_CODECS
         self._decode_ahead_ticks = video.ticks(_DECODE_AHEAD_S)
 
@@ -82,27 +90,37 @@ class Reader(AbstractContextManager["Reader"]):
                         return frame
         return None
 
+    def samples(self, window: Span) -> NDArray[np.int16] | None:
+        """A window of the video's sound, or None if it cannot be decoded."""
+        if self._listener is None:
+            self._listener = Listener(self._sound_cursor, self.video, lambda: self._interrupted)
+        return self._listener.samples(window)
+
     def interrupt(self) -> None:
         """Make a read in another thread give up. The reader is of no use afterwards."""
         self._interrupted = True
 
     def take_stats(self) -> tuple[Work, list[int]]:
         """The work done since the last call, and the first times at which it met damage."""
-        cursor = self._cursor
+        cursors = (self._cursor, self._sound_cursor)
+        read_s = sum(cursor.read_s for cursor in cursors)
         work = Work(
             frames_decoded=self._decoded,
-            bytes_read=cursor.bytes_read,
-            read_s=cursor.read_s,
-            decode_s=max(0, self.busy_s - cursor.read_s),
+            bytes_read=sum(cursor.bytes_read for cursor in cursors),
+            read_s=read_s,
+            decode_s=max(0, self.busy_s - read_s),
         )
         damaged, self._damaged = self._damaged, []
-        self._decoded = cursor.bytes_read = 0
-        self.busy_s = cursor.read_s = 0
+        self._decoded, self.busy_s = 0, 0
+        for cursor in cursors:
+            cursor.bytes_read, cursor.read_s = 0, 0
         return work, damaged
 
     def close(self) -> None:
         self._frames = self._current = None
         self._demuxer.close()
+        if self._listener:
+            self._listener.close()
 
     def __exit__(self, *exception: object) -> None:
         self.close()

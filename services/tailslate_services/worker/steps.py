@@ -98,7 +98,7 @@ class Steps:
             round=segment.round,
             start_s=round(video.seconds(segment.span.start), 3),
             end_s=round(video.seconds(segment.span.end), 3),
-            pipelines=list(segment.looks),
+            pipelines=segment.pipelines,
             share=segment.share,
             work=found.work,
         )
@@ -119,7 +119,7 @@ class Steps:
                 PlannedSegment(
                     segment=segment.model_dump_json(),
                     video_s=video.seconds(segment.span.length),
-                    uses_models=any(pipelines[name].uses for name in segment.looks),
+                    uses_models=any(pipelines[name].uses for name in segment.pipelines),
                 )
                 for segment in plan(video, pipelines, scans, self._settings.tasks.segment_s)
             ]

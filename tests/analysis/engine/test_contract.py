@@ -60,6 +60,17 @@ def test_markers_depend_on_neither_segments_nor_company(video, segment_s):
     assert [marker for marker in together if marker.pipeline == "mine"] == alone
 
 
+class Doubts(Brightest):
+    def look(self, video, seen):
+        yield Look(span=Span(0, 0), size=(8, 8))  # Never made, yet nothing is left to do.
+
+    def conclude(self, video, seen):
+        return []
+
+    def warnings(self, video, seen):
+        yield f"{len(seen.frames)} frames are too few"
+
+
 class Restless(Pipeline[int]):
     def look(self, video, seen):
         yield Look(span=Span(0, 1), size=(8, 8), purpose=str(len(seen.looks)))
@@ -72,8 +83,13 @@ class Restless(Pipeline[int]):
 
 
 def test_a_pipeline_that_never_settles_concludes_when_the_rounds_run_out(video):
-    (marker,) = tailslate.analyze(video, {"restless": Restless()}).markers
+    result = tailslate.analyze(video, {"restless": Restless(), "settled": Doubts()})
+    (marker,) = result.markers
     assert marker.attributes == {"rounds": MAX_ROUNDS}
+    assert result.warnings == [
+        "restless had not finished after 60 rounds; its markers may be incomplete",
+        "0 frames are too few",
+    ]
 
 
 class Detects(Pipeline[int]):

@@ -1,0 +1,1 @@
+"""Evidence from the sound track that several pipelines use."""
