@@ -30,6 +30,11 @@ _CARD_GAP_S = 12
 _MIN_CREDITS = 4
 # Credits that begin later than this share of the programme are closing ones.
 _OPENING_SHARE = 0.4
+# The story after opening credits lasts at least this share of their own length. Less than that is
+# a logo or a short extra scene after closing ones.
+_MIN_STORY_AFTER = 0.5
+# A frame with this many lines is a page of text and no story. Subtitles have up to two.
+_PAGE_LINES = 3
 
 
 class Part(NamedTuple):
@@ -63,7 +68,7 @@ def content(video: Video, parts: Iterable[Part]) -> Iterator[Span]:
 
 
 def opening_credits(video: Video, notes: Mapping[int, FrameNote], programme: Span) -> Span | None:
-    """The first run of cards with roles and names, if it is early in the programme."""
+    """The first run of cards with roles and names, if it is early and the story follows it."""
     cards = [
         (time, note.lines)
         for time, note in notes.items()
@@ -83,9 +88,22 @@ def opening_credits(video: Video, notes: Mapping[int, FrameNote], programme: Spa
         names = sum(kind == Wording.NAME for kind, _ in worded)
         if roles and roles + names >= _MIN_CREDITS:
             # The text appeared and vanished between two readings, so take the midpoints.
-            span = Span(run[0][0] - step // 2, run[-1][0] + step // 2)
-            return span.clip(programme)
+            span = Span(run[0][0] - step // 2, run[-1][0] + step // 2).clip(programme)
+            return span if _story_follows(video, notes, span, programme) else None
     return None
+
+
+def _story_follows(
+    video: Video, notes: Mapping[int, FrameNote], credits: Span, programme: Span
+) -> bool:
+    """Whether more story follows the credits than came before, and enough for them to open."""
+    after = Span(credits.end, programme.end)
+    pages = sum(
+        after.start <= time < after.end and len(note.lines) >= _PAGE_LINES
+        for time, note in notes.items()
+    )
+    story = after.length - pages * video.ticks(READ_EVERY_S)
+    return story > max(credits.start - programme.start, _MIN_STORY_AFTER * credits.length)
 
 
 def _pieces(
