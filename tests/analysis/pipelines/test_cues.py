@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tailslate import analyze
+from tests.analysis.hearing import film_with_sound
 from tests.analysis.pipelines.pictures import SIZE, bars, flat, lettered, spans
 from tests.analysis.steps import run
 from tests.films import encode, shot
@@ -56,6 +57,43 @@ def test_opening_credits_are_right_to_a_second(master):
 def test_the_cues_do_not_depend_on_the_segments(master):
     path, result = master
     assert run(path, "cues", 1).markers == result.markers
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [[], scene(2, 8), [lettered(flat(), "qua 17 zor", "vem 4 tul", "oss 92 kir")] * 30],
+    ids=["nothing", "a logo", "unknown wording"],
+)
+def test_early_cards_that_no_story_follows_are_not_opening_credits(tmp_path, ending):
+    cards = [lettered(flat(), *CARDS[n // 10]) for n in range(30)]
+    result = cues(tmp_path, [*scene(1, 6), *cards, *ending])
+    assert [marker.type for marker in result.markers] == ["content"]
+
+
+@pytest.fixture(scope="module")
+def pauses(tmp_path_factory):
+    """A tone, with no sound at 0-2.5 s and 5-6 s, -66 dB at 7.3-13 s, and -50 dB from 14 s."""
+    peaks = np.repeat([0, 9000, 0, 9000, 16, 9000, 100], [25, 25, 10, 13, 57, 10, 30]).repeat(1600)
+    samples = peaks * np.cos(np.arange(len(peaks)) / 2)
+    return film_with_sound(tmp_path_factory.mktemp("cues") / "pauses.mov", samples)
+
+
+@pytest.mark.parametrize(
+    ("options", "segment_s", "expected"),
+    [
+        ({}, 1000, [(0, 2.5), (7.3, 13)]),
+        ({}, 1.5, [(0, 2.5), (7.3, 13)]),
+        ({"shortest_silence_s": 0.5}, 1000, [(0, 2.5), (5, 6), (7.3, 13)]),
+        ({"silence_db": -45}, 1000, [(0, 2.5), (7.3, 13), (14, 17)]),
+    ],
+)
+def test_silence_is_marked_by_its_level_and_length(pauses, options, segment_s, expected):
+    result = run(pauses, {"cues": {"opening_s": 0.1, **options}}, segment_s)
+    assert spans(result, "silence") == expected
+
+
+def test_a_video_with_no_sound_track_has_no_silence(master):
+    assert spans(master[1], "silence") == []
 
 
 def test_a_title_card_and_subtitles_are_only_content(tmp_path):

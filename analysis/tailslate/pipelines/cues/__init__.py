@@ -1,13 +1,14 @@
-"""`cues`: black, colour bars, slates and opening credits, and the programme between them."""
+"""`cues`: black, silence, colour bars, slates, opening credits, and the programme itself."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from pydantic import Field
 
-from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
+from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Sound, Span, Video
 from tailslate.pipelines.cues.frames import CONTEXT, SIZE, FrameKind, FrameNote, observe_frames
 from tailslate.pipelines.cues.parts import content, opening_credits, split_into_parts
+from tailslate.pipelines.cues.silence import QuietRuns, quiet_runs, silences
 
 # Every frame of this many final seconds is observed, for the black and bars after a programme.
 _TAIL_S = 60
@@ -19,8 +20,8 @@ _MAX_KEYFRAME_GAP_S = 12
 _SECOND_PASS = "closer"  # The purpose of the looks that fill gaps between keyframes.
 
 
-class Cues(Pipeline[FrameNote]):
-    """Finds black, colour bars, slates, opening credits, and the content between them."""
+class Cues(Pipeline[FrameNote, QuietRuns]):
+    """Finds black, silence, colour bars, slates, opening credits, and the content between them."""
 
     uses = ("text_detection", "text_recognition")
     marker_types = (
@@ -29,6 +30,7 @@ class Cues(Pipeline[FrameNote]):
         MarkerType("color_bars", "Color bars", "#6fd0dd", "▒"),
         MarkerType("slate", "Slate", "#6fd0dd", "▪"),
         MarkerType("content", "Content", symbol=""),
+        MarkerType("silence", "Silence", "#8a7fb5", symbol=""),
     )
 
     opening_s: float = Field(300, gt=0, le=3600)
@@ -37,8 +39,12 @@ class Cues(Pipeline[FrameNote]):
     """Black for fewer seconds than this is not marked."""
     every_frame: bool = False
     """Decode the middle of the video too, to find black that falls between two keyframes."""
+    silence_db: float = Field(-60, ge=-90, le=0)
+    """Sound whose peaks stay at or below this level, in dB of full scale, is silence."""
+    shortest_silence_s: float = Field(2, ge=0.1, le=3600)
+    """Silence for fewer seconds than this is not marked."""
 
-    def look(self, video: Video, seen: Seen[FrameNote]) -> Iterator[Look]:
+    def look(self, video: Video, seen: Seen[FrameNote, QuietRuns]) -> Iterator[Look]:
         start, end = video.span
         head = Span(start, min(end, start + video.ticks(self.opening_s)))
         tail = Span(
@@ -60,7 +66,13 @@ class Cues(Pipeline[FrameNote]):
     async def observe(self, batch: Batch, models: Models) -> list[FrameNote | None]:
         return await observe_frames(batch, models)
 
-    def conclude(self, video: Video, seen: Seen[FrameNote]) -> Iterator[Marker]:
+    def listen(self, video: Video, seen: Seen[FrameNote, QuietRuns]) -> Iterator[Span]:
+        yield video.span
+
+    async def hear(self, sound: Sound, models: Models) -> Iterator[QuietRuns | None]:
+        return quiet_runs(sound, self.silence_db, self.shortest_silence_s)
+
+    def conclude(self, video: Video, seen: Seen[FrameNote, QuietRuns]) -> Iterator[Marker]:
         parts = split_into_parts(video, seen.frames)
         for type_, span in parts:
             # Allow half a frame, because timestamps may be rounded.
@@ -71,3 +83,5 @@ class Cues(Pipeline[FrameNote]):
             yield Marker.over(video, programme, "content")
             if credits := opening_credits(video, seen.frames, programme):
                 yield Marker.over(video, credits, "opening_credits")
+        for span in silences(video, seen.sounds, self.shortest_silence_s):
+            yield Marker.over(video, span, "silence")
