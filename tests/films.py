@@ -47,6 +47,16 @@ def encode(
     return path
 
 
+def growing(path, small, large):
+    """A transport stream whose frames change size after a second."""
+    parts = [
+        encode(path, shot(0, 24, size), times=range(start, start + 24)).read_bytes()
+        for start, size in [(24, small), (48, large)]
+    ]
+    path.write_bytes(b"".join(parts))
+    return path
+
+
 def shot(seed, frames, size=(160, 96)):
     """A slow pan over coloured blotches, which differ with the seed."""
     width, height = size

@@ -13,5 +13,9 @@ class VideoError(TailslateError):
     """The file holds no video that can be decoded. A retry would fail too."""
 
 
+class FrameTooLargeError(VideoError):
+    """A frame has more pixels than the caller allows."""
+
+
 class PipelineError(TailslateError):
     """A pipeline is unknown, was given bad options, or broke the contract."""

@@ -34,8 +34,8 @@ class DaliReader(Reader):
     resize_batch_size = 8
     """Frames wait at full size until they are resized: 100 MB of them at 4K."""
 
-    def __init__(self, source: Source, video: Video) -> None:
-        super().__init__(source, video)
+    def __init__(self, source: Source, video: Video, max_frame_pixels: int | None = None) -> None:
+        super().__init__(source, video, max_frame_pixels)
         self._gpu = backend.GetCUDADeviceCount() > 0
         self._resizer = cache(self._new_resizer)
         self._dali_decodes = _suits_dali(video, self._gpu) and not interlaced(self._demuxer.stream)

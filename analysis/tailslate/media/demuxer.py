@@ -9,7 +9,7 @@ import av
 from av.container import InputContainer
 from av.stream import Discard, Disposition, Stream
 
-from tailslate.errors import VideoError
+from tailslate.errors import FrameTooLargeError, VideoError
 from tailslate.media.cursor import Cursor
 
 Packet: TypeAlias = "av.Packet[av.VideoStream]"
@@ -167,6 +167,15 @@ class _GapDetector:
 
 def interlaced(stream: av.VideoStream) -> bool:
     return stream.codec_context.field_order > 1  # 0 is unknown, and 1 is progressive.
+
+
+def check_frame_size(frame: av.VideoFrame, max_pixels: int | None) -> None:
+    """Refuse a frame by its coded size, which may exceed the displayed one and change any time."""
+    if max_pixels is not None and frame.width * frame.height > max_pixels:
+        raise FrameTooLargeError(
+            f"the video has frames of {frame.width}x{frame.height}; "
+            f"the limit is {max_pixels:,} pixels"
+        )
 
 
 def _main_video_stream(container: InputContainer, index: int | None) -> av.VideoStream:

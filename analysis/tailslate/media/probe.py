@@ -13,7 +13,7 @@ from av.stream import Disposition
 
 from tailslate.errors import VideoError
 from tailslate.media.cursor import Cursor
-from tailslate.media.demuxer import Demuxer, Packet, interlaced
+from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlaced
 from tailslate.media.extent import (
     claimed_end,
     index_of,
@@ -46,21 +46,21 @@ _USUAL_RATES = [
 ]
 
 
-def probe(source: Source) -> tuple[Video, Work]:
+def probe(source: Source, max_frame_pixels: int | None = None) -> tuple[Video, Work]:
     """The video, and what probing it cost."""
     if not source.size:
         raise VideoError("the file is empty")
     cursor = Cursor(source)
     fingerprint = fingerprint_of(source)
     with closing(Demuxer(cursor)) as demuxer:
-        video = _examine(demuxer, source.size, fingerprint)
+        video = _examine(demuxer, source.size, fingerprint, max_frame_pixels)
     sampled = _FINGERPRINT_RANGES * min(_FINGERPRINT_RANGE_BYTES, source.size)
     return video, Work(
         frames_decoded=1, bytes_read=cursor.bytes_read + sampled, read_s=cursor.read_s
     )
 
 
-def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
+def _examine(demuxer: Demuxer, size: int, fingerprint: str, max_frame_pixels: int | None) -> Video:
     kind = demuxer.container.format.name
     raw = bool(demuxer.container.format.flags & _NO_TIMESTAMPS)
     by_dts = raw or kind in {"avi", "asf"}
@@ -71,6 +71,7 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str) -> Video:
     if len(head) == 1 and kind.endswith("_pipe"):
         raise VideoError("no video, only a still image")
     frame = _first_frame(demuxer, head)
+    check_frame_size(frame, max_frame_pixels)
     stream, time_base = demuxer.stream, demuxer.time_base
     stamps = [stamp for p in head if (stamp := p.dts if by_dts else p.pts) is not None]
     rate = _frame_rate(stream, sorted(set(stamps)), time_base)

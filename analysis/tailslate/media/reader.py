@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tailslate.media.cursor import Cursor, SharedBytes
-from tailslate.media.demuxer import Demuxer, Packet, interlaced
+from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlaced
 from tailslate.media.listener import Listener
 from tailslate.media.source import Source
 from tailslate.result import Work
@@ -35,8 +35,9 @@ class Frame(NamedTuple):
 class Reader(AbstractContextManager["Reader"]):
     """A given time always gives the same frame, whatever was read before. Not thread-safe."""
 
-    def __init__(self, source: Source, video: Video) -> None:
+    def __init__(self, source: Source, video: Video, max_frame_pixels: int | None = None) -> None:
         self.video = video
+        self._max_frame_pixels = max_frame_pixels
         self._track = video.track
         self.size = source.size
         self.shared = SharedBytes()
@@ -245,6 +246,7 @@ class Reader(AbstractContextManager["Reader"]):
                 continue
             self._decoded += len(pictures)
             for picture in pictures:
+                check_frame_size(picture, self._max_frame_pixels)
                 stamp = picture.pts if self._track.clock == "pts" else picture.dts
                 if stamp is not None:
                     time = stamp - self._track.origin

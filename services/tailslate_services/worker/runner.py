@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 
 import structlog
 
-from tailslate.errors import PipelineError, SourceError, VideoError
+from tailslate.errors import FrameTooLargeError, PipelineError, SourceError, VideoError
 from tailslate.media.source import SourceRefusedError
 from tailslate_connector import BadTensorError, ConnectorError, NoReplicaError, NoSuchModelError
 from tailslate_models import ModelError
@@ -70,6 +70,8 @@ def _outcome_of(error: Exception) -> Blocked | Failed:
     match error:
         case NoReplicaError() | NoSuchModelError():
             return Blocked(message)
+        case FrameTooLargeError():
+            return Failed("limit_exceeded", message, permanent=True)
         case VideoError():
             return Failed("bad_video", message, permanent=True)
         case SourceError() | StorageError():

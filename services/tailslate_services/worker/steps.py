@@ -73,7 +73,7 @@ class Steps:
         self._open.close()
 
     def _probe(self, task: Assignment, pipelines: Pipelines) -> Outcome:
-        video, work = probe(self._source(task))
+        video, work = probe(self._source(task), self._settings.tasks.max_frame_pixels)
         summary = VideoSummary.of(video)
         if message := _exceeded_limit(summary, self._settings.tasks):
             return Failed("limit_exceeded", message, permanent=True)
@@ -138,8 +138,9 @@ class Steps:
         source = self._source(task)
         if self._reader is None:
             check_fingerprint(source, video.fingerprint)
-            kind = reader_class(self._settings.tasks.preprocess)
-            self._reader = self._open.enter_context(kind(source, video))
+            tasks = self._settings.tasks
+            reader = reader_class(tasks.preprocess)(source, video, tasks.max_frame_pixels)
+            self._reader = self._open.enter_context(reader)
         return self._reader
 
 

@@ -21,6 +21,7 @@ from tailslate_services.db.tables import now
 from tailslate_services.schemas.corrections import Correction, Mark
 from tailslate_services.settings.loading import load
 from tailslate_services.settings.sources import SourceSettings
+from tests.films import growing
 from tests.servers import eventually
 from tests.servers.files import files
 from tests.services.processes import service
@@ -133,4 +134,16 @@ async def test_a_decoder_that_dies_or_hangs_costs_one_frame(clip, videos, troubl
             await asked
         decoder.timeout_s = usual_s
         assert (await decoder.still(video, 1, 64)).startswith(b"\xff\xd8")
+        decoder.stop()
+
+
+async def test_a_frame_over_the_size_limit_is_not_previewed(tmp_path):
+    path = growing(tmp_path / "grows.ts", (160, 96), (640, 480))
+    with FileSource(path) as source:
+        video = ProbedSource(str(path), VideoSummary.of(probe(source)[0]))
+    settings = load(SourceSettings, {"allow_folders": str(tmp_path)})
+    async with Decoders(settings, max_frame_pixels=20_000).borrow() as decoder:
+        assert (await decoder.still(video, 0.5, 64)).startswith(b"\xff\xd8")
+        with pytest.raises(VideoError, match="frames of 640x480; the limit is 20,000 pixels"):
+            await decoder.still(video, 1.5, 64)
         decoder.stop()

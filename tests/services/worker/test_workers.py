@@ -1,13 +1,14 @@
 """What becomes of a job when its video, its pipeline or its worker is in trouble."""
 
 import shutil
+from fractions import Fraction
 
 import psutil
 import pytest
 
 import tailslate
 from tailslate_services.client import ApiError
-from tests.films import film
+from tests.films import encode, film, growing, shot
 from tests.servers import eventually, free_port
 from tests.servers.files import files
 from tests.servers.triton import replica, toy_model
@@ -64,6 +65,22 @@ def test_a_video_that_is_bad_or_over_a_limit_fails_at_once(up, tmp_path):
         assert "attempt" not in job.error.message
         with pytest.raises(ApiError, match="its status is failed"):
             up.client.result(job.id)
+
+
+def test_the_frame_size_limit_applies_to_each_coded_frame(up, tmp_path):
+    def narrow(stream):
+        stream.codec_context.sample_aspect_ratio = Fraction(1, 64)
+
+    for video in [
+        encode(tmp_path / "narrow_pixels.mp4", shot(0, 5, (640, 480)), prepare=narrow),
+        growing(tmp_path / "grows.ts", (160, 96), (640, 480)),
+    ]:
+        error = up.client.wait(up.client.upload(video, pipelines=["shots"]).id).error
+        assert error, video.name
+        assert (error.code, error.message) == (
+            "limit_exceeded",
+            "the video has frames of 640x480; the limit is 250,000 pixels",
+        )
 
 
 def test_cancelling_stops_the_work_and_a_retry_needs_the_same_video(

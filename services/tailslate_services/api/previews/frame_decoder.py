@@ -17,13 +17,14 @@ def main(channel: Connection) -> None:
         settings: SourceSettings = channel.recv()
         readers: dict[tuple[str, str], Reader] = {}
         while True:
-            address, fingerprint, at_s, size = channel.recv()
+            address, fingerprint, max_pixels, at_s, size = channel.recv()
             try:
                 if (reader := readers.get((address, fingerprint))) is None:
                     readers.clear()
                     opened.close()
                     source = opened.enter_context(open_preview(address, fingerprint, settings))
-                    reader = opened.enter_context(Reader(source, probe(source)[0]))
+                    video, _ = probe(source, max_pixels)
+                    reader = opened.enter_context(Reader(source, video, max_pixels))
                     readers[address, fingerprint] = reader
                 channel.send(still(reader, at_s, size))
             except TailslateError as error:

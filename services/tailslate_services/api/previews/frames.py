@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from tailslate.errors import TailslateError, VideoError
 from tailslate_services.db.jobs import ProbedSource
 from tailslate_services.runtime.isolation import CrashedError, HungError, IsolatedProcess
+from tailslate_services.settings.platform import TaskSettings
 from tailslate_services.settings.sources import SourceSettings
 
 # With two, one slow video does not hold up the others. More would take too much of the API's CPU.
@@ -18,16 +19,19 @@ _TIMEOUT_S = 60.0
 # An idle decoder is stopped, to free its memory, its connections and any deleted file it has open.
 _IDLE_S = 120
 
+_MAX_FRAME_PIXELS = TaskSettings().max_frame_pixels
+
 
 class Decoder(IsolatedProcess):
     """One process, which starts when it is first needed."""
 
-    def __init__(self, settings: SourceSettings) -> None:
+    def __init__(self, settings: SourceSettings, max_frame_pixels: int) -> None:
         super().__init__("tailslate_services.api.previews.frame_decoder", settings)
+        self._max_frame_pixels = max_frame_pixels
         self.timeout_s = _TIMEOUT_S
 
     async def still(self, job: ProbedSource, at_s: float, size: int) -> bytes:
-        request = (job.source, job.video.fingerprint, at_s, size)
+        request = (job.source, job.video.fingerprint, self._max_frame_pixels, at_s, size)
         try:
             answer = await run_in_threadpool(self.ask, request, self.timeout_s)
         except HungError:
@@ -42,12 +46,12 @@ class Decoder(IsolatedProcess):
 class Decoders:
     """Lends out the decoders. Waiting for one occupies no thread, as other routes need those."""
 
-    def __init__(self, settings: SourceSettings) -> None:
+    def __init__(self, settings: SourceSettings, max_frame_pixels: int = _MAX_FRAME_PIXELS) -> None:
         # The last one used is lent first: it is running, and likely has the video open.
         self._free = asyncio.LifoQueue[Decoder]()
         self._idle_timers: dict[Decoder, asyncio.TimerHandle] = {}
         for _ in range(_DECODERS):
-            self._free.put_nowait(Decoder(settings))
+            self._free.put_nowait(Decoder(settings, max_frame_pixels))
 
     @asynccontextmanager
     async def borrow(self) -> AsyncIterator[Decoder]:
