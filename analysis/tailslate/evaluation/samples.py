@@ -9,16 +9,17 @@ import numpy as np
 
 from tailslate.contract import Batch, Look, Pixels
 from tailslate.errors import TailslateError
+from tailslate.evaluation.csv_samples import parse_csv
+from tailslate.evaluation.table import TableError, read_text
 from tailslate.lettering.lines import detection_size, to_boxes, to_strip
 from tailslate.media.batches import batches
 from tailslate.media.http import redact
 from tailslate.media.opening import open_source
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
-from tailslate.textfile import decode
 from tailslate_models import Model, ModelError, TensorSpec
 from tailslate_models.checking import runtime
-from tailslate_models.checking.samples import Samples, parse_csv
+from tailslate_models.checking.samples import Samples
 from tailslate_models.library import ModelLibrary
 from tailslate_models.store.record import Record
 
@@ -55,13 +56,9 @@ def store_samples(
 
 def read_csv(path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:
     try:
-        with path.open("rb") as file:
-            data = file.read(_CSV_BYTES_READ)
-    except OSError as error:
-        raise ModelError(f"cannot read {path}: {error}") from error
-    if len(data) == _CSV_BYTES_READ:
-        data = data.rpartition(b"\n")[0]  # The last line is incomplete.
-    return parse_csv(decode(data), path, inputs, count)
+        return parse_csv(read_text(path, _CSV_BYTES_READ), path, inputs, count)
+    except TableError as error:
+        raise ModelError(f"{path}: {error}") from None
 
 
 def from_videos(library: ModelLibrary, model: Model, videos: Sequence[str], count: int) -> Samples:

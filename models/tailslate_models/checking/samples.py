@@ -1,12 +1,9 @@
 """Sample inputs, on which a model is checked, calibrated and benchmarked."""
 
-import csv
 import io
-import math
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -44,7 +41,7 @@ class Samples:
 
     def match(self, inputs: Sequence[TensorSpec]) -> bool:
         """Whether the tensors have the names, shapes and kinds of type that a model takes."""
-        wanted = {spec.name: (spec.usual_shape, _dtype(spec).kind) for spec in inputs}
+        wanted = {spec.name: (spec.usual_shape, numpy_dtype(spec).kind) for spec in inputs}
         return wanted == {k: (v.shape[1:], v.dtype.kind) for k, v in self.tensors.items()}
 
     def to_npz(self) -> bytes:
@@ -65,61 +62,7 @@ class Samples:
         return cls(tensors, tensors.pop(_LABELS_KEY).tolist())
 
 
-def parse_csv(text: str, path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:
-    """The first `count` rows of `text`, which was read from `path`. An empty cell is NaN.
-
-    An input takes the column `NAME`, or the columns `NAME.0`, `NAME.1` and so on. A model's only
-    input may instead take all the columns, whatever their names.
-    """
-    reader = csv.reader(io.StringIO(text, newline=""))
-    try:
-        header = [name.strip() for name in next(reader, [])]
-        rows = dict(islice(((reader.line_num, row) for row in reader if row), count))
-    except csv.Error as error:
-        raise ModelError(f"cannot read {path}: {error}") from error
-    if not rows:
-        raise ModelError(f"{path} needs a header and at least one row")
-    for line, row in rows.items():
-        if len(row) != len(header):
-            raise ModelError(f"{path}, line {line}: {len(row)} cells under {len(header)} names")
-
-    tensors = {}
-    for spec in inputs:
-        columns = _find_columns(path, header, spec, is_only_input=len(inputs) == 1)
-        values = [
-            _parse_cell(row[column], spec, f"{path}, line {line}, column {header[column]}")
-            for line, row in rows.items()
-            for column in columns
-        ]
-        tensors[spec.name] = np.reshape(values, (len(rows), *spec.usual_shape))
-    return Samples(tensors, [f"{path.name} line {line}" for line in rows])
-
-
-def _find_columns(
-    path: Path, header: list[str], spec: TensorSpec, is_only_input: bool
-) -> list[int]:
-    size = math.prod(spec.usual_shape)
-    names = [spec.name] if size == 1 else [f"{spec.name}.{index}" for index in range(size)]
-    if set(names) <= set(header):
-        return [header.index(name) for name in names]
-    if is_only_input and len(header) == size:
-        return list(range(size))
-    wanted = f"a column {names[0]}" if size == 1 else f"the columns {names[0]} to {names[-1]}"
-    other = f", or just {size} columns in all" if is_only_input else ""
-    raise ModelError(f"{path} needs {wanted}{other}")
-
-
-def _parse_cell(cell: str, spec: TensorSpec, where: str) -> Array:
-    dtype = _dtype(spec)
-    try:
-        if dtype.kind == "b":
-            return np.array(["0", "1", "false", "true"].index(cell.strip().lower()) % 2, dtype)
-        return np.array(cell if dtype.kind != "f" or cell.strip() else "nan", dtype)
-    except (ValueError, OverflowError):
-        raise ModelError(f"{where}: {cell!r} is no {spec.dtype}") from None
-
-
-def _dtype(spec: TensorSpec) -> np.dtype[np.generic]:
+def numpy_dtype(spec: TensorSpec) -> np.dtype[np.generic]:
     return np.dtype(str if spec.dtype == "string" else spec.dtype)
 
 
@@ -132,10 +75,10 @@ def synthetic_samples(inputs: Sequence[TensorSpec], count: int = _SYNTHETIC_COUN
         if spec.is_image:
             images = [_synthetic_image(shape[1], shape[2], random) for _ in range(count)]
             tensors[spec.name] = np.stack(images)
-        elif _dtype(spec).kind == "f":
+        elif numpy_dtype(spec).kind == "f":
             tensors[spec.name] = random.random(shape).astype(spec.dtype)
         else:  # Integer inputs are usually indices into a table, and only index 0 is sure to exist.
-            tensors[spec.name] = np.zeros(shape, _dtype(spec))
+            tensors[spec.name] = np.zeros(shape, numpy_dtype(spec))
     return Samples(tensors, [f"made-up input {number}" for number in range(count)])
 
 
