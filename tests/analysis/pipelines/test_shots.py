@@ -94,6 +94,39 @@ def test_a_flash_is_no_cut(starts, glare):
     assert starts(pictures + take(2)) == [(48, "cut")]
 
 
+@pytest.mark.parametrize("glare", [[255] * 10, [170] * 20, list(range(255, 0, -20))])
+def test_a_long_flash_is_no_cut(starts, glare):
+    pictures = take(1, 60)
+    for frame, levels in enumerate(glare, 20):
+        pictures[frame] = cv2.convertScaleAbs(pictures[frame], None, 1, levels)
+    assert starts(pictures + take(2)) == [(60, "cut")]
+
+
+def test_a_brief_bright_shot_is_no_flash(starts):
+    dark = [picture // 3 for picture in take(1, 48)]
+    assert starts(dark[:24] + take(2, 10) + dark[24:]) == [(24, "cut"), (34, "cut")]
+
+
+def test_a_dip_that_is_black_for_one_frame_is_a_fade(starts):
+    # Silhouettes keep their contrast up to the last faint frame, so the black comes as a jump.
+    # The faint pictures on each side of it are alike, as they are around a flash.
+    old = [np.uint8(p > np.median(p)) * 200 for p in take(1, 48)]
+    new = [picture // 4 * 3 for picture in old[::-1]]
+    black = [BLACK] * 10
+    pictures = old[:38] + mix(old[38:], black) + [BLACK] + mix(black, new[:10]) + new[10:]
+    assert starts(pictures) == [(48, "fade")]
+
+
+def test_a_slow_dissolve_between_moving_pictures_is_found_whatever_the_segments(tmp_path):
+    old, new = take(1, 104), take(2, 104)
+    pictures = old[:40] + mix(old[40:], new[:64]) + new[64:]
+    path = encode(tmp_path / "film.mp4", pictures, options={"g": "5"})
+    _, second = markers = run(path, "shots", 1000).markers
+    assert second.attributes["transition"] == "dissolve"
+    assert second.start_s * 24 == pytest.approx(72, abs=16)
+    assert run(path, "shots", 0.7).markers == markers
+
+
 def test_a_sudden_fast_pan_is_no_cut(starts):
     [scenery] = shot(1, 1, (640, 96))
     lefts = [0] * 20 + list(range(0, 480, 24)) + [480] * 20

@@ -12,7 +12,15 @@ import cv2
 import numpy as np
 
 from tailslate import Pixels
-from tailslate.pipelines.shots.likeness import detail, distance, novelty, recolouring
+from tailslate.pipelines.shots.likeness import (
+    blend_match,
+    coarse,
+    correlation,
+    detail,
+    distance,
+    novelty,
+    recolouring,
+)
 
 SIZE = (80, 48)
 # The middle three quarters leave out the bars of a letterbox or pillarbox, and most subtitles.
@@ -39,8 +47,14 @@ _RETURN_NOVELTY = 0.45
 # More novelty is allowed if the flash is this many levels brighter than the frames around it.
 _GLARE_LEVELS = 30
 _GLARE_NOVELTY = 0.75
+# A flash may last this long if it only adds light: it shows the same picture, with at least this
+# correlation, or next to nothing. A bright shot that is cut in shows another.
+_LONG_FLASH_S = Fraction(1)
+_LIT_CORRELATION = 0.5
+# A faint picture is fading out if it has less than this share of its spread of two frames before.
+_FADING_SHARE = 0.75
 
-# Half the length of each window in which a dissolve is sought. `context` covers the longest.
+# Half the length of each window in which a dissolve is sought.
 _HALF_WINDOWS_S = tuple(Fraction(frames, 24) for frames in (4, 6, 8, 12, 16))
 # Halfway through a dissolve, `detail` falls to half the mean of its ends. It must be under this.
 _MAX_MIDDLE_DETAIL = 0.7
@@ -50,6 +64,11 @@ _MAX_STEP_SHARE = 0.6
 _MIN_BLEND_MATCH = 0.58
 # The least fit: that match times the novelty between the ends. Haze and slow pans fall just short.
 _MIN_FIT = 0.5
+# Where none of those fits, a window of twice this is tried. Things move further in it, which spoils
+# the match, so that is judged on `coarse` pictures. Its ends must differ as two shots do.
+_SLOW_HALF_WINDOW_S = Fraction(1)
+_MIN_COARSE_MATCH = 0.7
+_MIN_SLOW_NOVELTY = 0.8
 
 
 class Change(NamedTuple):
@@ -79,7 +98,12 @@ class _Blend(NamedTuple):
 
 
 def context(rate: Fraction) -> int:
-    return max(2 * _frames(_HALF_WINDOWS_S[-1], rate), _frames(_FLASH_S, rate) + _RECENT_FRAMES + 1)
+    flash = _frames(_LONG_FLASH_S, rate) + _RECENT_FRAMES + 1
+    return max(2 * _frames(_SLOW_HALF_WINDOW_S, rate), flash)
+
+
+def is_slow(window_frames: int, rate: Fraction) -> bool:
+    return window_frames == 2 * _frames(_SLOW_HALF_WINDOW_S, rate)
 
 
 def _frames(seconds: Fraction, rate: Fraction) -> int:
@@ -93,6 +117,8 @@ class FrameRun:
     def __init__(self, pixels: Pixels, rate: Fraction) -> None:
         self._pictures = pictures = np.ascontiguousarray(pixels[_MIDDLE])
         self._max_flash_frames = _frames(_FLASH_S, rate)
+        self._max_long_flash_frames = _frames(_LONG_FLASH_S, rate)
+        self._slow_half_window = _frames(_SLOW_HALF_WINDOW_S, rate)
         self._half_windows = [_frames(half, rate) for half in _HALF_WINDOWS_S]
         self._spreads = [int(np.ptp(cv2.split(picture), axis=(1, 2)).max()) for picture in pictures]
         self._levels = [sum(cv2.mean(picture)) / 3 for picture in pictures]
@@ -111,7 +137,8 @@ class FrameRun:
         if any(map(self._jumps, before)):
             motion_after = self._movement(at)
         rounded = round(jump, 2), round(motion_before, 2), round(motion_after, 2)
-        change = Change(*rounded, self._flash_frames(at), self._blank(at), *self._dissolve(at))
+        flash_frames = self._long_flash_frames(at) or self._flash_frames(at)
+        change = Change(*rounded, flash_frames, self._blank(at), *self._dissolve(at))
         return change if any(change) else None
 
     def _movement(self, at: int) -> float:
@@ -133,13 +160,33 @@ class FrameRun:
         if not at or self._distance(at) < _STILL_DISTANCE:
             return 0
         for jump in range(max(1, at - self._max_flash_frames), at):
-            if self._jumps(jump):
+            if self._jumps(jump) and not self._is_fading_out(jump - 1):
                 since = novelty(self._pictures[jump - 1], self._pictures[at])
                 glare = min(self._levels[jump:at]) - max(self._levels[jump - 1], self._levels[at])
                 allowed = _GLARE_NOVELTY if glare > _GLARE_LEVELS else _RETURN_NOVELTY
                 if since < min(self._novelty(jump), allowed):
                     return at - jump + 1
         return 0
+
+    def _long_flash_frames(self, at: int) -> int:
+        """For a light that came on at once, and is first back within `_GLARE_LEVELS` here."""
+        levels, dimmest = self._levels, 255.0
+        for jump in range(at - 1, max(0, at - self._max_long_flash_frames - 1), -1):
+            if (dimmest := min(dimmest, levels[jump])) <= levels[at]:
+                break
+            unlit = levels[jump - 1] + _GLARE_LEVELS
+            if levels[at] <= unlit < dimmest and self._jumps(jump):
+                old, lit = self._pictures[jump - 1 : jump + 1]
+                washed_out = self._spreads[jump] <= _FADED_SPREAD
+                if washed_out or correlation(old, lit) >= _LIT_CORRELATION:
+                    since = novelty(old, self._pictures[at])
+                    if since < min(self._novelty(jump), _GLARE_NOVELTY):
+                        return at - jump + 1
+        return 0
+
+    def _is_fading_out(self, at: int) -> bool:
+        """The faint pictures on each side of a dip to black look alike, but that is no flash."""
+        return self._spreads[at] < min(_FADED_SPREAD, _FADING_SHARE * self._spreads[max(0, at - 2)])
 
     def _blank(self, at: int) -> int:
         before, now = self._spreads[at - 1] if at else _BLANK_SPREAD + 1, self._spreads[at]
@@ -153,21 +200,36 @@ class FrameRun:
             changed = novelty(self._pictures[at - best.frames], self._pictures[at])
             if (fit := best.match * min(1, changed)) >= _MIN_FIT:
                 return round(fit, 2), best.frames
+        return self._slow_dissolve(at)
+
+    def _slow_dissolve(self, at: int) -> tuple[float, int]:
+        half = self._slow_half_window
+        if self._may_dissolve(at, half):
+            first, middle, last = self._pictures[at - 2 * half : at + 1 : half]
+            if blend_match(coarse(first), coarse(middle), coarse(last)) >= _MIN_COARSE_MATCH:
+                changed = novelty(first, last)
+                fit = blend_match(first, middle, last) * min(1, changed)
+                if changed >= _MIN_SLOW_NOVELTY and fit >= _MIN_FIT:
+                    return round(fit, 2), 2 * half
         return 0, 0
 
     def _blend(self, at: int, half: int) -> _Blend:
         """For the window of `2 * half` frames that ends here. All zeros if it is no dissolve."""
-        start, no_blend = at - 2 * half, _Blend()
+        if not self._may_dissolve(at, half):
+            return _Blend()
+        first, middle, last = self._pictures[at - 2 * half : at + 1 : half]
+        match = blend_match(first, middle, last)
+        max_fit = match * min(1, distance(first, last))
+        return _Blend(max_fit, match, 2 * half) if match >= _MIN_BLEND_MATCH else _Blend()
+
+    def _may_dissolve(self, at: int, half: int) -> bool:
+        """Whether the window that ends here changes gradually, and loses detail in its middle."""
+        start = at - 2 * half
         if start < 0 or min(self._spreads[start : at + 1]) <= _BLANK_SPREAD:
-            return no_blend
+            return False
         ends = (self._details[start] + self._details[at]) / 2
         if self._details[at - half] >= _MAX_MIDDLE_DETAIL * ends:
-            return no_blend
+            return False
         window = self._pictures[start : at + 1]
-        first, last = window[0], window[-1]
-        whole = cv2.norm(first, last)
-        if max(map(cv2.norm, window, window[1:])) >= _MAX_STEP_SHARE * whole:
-            return no_blend
-        match = 1 - cv2.norm(window[half], cv2.addWeighted(first, 0.5, last, 0.5, 0)) / whole
-        max_fit = match * min(1, distance(first, last))
-        return _Blend(max_fit, match, 2 * half) if match >= _MIN_BLEND_MATCH else no_blend
+        whole = cv2.norm(window[0], window[-1])
+        return max(map(cv2.norm, window, window[1:])) < _MAX_STEP_SHARE * whole

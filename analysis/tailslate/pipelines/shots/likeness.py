@@ -56,6 +56,24 @@ def detail(picture: Pixels) -> float:
     return (across + cv2.norm(picture[1:], picture[:-1], cv2.NORM_L2SQR)) / picture.size
 
 
+def correlation(one: Pixels, other: Pixels) -> float:
+    """1 for the same picture in any light, and about 0 for unrelated ones."""
+    greys = [cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (one, other)]
+    return float(cv2.matchTemplate(greys[0], greys[1], cv2.TM_CCOEFF_NORMED)[0, 0])
+
+
+def blend_match(first: Pixels, middle: Pixels, last: Pixels) -> float:
+    """1 if the middle picture is an equal blend of the others, and 0.5 if it is one of them."""
+    blend = cv2.addWeighted(first, 0.5, last, 0.5, 0)
+    return 1 - cv2.norm(middle, blend) / max(1, cv2.norm(first, last))
+
+
+def coarse(picture: Pixels) -> Pixels:
+    """The mean colour of each block, which movement changes little."""
+    scale = 1 / _BLOCK_PX
+    return np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+
+
 def _match_error(old: Pixels, new: Pixels) -> float:
     """Block matching: find each block's best match in grey, and average their RMS errors."""
     old_grey, new_grey = (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (old, new))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from tailslate import Span, Video
-from tailslate.pipelines.shots.changes import NEIGHBOUR_FRAMES, Change
+from tailslate.pipelines.shots.changes import NEIGHBOUR_FRAMES, Change, is_slow
 
 # At a cut, the jump exceeds the motion in the neighbouring frames by this much. An object that
 # rushes into the picture also makes a jump, but keeps moving and leaves most colours unchanged.
@@ -36,8 +36,9 @@ def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]
 
     def is_flash(blank: Span) -> bool:
         onset = changes[blank.start]
-        sudden = onset.blank == 2 or (onset.jump > 0 and blank.length < 2 * frame)
-        return sudden and flashes.overlaps(blank)
+        sudden = onset.blank == 2 or onset.jump > 0
+        ends = Span(blank.start, blank.start + 1), Span(blank.end - 1, blank.end)
+        return sudden and all(map(flashes.overlaps, ends))
 
     blanks = [blank for blank in _blanks(video, changes) if not is_flash(blank)]
     found = [each for blank in blanks for each in _blank_transitions(blank, video, changes)]
@@ -55,7 +56,12 @@ def transitions(video: Video, changes: Mapping[int, Change]) -> list[Transition]
     for time, change in changes.items():
         if abs(change.blank) == 1:
             explained.add(Span(time - ramp, time + ramp))
-    for time, change in sorted(changes.items(), key=lambda item: -item[1].dissolve):
+
+    def rank(item: tuple[int, Change]) -> tuple[bool, float]:
+        # A slow window also fits around a quick dissolve, but places it less exactly.
+        return is_slow(item[1].window_frames, video.frame_rate), -item[1].dissolve
+
+    for time, change in sorted(changes.items(), key=rank):
         window = Span(time - change.window_frames * frame, time)
         if change.dissolve and not explained.overlaps(window):
             middle = _add_frames(video, time, -change.window_frames // 2)
