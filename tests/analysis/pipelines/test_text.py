@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.text.roll import render, score
 from tailslate import analyze
 from tailslate.lettering.lines import Box
 from tailslate.pipelines.text.roll import credits
+from tailslate.pipelines.text.spelling import restore_capitals
 from tailslate.pipelines.text.tracks import Line, track_lines
 from tests.analysis.pipelines.pictures import SIZE, flat, lettered
 from tests.analysis.steps import run
@@ -46,6 +49,48 @@ def test_each_appearance_has_its_time_and_box_whatever_the_segments(tmp_path):
     assert 0.1 < box["left"] < 0.3 < 0.7 < box["right"] < 0.9
     assert 0.7 < box["top"] < 0.8 < box["bottom"] < 0.9
     assert run(path, "text", 0.7).markers == markers
+
+
+def read(tmp_path, picture):
+    markers = analyze(encode(tmp_path / "film.mp4", [picture], rate=1), "text").markers
+    return sorted(marker.attributes["text"] for marker in markers)
+
+
+def test_commands_keep_their_small_l(tmp_path):
+    image, typewriter = Image.new("RGB", (160, 90)), ImageFont.load_default_imagefont()
+    ImageDraw.Draw(image).text((30, 40), "sudo ldconfig", "white", typewriter)
+    assert read(tmp_path, np.array(image.resize(SIZE))) == ["sudo ldconfig"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "restored"),
+    [
+        (["lngrid Vogt"], "Ingrid Vogt"),
+        (["Directed by llse Vogt"], "Directed by Ilse Vogt"),
+        (["Editor", "Ada lvanova"], "Ada Ivanova"),
+        (["Run ldconfig"], "Run ldconfig"),
+        (["lsblk Output"], "lsblk Output"),
+        (["Editor", "sudo ldconfig"], "sudo ldconfig"),
+        (["Editor", "lscpu ldconfig"], "lscpu ldconfig"),
+    ],
+)
+def test_a_small_l_becomes_a_capital_i_only_in_a_name(lines, restored):
+    assert restore_capitals(lines)[-1] == restored
+
+
+@pytest.mark.parametrize(("ink", "ground"), [("white", "black"), ("navy", "white")])
+def test_the_close_lines_of_a_huge_title_are_read_apart(tmp_path, ink, ground):
+    image, face = Image.new("RGB", SIZE, ground), ImageFont.load_default(130)
+    for text, y in [("Big Deep", 124), ("WATER", 236)]:
+        ImageDraw.Draw(image).text((320, y), text, ink, face, "mm", stroke_width=7)
+    assert read(tmp_path, np.array(image)) == ["Big Deep", "WATER"]
+
+
+@pytest.mark.parametrize(("between", "top"), [([], 0.3), ([line("Coming soon")], 0.5)])
+def test_a_title_that_comes_back_elsewhere_or_after_other_words_is_a_new_one(between, top):
+    first, again = [line("Harbour")], [line("Harbour", top)]
+    found = appearances(first, first, between, again)
+    assert [times for text, times in found if text == "Harbour"] == [[0, 1], [3]]
 
 
 def test_a_misreading_is_outvoted_and_a_miss_is_bridged():

@@ -1,22 +1,24 @@
 """`text`: what is written on the screen, where and when."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pydantic import Field, JsonValue
 
 from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
-from tailslate.lettering.lines import detection_size, find_lines, read_lines
+from tailslate.lettering.lines import Box, detection_size, find_lines, read_lines
 from tailslate.pipelines.text.roll import credits
+from tailslate.pipelines.text.spelling import restore_capitals
+from tailslate.pipelines.text.stacks import stacked_lines
 from tailslate.pipelines.text.tracks import Line, LineTrack, track_lines
 
 # A reading with less confidence is too poor even for tracking a line. So is a single character,
 # since many shapes are read as one.
 _MIN_CONFIDENCE = 0.6
 
-# In sans-serif type, I and l look the same. Words do not begin with an l and these
-# consonants, so "lngrid" is "Ingrid".
-_MISREAD_I = re.compile(r"(?<!\S)l(?=(?:[cdfgkmnprsvz]|l[^aeiouy\W])[a-z])")
+# A box that is at least this share of the picture high, and is read with less confidence than
+# this, may hold several lines of a title.
+_MIN_STACK_HEIGHT = 0.2
+_SURE_CONFIDENCE = 0.9
 
 
 class Text(Pipeline[list[Line]]):
@@ -40,13 +42,13 @@ class Text(Pipeline[list[Line]]):
     async def observe(self, batch: Batch, models: Models) -> list[list[Line] | None]:
         frames = []
         for index, boxes in enumerate(await find_lines(batch.pixels, models)):
-            readings = await read_lines([batch.crop(index, *box) for box in boxes], models)
-            lines = [
-                Line(box, _MISREAD_I.sub("I", text), confidence)
-                for box, (text, confidence) in zip(boxes, readings, strict=True)
-                if confidence >= _MIN_CONFIDENCE and len(text) > 1
-            ]
-            frames.append(lines or None)
+            lines = []
+            for line in await _read(batch, index, boxes, models):
+                lines += await _unstack(batch, index, line, models)
+            lines = list(filter(_is_legible, lines))
+            texts = restore_capitals([line.text for line in lines])
+            restored = [line._replace(text=text) for line, text in zip(lines, texts, strict=True)]
+            frames.append(restored or None)
         return frames
 
     def conclude(self, video: Video, seen: Seen[list[Line]]) -> Iterator[Marker]:
@@ -66,3 +68,24 @@ class Text(Pipeline[list[Line]]):
         if self.credits:
             for role, name in credits(tracks):
                 yield marker(name, "credit", role=role.reading.text, name=name.reading.text)
+
+
+async def _read(batch: Batch, index: int, boxes: Sequence[Box], models: Models) -> list[Line]:
+    readings = await read_lines([batch.crop(index, *box) for box in boxes], models)
+    return [Line(box, *reading) for box, reading in zip(boxes, readings, strict=True)]
+
+
+async def _unstack(batch: Batch, index: int, line: Line, models: Models) -> list[Line]:
+    """The lines that the box holds, if they read better apart. Otherwise the line itself."""
+    sure = line.confidence >= _SURE_CONFIDENCE and _is_legible(line)
+    if sure or line.box.height < _MIN_STACK_HEIGHT:
+        return [line]
+    if not (crop := batch.crop(index, *line.box)).size:
+        return [line]
+    parts = await _read(batch, index, stacked_lines(line.box, crop), models)
+    better = any(_is_legible(part) and part.confidence >= _SURE_CONFIDENCE for part in parts)
+    return parts if better else [line]
+
+
+def _is_legible(line: Line) -> bool:
+    return line.confidence >= _MIN_CONFIDENCE and len(line.text) > 1

@@ -17,6 +17,9 @@ from tailslate.lettering.lines import Box
 _MIN_SIMILARITY = 0.75
 # A track survives this many samples in a row in which its line is missed.
 _MAX_MISSES = 1
+# But it ends when other words take its place: a line that has less than this share of its letters
+# from the track's. A fragment or a misreading has more.
+_MAX_SHARE_OF_OTHER_WORDS = 0.5
 # A box this near the top or the bottom, as a share of the picture, may hold only part of its line.
 _EDGE_MARGIN = 0.004
 # The detector mistakes leaves and windows for text, but rarely reads them the same way twice.
@@ -64,8 +67,13 @@ def track_lines(frames: Mapping[int, Sequence[Line]], every: int) -> list[LineTr
         sample = time // every
         active = [each for each in active if sample - each.sample <= _MAX_MISSES + 1]
         matched = _match(active, lines, sample)
+        # In a roll, each line takes the place of the one before, so that shows nothing.
+        if all(_stands(each.box, lines[index].box) for index, each in matched.items()):
+            new = [line for index, line in enumerate(lines) if index not in matched]
+            active = [each for each in active if each in matched.values() or not each.replaced(new)]
         for index, line in enumerate(lines):
             if each := matched.get(index):
+                each.still = _stands(each.box, line.box)
                 each.track.sightings[time] = line
                 each.sample, each.box = sample, line.box
                 each.best = max(
@@ -86,6 +94,23 @@ class _OpenTrack:
     sample: int
     box: Box
     best: Line
+    still: bool = False
+    """Whether its last two sightings were in one place."""
+
+    def may_continue(self, line: Line, sample: int) -> bool:
+        """A still line that was missed comes back where it was. Elsewhere, it is a new one."""
+        if self.still and sample > self.sample + 1 and not _stands(self.box, line.box):
+            return False
+        return self.box.left < line.box.right and line.box.left < self.box.right
+
+    def replaced(self, lines: Sequence[Line]) -> bool:
+        """Whether one of the lines is clearly other words, in this one's place."""
+        return any(
+            line.confidence >= _MIN_CONFIDENCE_ONCE
+            and _is_within(line.box, self.box)
+            and _shared_letters(line, self.best) < _MAX_SHARE_OF_OTHER_WORDS * len(_letters(line))
+            for line in lines
+        )
 
 
 class _Link(NamedTuple):
@@ -115,7 +140,7 @@ def _match(
         )
         for each in active
         for index, line in enumerate(lines)
-        if each.box.left < line.box.right and line.box.left < each.box.right
+        if each.may_continue(line, sample)
     ]
     similar = [link for link in links if link.similarity >= _MIN_SIMILARITY]
 
@@ -172,6 +197,21 @@ def _rise(earlier: Box, later: Box) -> float:
     return (earlier.top + earlier.bottom - later.top - later.bottom) / 2
 
 
+def _stands(earlier: Box, later: Box) -> bool:
+    return abs(_rise(earlier, later)) < later.height / 2
+
+
+def _is_within(box: Box, other: Box) -> bool:
+    """Whether a box's middle row crosses another box."""
+    middle = (box.top + box.bottom) / 2
+    return other.top < middle < other.bottom and other.left < box.right and box.left < other.right
+
+
+def _shared_letters(part: Line, whole: Line) -> int:
+    matcher = SequenceMatcher(None, _letters(part), _letters(whole), autojunk=False)
+    return sum(block.size for block in matcher.get_matching_blocks())
+
+
 def _similarity(one: Line, other: Line) -> float:
     matcher = SequenceMatcher(None, _letters(one), _letters(other))
     return matcher.ratio() if matcher.quick_ratio() >= _MIN_SIMILARITY else 0
@@ -190,8 +230,7 @@ def _split_at_new_text(track: LineTrack) -> Iterator[LineTrack]:
     for at in range(1, len(lines) - 1):
         reach = max(reach, last[texts[at - 1]])
         steady = at >= 2 and texts[at - 2] == texts[at - 1] and texts[at] == texts[at + 1]
-        stands = abs(_rise(lines[at - 1].box, lines[at].box)) < lines[at].box.height / 2
-        if steady and stands and reach < at:
+        if steady and _stands(lines[at - 1].box, lines[at].box) and reach < at:
             starts.append(at)
     for start, end in pairwise([*starts, len(lines)]):
         yield LineTrack(dict(zip(times[start:end], lines[start:end], strict=True)))
@@ -215,13 +254,13 @@ def _contains(whole: LineTrack, fragment: LineTrack) -> bool:
     """Whether `whole` is where `fragment` first appears, at that time, and includes its text."""
     time, (box, _, _) = next(iter(fragment.sightings.items()))
     edges = zip(*(line.box for line in whole.sightings.values()), strict=True)
-    left, top, right, bottom = (np.interp(time, list(whole.sightings), edge) for edge in edges)
-    if not (top < (box.top + box.bottom) / 2 < bottom and left < box.right and box.left < right):
+    place = Box(*(float(np.interp(time, list(whole.sightings), edge)) for edge in edges))
+    if not _is_within(box, place):
         return False
-    part, letters = _letters(fragment.reading), _letters(whole.reading)
-    blocks = SequenceMatcher(None, part, letters, autojunk=False).get_matching_blocks()
-    shared = sum(block.size for block in blocks)
-    return len(part) < len(letters) and shared >= _MIN_SIMILARITY * len(part)
+    part, line = fragment.reading, whole.reading
+    letters = len(_letters(part))
+    is_shorter = letters < len(_letters(line))
+    return is_shorter and _shared_letters(part, line) >= _MIN_SIMILARITY * letters
 
 
 def _is_credible(track: LineTrack) -> bool:
