@@ -9,6 +9,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request, params
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from tailslate_services.api.misspellings import refuse_misspelt_query
 from tailslate_services.api.platform import Platform
 from tailslate_services.api.previews import passes
 from tailslate_services.settings.api import SCOPES, AccessSettings, Scope, is_loopback
@@ -18,7 +19,7 @@ Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
 def needs(scope: Scope, *, or_pass: bool = False) -> params.Depends:
-    """For a route's `dependencies`. It also counts the request against the caller's rate limit.
+    """For a route's `dependencies`. It also applies the rate limit, and refuses a misspelt query.
 
     With `or_pass`, the cookie from `POST /v1/jobs/{id}/pass` is accepted in place of a key.
     """
@@ -56,6 +57,7 @@ class _ScopeCheck:
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
         elif self.scope not in granted:
             raise HTTPException(403, f"this needs a key with the scope {self.scope}")
+        refuse_misspelt_query(request)
 
 
 def _key_of_pass(request: Request, entries: Iterable[str]) -> str | None:

@@ -10,8 +10,9 @@ from tailslate.result import Result, VideoSummary
 from tailslate_services.db import uploads
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError, GoneError
-from tailslate_services.db.lifecycle import LockedJob, corrected, describe, job_row, locked
+from tailslate_services.db.lifecycle import LockedJob, corrections_of, describe, job_row, locked
 from tailslate_services.db.tables import EventRow, JobRow, ResultRow, TagRow, TaskRow, new_id, now
+from tailslate_services.schemas.correcting import apply
 from tailslate_services.schemas.jobs import UNFINISHED, Job, JobOptions, JobPage, Status
 
 _EVENTS_PER_READ = 200
@@ -99,12 +100,14 @@ def page(
 
 def result(db: Database, job_id: str, with_corrections: bool = True) -> tuple[Job, Result]:
     with db.read() as session:
-        job = describe(row := job_row(session, job_id))
+        job = describe(job_row(session, job_id))
         if (stored := session.get(ResultRow, job_id)) is None:
             why = f": {job.error.message}" if job.error else ""
             raise ConflictError(f"the job has no result, as its status is {job.status}{why}")
-        found = Result.model_validate_json(stored.body)
-        return job, corrected(session, row, found) if with_corrections else found
+        corrections = []
+        if with_corrections and job.video:
+            corrections = corrections_of(session, job.video.fingerprint).corrections
+    return job, apply(Result.model_validate_json(stored.body), corrections, job.pipelines)
 
 
 def probed_source(db: Database, job_id: str) -> ProbedSource:

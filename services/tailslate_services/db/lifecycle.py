@@ -3,8 +3,9 @@
 That lock puts a job's events in order, and lets only one writer end the job.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import func, select
@@ -27,12 +28,23 @@ from tailslate_services.db.tables import (
     new_id,
     now,
 )
-from tailslate_services.schemas.corrections import Corrections, apply
+from tailslate_services.schemas.correcting import apply
+from tailslate_services.schemas.corrections import Corrections
 from tailslate_services.schemas.events import JobEventType, SucceededJob
 from tailslate_services.schemas.jobs import Document, Failure, Job, Status, Waiting
 
 # Kafka's default limit on a message is 1 MB, and some hosted brokers allow a quarter of that.
 MAX_INLINE_RESULT_BYTES = 200_000
+
+
+@dataclass(frozen=True)
+class PreparedResult:
+    """Made before the job is locked: PostgreSQL ends a transaction that idles while we compute."""
+
+    body: str
+    """The result as it was detected, in JSON."""
+    inline: Result | None
+    """The corrected result, if it is small enough for an event."""
 
 
 class LockedJob:
@@ -87,15 +99,13 @@ class LockedJob:
         for task in self.tasks("parked"):
             self.enqueue(task)
 
-    def succeed(self, result: Result) -> None:
-        self.session.add(ResultRow(job_id=self.row.id, body=result.model_dump_json()))
-        result = corrected(self.session, self.row, result)
-        fits = len(result.model_dump_json().encode()) <= MAX_INLINE_RESULT_BYTES
+    def succeed(self, result: PreparedResult) -> None:
+        self.session.add(ResultRow(job_id=self.row.id, body=result.body))
         self.row.progress = 1.0
         self._end("succeeded")
         data = SucceededJob(
             **dict(describe(self.row)),
-            result=result if fits else None,
+            result=result.inline,
             result_url=f"/v1/jobs/{self.row.id}/result",
         )
         self._queue_webhook(self.emit("tailslate.job.succeeded", data))
@@ -175,9 +185,12 @@ def corrections_of(session: Session, fingerprint: str) -> Corrections:
     return Corrections(fingerprint=fingerprint, revision=0, updated_at=None, corrections=[])
 
 
-def corrected(session: Session, row: JobRow, result: Result) -> Result:
-    corrections = corrections_of(session, result.video.fingerprint).corrections
-    return apply(result, corrections, row.pipelines)
+def prepare_result(db: Database, result: Result, pipelines: Collection[str]) -> PreparedResult:
+    with db.read() as session:
+        corrections = corrections_of(session, result.video.fingerprint).corrections
+    corrected = apply(result, corrections, pipelines)
+    fits = len(corrected.model_dump_json().encode()) <= MAX_INLINE_RESULT_BYTES
+    return PreparedResult(result.model_dump_json(), corrected if fits else None)
 
 
 def describe(row: JobRow) -> Job:

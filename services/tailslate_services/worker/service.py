@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection
 from typing import TypeVar
 
 import structlog
+from sqlalchemy.exc import SQLAlchemyError
 
 from tailslate_services.db import workers
 from tailslate_services.db.engine import OUTAGES, Database, cause
@@ -35,6 +36,8 @@ log = structlog.get_logger()
 _QUICK_POLLS_S = (0.005, 0.01, 0.02, 0.05, 0.1)
 _SIGNAL_POLL_S = 0.25
 _OUTAGE_PAUSE_S = 1.0
+# How often a transaction may fail on a working database. A deadlock or a failover explains a few.
+_MAX_REFUSALS = 5
 # After the drain period, how long the worker may take to put its task back in the queue.
 _HAND_BACK_S = 5
 # How long a new runner may take to load its libraries on a busy machine.
@@ -112,9 +115,7 @@ class _Worker:
             task = self._retrying(lambda: attempts.begin(self._db, attempt_id, self._id))
             with structlog.contextvars.bound_contextvars(job_id=task.job_id, worker=self._id):
                 began = time.monotonic()
-                outcome = self._run_task(attempt_id, task)
-                limit = self._settings.tasks.max_attempts
-                self._retrying(lambda: attempts.finish(self._db, attempt_id, outcome, limit))
+                outcome = self._store(attempt_id, self._run_task(attempt_id, task))
                 _report(task, outcome, time.monotonic() - began)
         except attempts.StaleAttemptError:
             log.debug("dropped a task that has ended or moved on", worker=self._id)
@@ -143,13 +144,32 @@ class _Worker:
         self._runner.start()  # If it was killed, its replacement loads before the next task comes.
         return outcome
 
+    def _store(self, attempt_id: str, outcome: Outcome) -> Outcome:
+        """Store the outcome or, if the database refuses it, a failure. Returns what was stored."""
+        limit = self._settings.tasks.max_attempts
+        try:
+            self._retrying(lambda: attempts.finish(self._db, attempt_id, outcome, limit))
+        except SQLAlchemyError as error:
+            if self._out_of_time():
+                raise
+            failed = Failed("internal", f"the database refused the task's output: {cause(error)}")
+            self._retrying(lambda: attempts.finish(self._db, attempt_id, failed, limit))
+            return failed
+        return outcome
+
     def _retrying(self, transaction: Callable[[], T]) -> T:
         """Retry while the database is down. The attempt id makes a transaction safe to repeat."""
+        refusals = 0
         while True:
             try:
                 return transaction()
             except OUTAGES as error:
                 if self._out_of_time():
+                    raise
+                with suppress(*OUTAGES):
+                    workers.beat(self._db, self._id)
+                    refusals += 1  # The database takes other writes, so this is no outage.
+                if refusals >= _MAX_REFUSALS:
                     raise
                 log.warning("waiting for the database", cause=cause(error))
                 time.sleep(_OUTAGE_PAUSE_S)

@@ -49,6 +49,41 @@ def test_a_form_may_list_its_pipelines_in_any_way_and_after_the_file(up, clip, p
     assert job["pipelines"] == ["shots", "rigged"]
 
 
+def test_a_misspelt_parameter_is_refused_and_other_unknown_ones_are_ignored(up, finished):
+    job = f"/v1/jobs/{finished.id}"
+    for path, sent, meant in [
+        ("/v1/jobs", "staus", "status"),
+        ("/v1/jobs", "Status[]", "status"),
+        ("/v1/jobs", "tags", "tag"),
+        ("/v1/jobs", "tga", "tag"),
+        (f"{job}/result", "fromat", "format"),
+        (f"{job}/result", "correct", "corrected"),
+        (f"{job}/events", "aftr", "after"),
+        (f"{job}/frame", "sizes", "size"),
+    ]:
+        answer = up.http.get(path, params={sent: "1"})
+        assert answer.status_code == 422, sent
+        assert answer.json()["detail"] == f"{sent!r} is not a parameter; did you mean {meant!r}?"
+    others = dict.fromkeys(["_", "t", "ts", "v", "page", "start", "sort", "utm_source", ""], "1")
+    for path in ["/v1/jobs", job, f"{job}/result", f"{job}/events", f"{job}/frame"]:
+        assert up.http.get(path, params=others | {"at_s": 0}).status_code == 200
+
+
+def test_every_parameter_of_every_route_is_guarded_against_misspelling(up, finished):
+    parameters = [
+        (method, path.replace("{id}", finished.id), parameter["name"])
+        for path, operations in up.http.get("/openapi.json").json()["paths"].items()
+        for method, operation in operations.items()
+        for parameter in operation.get("parameters", [])
+        if parameter["in"] == "query"
+    ]
+    assert len(parameters) >= 10
+    for method, path, name in parameters:
+        answer = up.http.request(method, path, params={name + name[-1]: "1"})
+        assert answer.status_code == 422, (path, name)
+        assert answer.json()["detail"].endswith(f"did you mean {name!r}?")
+
+
 def test_a_result_comes_in_every_format(up, finished):
     result = up.client.result(finished.id)
     for name, export in EXPORTS.items():

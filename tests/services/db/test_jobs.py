@@ -10,8 +10,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import func, select, text
 
+from benchmarks.corrections import corrected_film
+from tailslate.engine.registry import type_of
 from tailslate.result import VideoSummary, Work
-from tailslate_services.db import jobs, leases, outbox, retention, uploads
+from tailslate_services.db import corrections, jobs, leases, outbox, retention, uploads
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError, DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import locked
@@ -20,9 +22,11 @@ from tailslate_services.db.queue import queue_position
 from tailslate_services.db.tables import Row, TaskRow, now
 from tailslate_services.db.tasks import attempts, waits
 from tailslate_services.db.tasks import backlog as load
+from tailslate_services.schemas import correcting
 from tailslate_services.schemas.jobs import JobOptions
 from tailslate_services.schemas.tasks import (
     Blocked,
+    Concluded,
     Failed,
     Interrupted,
     Planned,
@@ -87,6 +91,29 @@ def probed(db, segments, submission=SUBMISSION):
 
 def types(db, job):
     return [event.type.rpartition(".")[2] for event in jobs.events(db, job.id, 0)[0]]
+
+
+def test_thousands_of_corrections_are_applied_and_outside_any_transaction(db, monkeypatch):
+    found, changes = corrected_film()
+    submission = replace(SUBMISSION, options=JobOptions(pipelines=["shots", "text"]))
+
+    def analysed():
+        job = jobs.submit(db, submission)
+        do(db, *queued_attempts(db, job), Probed("{}", found.video, Work(), Planned([])))
+        do(db, *queued_attempts(db, job), Concluded(found))
+        return job
+
+    def spy(marker):
+        connections.add(db.engine.pool.checkedout())
+        return type_of(marker)
+
+    corrections.put(db, analysed().id, changes, revision=0)
+    connections = set()
+    monkeypatch.setattr(correcting, "type_of", spy)
+    job, result = jobs.result(db, analysed().id)
+    assert (job.status, connections) == ("succeeded", {0})
+    assert len(result.markers) == 3000
+    assert sum("corrected" in marker.attributes for marker in result.markers) == 2000
 
 
 def test_migrations_build_the_schema_even_when_several_run_at_once(url):

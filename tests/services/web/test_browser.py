@@ -136,6 +136,43 @@ def test_the_second_of_two_editors_is_told_and_neither_edit_is_lost(up, job, vis
     assert [marker.start_s for marker in up.client.result(job.id).markers] == [0.5, 2, 4.5]
 
 
+def test_two_editors_who_move_different_cuts_keep_both(up, job, visit):
+    first, second = (visit(f"{up.url}/#/jobs/{job.id}", expected="412") for _ in range(2))
+    for page, edge, to in [(first, "Start", "1"), (second, "End", "5")]:
+        choose_shot(page, 1)
+        type_time(page, edge, to)
+    save(first)
+    button(second, "Save").click()
+    save(second, "Add mine")
+    assert cuts(up, job) == [1, 5]
+
+
+def test_the_second_shot_takes_the_place_of_a_removed_first_one(up, job, visit):
+    page = visit(f"{up.url}/#/jobs/{job.id}")
+    choose_shot(page, 0)
+    page.keyboard.press("Delete")
+    choose_shot(page, 0)
+    expect(page.get_by_label("Start time")).to_have_value("00:00:00:00")
+    save(page)
+    assert [(m.start_s, m.end_s) for m in up.client.result(job.id).markers] == [(0, 4), (4, 6)]
+
+    page.get_by_role("button", name="Shot Removed").click()
+    button(page, "Restore what was detected").click()
+    save(page)
+    assert up.client.corrections(job.id).corrections == []
+
+
+def test_a_shot_that_a_program_removed_is_restored(up, job, visit):
+    removal = Correction(pipeline="shots", type="shot", detected=Mark(start_s=2, end_s=4))
+    up.client.correct(job.id, [removal], revision=0)
+    assert cuts(up, job) == [4]
+    page = visit(f"{up.url}/#/jobs/{job.id}")
+    page.get_by_role("button", name="Shot Removed").click()
+    button(page, "Restore what was detected").click()
+    save(page)
+    assert cuts(up, job) == [2, 4]
+
+
 def test_names_and_words_are_shown_as_text_and_can_be_searched(up, clip, visit):
     job = up.client.wait(up.client.upload(clip, pipelines=["shots"], name=MARKUP).id)
     line = Mark(start_s=1, end_s=5, attributes={"text": f"Zoë {MARKUP}"})

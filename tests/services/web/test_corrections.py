@@ -1,5 +1,6 @@
 """How corrections are laid over a result, and their routes."""
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,7 +8,8 @@ from pydantic import TypeAdapter
 
 from tailslate.exports import EXPORTS
 from tailslate_services.client import ApiError
-from tailslate_services.schemas.corrections import Correction, Mark, apply
+from tailslate_services.schemas.correcting import apply
+from tailslate_services.schemas.corrections import Correction, Mark
 from tailslate_services.schemas.events import KnownEvent
 from tests.analysis.exports.results import result_of
 
@@ -44,6 +46,115 @@ def test_a_removal_takes_neither_other_words_nor_a_much_longer_marker():
     removals = correction("text", (1, 3), text="a"), correction("end_credits", (60, 62))
     kept = corrected(found, *removals).markers
     assert [marker.attributes for marker in kept] == [{"text": "b"}, {}]
+
+
+def line(start_s, end_s, left):
+    return "text", start_s, end_s, {"text": "Animator", "box": {"left": left}}
+
+
+@pytest.mark.parametrize("to", [(10.042, 14), (10, 16), None], ids=str)
+def test_a_correction_leaves_other_markers_with_the_same_words(to):
+    found = [line(10, 14, 0.1), line(10, 14, 0.6), line(11, 13, 0.3), line(14, 15, 0.4)]
+    result = corrected(found, correction("text", (10, 14), to, **found[1][3]))
+    kept = [m.attributes["box"]["left"] for m in result.markers if "corrected" not in m.attributes]
+    assert (kept, len(result.markers)) == ([0.1, 0.3, 0.4], 4 if to else 3)
+
+
+def test_a_type_that_no_pipeline_declares_loses_only_the_marker_that_is_named():
+    found = [("logo", 10, 14, {"brand": brand}) for brand in ("a", "b")]
+    for span in [(10, 14), (10.5, 14)]:
+        result = corrected(found, correction("logo", span, brand="b"))
+        assert [marker.attributes for marker in result.markers] == [{"brand": "a"}]
+
+
+def test_a_repeated_correction_takes_no_second_marker():
+    removal = correction("text", (10, 14), **line(10, 14, 0.6)[3])
+    assert spans(corrected([line(10, 14, 0.6), line(11, 13, 0.3)], removal, removal)) == [(11, 13)]
+
+
+def test_after_a_new_analysis_it_takes_one_of_the_markers_that_show_at_once():
+    removal = correction("text", (10, 14), **line(10, 14, 0.6)[3])
+    split = [line(10, 12, 0.6), line(12.5, 14, 0.6)]
+    assert spans(corrected([line(10.5, 14, 0.1), *split], removal)) == [(10.5, 14)]
+
+
+def test_a_marker_that_is_stretched_over_the_next_joins_it():
+    blocks = [("end_credits", 60, 70, {"final": False}), ("end_credits", 72, 90, {"final": True})]
+    assert spans(corrected(blocks, correction("end_credits", (60, 70), (60, 90)))) == [(60, 90)]
+    assert spans(corrected(blocks, correction("end_credits", (60, 90), (61, 90)))) == [(61, 90)]
+    labels = [("label", 1, 3, {"label": "car"}), ("label", 4, 6, {"label": "car"})]
+    assert spans(corrected(labels, correction("label", (1, 3), (1, 6), label="car"))) == [(1, 6)]
+
+
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        (correction("credit", (10, 14), role="Music", name="Ann"), ["Bo", "Cy"]),
+        (correction("credit", (10, 14), name="Bo"), ["Ann", "Cy"]),
+        (correction("credit", (11, 15)), ["Ann", "Bo"]),
+        (correction("credit", (10, 14)), ["Cy"]),
+        (correction("credit", (9, 20)), []),
+        (correction("credit", corrected=(10, 14)), ["Ann", "Bo", None, "Cy"]),
+    ],
+)
+def test_a_correction_of_a_credit_may_leave_out_its_role_or_name(change, left):
+    shown = [(10, 14, "Ann"), (10, 14, "Bo"), (11, 15, "Cy")]
+    found = [("credit", a, b, {"role": "Music", "name": name}) for a, b, name in shown]
+    assert [m.attributes.get("name") for m in corrected(found, change).markers] == left
+
+
+def test_a_correction_with_no_attributes_moves_a_credit_in_any_analysis():
+    found = [("credit", 10.5, 14, {"role": "Music", "name": "Ann"})]
+    assert spans(corrected(found, correction("credit", (10.5, 14), (9, 14)))) == [(9, 14)]
+    assert spans(corrected(found, correction("credit", (10, 14), (9, 14)))) == [(9, 14)]
+
+
+def test_a_correction_with_no_text_takes_no_line_of_text():
+    assert spans(corrected([line(1, 3, 0)], correction("text", (1, 3)))) == [(1, 3)]
+
+
+def tile_edges(result):
+    starts, ends = zip(*spans(result), strict=True)
+    assert starts[1:] == ends[:-1]
+    assert [m.end_timecode for m in result.markers[:-1]] == [
+        m.start_timecode for m in result.markers[1:]
+    ]
+    return [*starts, ends[-1]]
+
+
+SHOTS = [("shot", 0, 20), ("shot", 20, 40), ("shot", 40, 100)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "edges"),
+    [
+        ([((20, 40), (5, 40))], [0, 5, 40, 100]),
+        ([((20, 40), (25, 30))], [0, 25, 30, 100]),
+        ([((0, 20), (0, 50))], [0, 50, 100]),
+        ([((0, 20), None)], [0, 40, 100]),
+        ([((20, 40), None)], [0, 40, 100]),
+        ([((40, 100), None)], [0, 20, 100]),
+        ([(None, (50, 60))], [0, 20, 40, 50, 60, 100]),
+        # What two editors who each moved a cut could leave in the first release.
+        ([((0, 20), (0, 10)), ((20, 40), (20, 50)), ((40, 100), (50, 100))], [0, 10, 50, 100]),
+    ],
+    ids=str,
+)
+def test_the_neighbours_of_a_corrected_shot_meet_it(changes, edges):
+    assert tile_edges(corrected(SHOTS, *(correction("shot", *each) for each in changes))) == edges
+
+
+def test_any_corrections_leave_shots_with_no_gap_or_overlap():
+    chance = random.Random(1)
+
+    def span():
+        return tuple(sorted(chance.sample(range(0, 101, 5), 2)))
+
+    for _ in range(300):
+        olds = chance.choices([None, span(), *(shot[1:] for shot in SHOTS)], k=3)
+        changes = [correction("shot", old, span()) for old in olds]
+        edges = tile_edges(corrected(SHOTS, *changes, correction("shot", span())))
+        assert edges == sorted(set(edges))
 
 
 def test_no_player_skips_a_scene_that_was_added_after_final_credits():

@@ -110,6 +110,18 @@ def test_a_correction_takes_only_the_marker_that_it_identifies(up, job):
     assert up.client.export(job.id, "edl").startswith("1.000 2.000 3\n")
 
 
+def test_two_editors_who_change_different_ends_of_a_marker_keep_both(up, job, visit):
+    first, second = (visit(f"{up.url}/#/jobs/{job.id}", expected="412") for _ in range(2))
+    for page, edge, to in [(first, "Start", "8"), (second, "End", "10")]:
+        page.locator(".found").get_by_role("button", name="cars").click()
+        type_time(page, edge, to)
+    save(first)
+    button(second, "Save").click()
+    save(second, "Add mine")
+    cars = [m for m in up.client.result(job.id).markers if m.attributes.get("brand") == "cars"]
+    assert [(m.start_s, m.end_s) for m in cars] == [(8, 10)]
+
+
 def test_the_web_app_skips_and_keeps_tiles_joined_as_declared(up, job, visit):
     page = visit(f"{up.url}/#/jobs/{job.id}")
     position, found = page.get_by_label("Position"), page.locator(".found")

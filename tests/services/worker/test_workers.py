@@ -5,9 +5,11 @@ from fractions import Fraction
 
 import psutil
 import pytest
+from sqlalchemy import text
 
 import tailslate
 from tailslate_services.client import ApiError
+from tailslate_services.db.engine import Database
 from tests.films import encode, film, growing, shot
 from tests.servers import eventually, free_port
 from tests.servers.files import files
@@ -51,6 +53,19 @@ def test_a_pipelines_bug_is_named_without_its_secrets(lone, clip, rig):
     error = lone.client.wait(lone.client.submit(str(clip), **rig.job("raise")).id).error
     assert error.message == "ValueError: no luck  with https://host/path (attempt 1 of 1)"
     assert "hunter2@" not in lone.log.read_text()
+
+
+def test_a_write_that_the_database_always_refuses_fails_the_job_and_frees_the_worker(lone, clip):
+    with Database(f"sqlite:///{lone.settings['data_dir']}/tailslate.db") as db:
+        db.execute(text("ALTER TABLE results RENAME TO hidden"))
+        try:
+            job = lone.client.submit(str(clip), pipelines=["shots"])
+            error = eventually(lambda: lone.client.job(job.id).error, 60)
+        finally:
+            db.execute(text("ALTER TABLE hidden RENAME TO results"))
+    assert error.code == "internal"
+    assert "the database refused the task's output: no such table: results" in error.message
+    assert lone.markers(lone.client.retry(job.id))
 
 
 def test_a_video_that_is_bad_or_over_a_limit_fails_at_once(up, tmp_path):

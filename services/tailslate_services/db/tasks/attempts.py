@@ -10,12 +10,12 @@ from typing import assert_never
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from tailslate.result import Work
+from tailslate.result import Result, Work
 from tailslate_services.db import workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError, NoSuchJobError
-from tailslate_services.db.lifecycle import LockedJob, locked
-from tailslate_services.db.tables import TaskRow, now
+from tailslate_services.db.lifecycle import LockedJob, locked, prepare_result
+from tailslate_services.db.tables import JobRow, TaskRow, now
 from tailslate_services.schemas.events import CompletedSegment
 from tailslate_services.schemas.jobs import Failure
 from tailslate_services.schemas.tasks import (
@@ -79,6 +79,9 @@ def pin(db: Database, attempt_id: str, pins: dict[str, str]) -> dict[str, str]:
 
 def finish(db: Database, attempt_id: str, outcome: Outcome, max_attempts: int) -> None:
     """Store an attempt's outcome, and queue the tasks that follow from it."""
+    if isinstance(outcome, Concluded):
+        _conclude(db, attempt_id, outcome.result)
+        return
     with _locked_task(db, attempt_id) as (job, task):
         row = job.row
         match outcome:
@@ -93,9 +96,6 @@ def finish(db: Database, attempt_id: str, outcome: Outcome, max_attempts: int) -
             case Scanned():
                 _complete(task, outcome.work, outcome.output)
                 _record_scan(job, task, outcome)
-            case Concluded():
-                _complete(task, Work())
-                job.succeed(outcome.result)
             case Blocked():
                 job.wait(outcome.reason)
                 job.enqueue(task)
@@ -156,6 +156,16 @@ def _complete(task: TaskRow, work: Work, output: str | None = None) -> None:
     task.state, task.attempt_id, task.finished_at, task.output = "done", None, now(), output
     task.read_s, task.decode_s = work.read_s, work.decode_s
     task.inference_wait_s = work.inference_wait_s
+
+
+def _conclude(db: Database, attempt_id: str, result: Result) -> None:
+    job = db.first(select(JobRow).join(TaskRow).where(TaskRow.attempt_id == attempt_id))
+    if job is None:
+        raise StaleAttemptError(attempt_id)
+    prepared = prepare_result(db, result, job.pipelines)
+    with _locked_task(db, attempt_id) as (locked_job, task):
+        _complete(task, Work())
+        locked_job.succeed(prepared)
 
 
 def _add_planned_tasks(job: LockedJob, plan: Planned) -> None:

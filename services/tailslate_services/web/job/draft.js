@@ -2,28 +2,32 @@
 
 import { get, send } from "../api.js";
 import {
+  asRemoved,
   changed,
   correctionsOf,
   differences,
+  isShown,
   markersOf,
-  rebased,
   removed,
+  sameType,
+  withFields,
   without,
 } from "./corrections.js";
 import { blankAttributes, inOrder, words } from "./markers.js";
+import { merged } from "./merge.js";
+import { tiled, withCut } from "./tiles.js";
 import { Timebase } from "./timebase.js";
 import { typeOf } from "./types.js";
 
 const NEW_MARKER_S = 5;
 
-const sameType = (a, b) => a.pipeline === b.pipeline && a.type === b.type;
-
 export class Draft extends EventTarget {
   markers = [];
-  /** After a conflict, the corrections that someone else saved. */
+  /** After a conflict, what someone else saved, as `#read` gives it. */
   theirs = null;
   /** True while saving or reloading. No edits are allowed then. */
   busy = false;
+  #loaded = null;
   #history = [];
   #selectedId = null;
 
@@ -34,7 +38,7 @@ export class Draft extends EventTarget {
   }
 
   get shown() {
-    return this.markers.filter((marker) => marker.state !== "removed");
+    return this.markers.filter(isShown);
   }
 
   get selected() {
@@ -42,25 +46,21 @@ export class Draft extends EventTarget {
   }
 
   get unsaved() {
-    return differences(this.#base, correctionsOf(this.markers));
+    return differences(correctionsOf(this.#loaded.markers), correctionsOf(this.markers));
   }
 
   get theirChanges() {
-    return without(this.theirs.corrections, this.stored.corrections);
+    return without(this.theirs.corrections, this.#loaded.corrections);
   }
 
-  get #base() {
-    return this.stored.corrections.filter(({ pipeline }) => this.job.pipelines.includes(pipeline));
+  get result() {
+    return this.#loaded?.result;
   }
 
   async load(signal) {
-    // Read the corrections first. If someone saves between the reads, our save then conflicts.
-    const stored = await get(`jobs/${this.job.id}/corrections`, signal);
-    const result = await get(`jobs/${this.job.id}/result`, signal);
-    const wasSelected = this.selected;
-    Object.assign(this, { stored, result, theirs: null });
-    this.#history = [];
-    const markers = markersOf(result, stored.corrections, this.job.pipelines);
+    const loaded = await this.#read(signal);
+    const [wasSelected, { markers }] = [this.selected, loaded];
+    [this.#loaded, this.theirs, this.#history] = [loaded, null, []];
     const peers = markers.filter((marker) => wasSelected && sameType(marker, wasSelected));
     const distance = (m) =>
       Math.abs(m.start_s - wasSelected.start_s) + Math.abs(m.end_s - wasSelected.end_s);
@@ -70,16 +70,22 @@ export class Draft extends EventTarget {
 
   /** Saves over what was loaded or, after a conflict has been shown, over `theirs`. */
   async save() {
-    const [path, onto] = [`jobs/${this.job.id}/corrections`, this.theirs ?? this.stored];
-    const corrections = rebased(this.#base, correctionsOf(this.markers), onto.corrections);
+    const [{ job, theirs }, onto] = [this, this.theirs ?? this.#loaded];
+    const markers = theirs
+      ? merged(this.#loaded.markers, this.markers, theirs.markers)
+      : this.markers;
+    const corrections = [
+      ...onto.corrections.filter(({ pipeline }) => !job.pipelines.includes(pipeline)),
+      ...correctionsOf(markers),
+    ];
     try {
-      await send("PUT", path, {
+      await send("PUT", `jobs/${job.id}/corrections`, {
         json: { corrections },
         headers: { "If-Match": `"${onto.revision}"` },
       });
     } catch (error) {
       if (error.status !== 412) throw error;
-      this.theirs = await get(path);
+      this.theirs = await this.#read();
       this.#show(this.markers);
       return false;
     }
@@ -142,33 +148,53 @@ export class Draft extends EventTarget {
     return true;
   }
 
-  /** Removes the selected marker. If its type tiles, the previous one grows to fill the gap. */
+  /** Removes the selected marker. The tile before it fills the gap, or else the one after. */
   remove() {
     const marker = this.selected;
     const previous = this.#neighbour(this.markers, marker, "start_s");
-    const markers = removed(this.markers, marker.id);
-    this.#edit(previous ? changed(markers, previous.id, { end_s: marker.end_s }) : markers);
+    const next = this.#neighbour(this.markers, marker, "end_s");
+    let markers = removed(this.markers, marker.id);
+    if (previous) markers = changed(markers, previous.id, { end_s: marker.end_s });
+    else if (next) markers = changed(markers, next.id, { start_s: marker.start_s });
+    this.#edit(markers);
   }
 
   /** Restores the selected marker as it was detected. Neighbouring tiles adjust to fit. */
   revert() {
     const marker = this.selected;
     const { start_s, end_s } = marker.detected;
-    const isOther = (m) => sameType(m, marker) && m.id !== marker.id;
-    const others = typeOf(marker).tiles ? this.shown.filter(isOther) : [];
-    const before = others.findLast((m) => m.start_s < start_s);
-    const after = others.find((m) => m.end_s > end_s);
-    let markers = changed(this.markers, marker.id, marker.detected);
-    for (const { id } of others.filter((m) => m.start_s >= start_s && m.end_s <= end_s)) {
-      markers = removed(markers, id);
-    }
-    if (before) markers = changed(markers, before.id, { end_s: start_s });
-    if (after && after !== before) markers = changed(markers, after.id, { start_s: end_s });
-    this.#edit(markers);
+    const markers = changed(this.markers, marker.id, marker.detected);
+    if (!typeOf(marker).tiles) return this.#edit(markers);
+    const peers = this.shown.filter((m) => sameType(m, marker));
+    const span = [
+      Math.min(start_s, peers[0]?.start_s ?? start_s),
+      Math.max(end_s, peers.at(-1)?.end_s ?? end_s),
+    ];
+    // Tiles that start inside it go, except the last of them, which may reach beyond its end.
+    const own = markers
+      .filter((m) => sameType(m, marker))
+      .flatMap((m) => {
+        const isInside = start_s <= m.start_s && m.start_s < end_s;
+        if (m.id === marker.id || !isShown(m) || !isInside) return [m];
+        return m.end_s > end_s ? [withFields(m, { start_s: end_s })] : asRemoved(m);
+      });
+    const rest = markers.filter((m) => !sameType(m, marker));
+    this.#edit([...rest, ...tiled(end_s < span[1] ? withCut(own, end_s) : own, ...span)]);
   }
 
   undo() {
     if (this.#history.length) this.#show(this.#history.pop());
+  }
+
+  /** The stored corrections, with the result and the markers that they give. */
+  async #read(signal) {
+    const path = `jobs/${this.job.id}`;
+    // Read the corrections first. If someone saves between the reads, our save then conflicts.
+    const { revision, corrections } = await get(`${path}/corrections`, signal);
+    const own = corrections.filter(({ pipeline }) => this.job.pipelines.includes(pipeline));
+    const detected = await get(`${path}/result?corrected=false`, signal);
+    const result = own.length ? await get(`${path}/result`, signal) : detected;
+    return { revision, corrections, result, markers: markersOf(result, detected.markers, own) };
   }
 
   /** For a type that tiles, the marker that shares this edge. */

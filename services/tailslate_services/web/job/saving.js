@@ -52,6 +52,6 @@ function conflict({ theirChanges, time }) {
       theirChanges.slice(0, MAX_LISTED).map(line),
       theirChanges.length > MAX_LISTED && h("li", `and ${theirChanges.length - MAX_LISTED} more`),
     ),
-    h("p", "Yours are not saved yet. If you add them, they win where you both changed a marker."),
+    h("p", "Yours are not saved yet. If you add them, they win where you both changed a value."),
   );
 }
