@@ -57,6 +57,13 @@ def growing(path, small, large):
     return path
 
 
+def without_mxf_index(path):
+    """The file, with the keys of its index segments changed to ones that no reader knows."""
+    key = bytes.fromhex("060e2b34025301010d01020101100100")
+    path.write_bytes(path.read_bytes().replace(key, key[:-3] + b"\x7f\x7f\x00"))
+    return path
+
+
 def shot(seed, frames, size=(160, 96)):
     """A slow pan over coloured blotches, which differ with the seed."""
     width, height = size

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, JsonValue
 
-from tailslate.timecode import timecode
+from tailslate.timecode import frame_at, timecode
 from tailslate.video import Span, Video
 
 
@@ -26,15 +26,15 @@ class Marker(BaseModel, frozen=True):
         cls, video: Video, span: Span, type: str, confidence: float = 1, **attributes: JsonValue
     ) -> Self:
         """A marker for a span of the video. Pipelines make theirs with this, in `conclude`."""
-        start, end = span.clip(video.span)
-        frames_per_tick = video.time_base * video.frame_rate
+        start_s, end_s = (round(video.seconds(edge), 3) for edge in span.clip(video.span))
+        rate = video.frame_rate
         return cls(
             pipeline="",  # The engine fills this in: a pipeline does not know its own name.
             type=type,
-            start_s=round(video.seconds(start), 3),
-            end_s=round(video.seconds(end), 3),
-            start_timecode=timecode(round(start * frames_per_tick), video.frame_rate),
-            end_timecode=timecode(round(end * frames_per_tick), video.frame_rate),
+            start_s=start_s,
+            end_s=end_s,
+            start_timecode=timecode(frame_at(start_s, rate), rate),
+            end_timecode=timecode(frame_at(end_s, rate), rate),
             confidence=round(confidence, 3),
             attributes=attributes,
         )
@@ -49,6 +49,10 @@ class VideoSummary(BaseModel, frozen=True):
     frame_rate: str
     codec: str
     fingerprint: str
+    start_timecode: str | None = None
+    """The file's own timecode at time zero, if it has one. Markers' timecodes count from zero."""
+    origin_s: float = 0
+    """The file's own timestamp at time zero. Some players, such as Chrome, count from there."""
 
     @classmethod
     def of(cls, video: Video) -> Self:
@@ -59,6 +63,8 @@ class VideoSummary(BaseModel, frozen=True):
             frame_rate=f"{video.frame_rate.numerator}/{video.frame_rate.denominator}",
             codec=video.codec,
             fingerprint=video.fingerprint,
+            start_timecode=video.start_timecode,
+            origin_s=round(video.seconds(video.track.origin), 6),
         )
 
 

@@ -39,6 +39,20 @@ class Orientation(NamedTuple):
     flip_y: bool = False
 
 
+class Checkpoint(NamedTuple):
+    """A place from which a file that cannot be sought by time can be read on."""
+
+    timestamp: int
+    """That of a packet at or just before a keyframe, in the stream's own ticks."""
+    offset: int
+    """The byte to seek to."""
+    packet_offset: int | None = None
+    """In a restamped stream, where that packet is. Those before it only settle the parser."""
+    shift: int = 0
+    earlier_shift: int = 0
+    """What restamping adds to timestamps here, and what it added before the last jump."""
+
+
 class StreamInfo(BaseModel, frozen=True):
     """How the container stores the video stream. For the reader, not for pipelines."""
 
@@ -59,6 +73,8 @@ class StreamInfo(BaseModel, frozen=True):
     """The most ticks by which a keyframe is displayed later than its time in the index."""
     sound_stream: int | None = None
     """The sound track that a player would play, if there is one."""
+    checkpoints: tuple[Checkpoint, ...] = ()
+    """Our own index, in order, of a file that probing had to read through."""
 
 
 class Video(BaseModel, frozen=True):
@@ -79,6 +95,8 @@ class Video(BaseModel, frozen=True):
     track: StreamInfo
     chapters: tuple[Chapter, ...] = ()
     """The file's own chapters in order of time, clipped to `span`."""
+    start_timecode: str | None = None
+    """The file's own timecode at time zero, if it has one."""
 
     @property
     def has_sound(self) -> bool:

@@ -30,4 +30,6 @@ EXPORTS = {
     "otio": Export(otio.render, "application/json", ".otio"),
     "rekognition": Export(rekognition.render, "application/json", ".rekognition.json"),
     "html": Export(page.render, "text/html", ".html"),
+    "source-csv": Export(spreadsheet.render_from_source_timecode, "text/csv", ".source.csv"),
+    "source-otio": Export(otio.render_from_source_timecode, "application/json", ".source.otio"),
 }

@@ -1,11 +1,11 @@
 """Facts about markers that several formats need."""
 
-import re
 from collections import Counter
 from fractions import Fraction
 
 from tailslate.engine.registry import type_of
 from tailslate.result import Marker, Result
+from tailslate.timecode import frame_at, timecode
 
 
 def words(marker: Marker) -> str:
@@ -21,13 +21,19 @@ def tiles(result: Result) -> list[Marker]:
 
 
 def frames(marker: Marker, rate: Fraction) -> range:
-    """The marker's frame numbers. They come from its timecodes, as its seconds are rounded."""
-    nominal_fps = max(1, round(rate))
+    return range(frame_at(marker.start_s, rate), frame_at(marker.end_s, rate))
 
-    def number(timecode: str) -> int:
-        hours, minutes, seconds, frame = map(int, re.split("[:;]", timecode))
-        minutes += 60 * hours
-        dropped = nominal_fps // 15 if ";" in timecode else 0
-        return (60 * minutes + seconds) * nominal_fps + frame - dropped * (minutes - minutes // 10)
 
-    return range(number(marker.start_timecode), number(marker.end_timecode))
+def with_source_timecodes(result: Result) -> Result:
+    """The result, with its markers' timecodes counted on from the file's own, if it has one."""
+    rate, start = Fraction(result.video.frame_rate), result.video.start_timecode
+    markers = [
+        marker.model_copy(
+            update={
+                "start_timecode": timecode(frame_at(marker.start_s, rate), rate, start),
+                "end_timecode": timecode(frame_at(marker.end_s, rate), rate, start),
+            }
+        )
+        for marker in result.markers
+    ]
+    return result.model_copy(update={"markers": markers})

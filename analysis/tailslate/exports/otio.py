@@ -5,8 +5,9 @@ from fractions import Fraction
 from urllib.parse import quote
 
 from tailslate.engine.registry import type_of
-from tailslate.exports.markers import frames, tiles, words
+from tailslate.exports.markers import frames, tiles, with_source_timecodes, words
 from tailslate.result import Marker, Result
+from tailslate.timecode import frame_number
 
 _COLORS = {
     "end_credits": "CYAN",
@@ -20,7 +21,13 @@ _COLORS = {
 _Node = dict[str, object]
 
 
-def render(result: Result, name: str) -> str:
+def render_from_source_timecode(result: Result, name: str) -> str:
+    rate, start = Fraction(result.video.frame_rate), result.video.start_timecode
+    return render(with_source_timecodes(result), name, frame_number(start, rate) if start else 0)
+
+
+def render(result: Result, name: str, first_frame: int = 0) -> str:
+    """The media and the timeline both start at `first_frame`. Markers count from the latter."""
     rate = Fraction(result.video.frame_rate)
     ends = [frames(marker, rate).stop for marker in result.markers]
     whole = range(max(1, round(result.video.duration_s * rate), *ends))
@@ -28,14 +35,14 @@ def render(result: Result, name: str) -> str:
         "ExternalReference.1",
         name=name,
         target_url=quote(name, errors="surrogateescape"),
-        available_range=_range(whole, rate),
+        available_range=_range(whole, rate, first_frame),
     )
 
     def clip(title: str, span: range, shot: Marker | None = None) -> _Node:
         return _node(
             "Clip.2",
             name=title,
-            source_range=_range(span, rate),
+            source_range=_range(span, rate, first_frame),
             media_references={"DEFAULT_MEDIA": media},
             active_media_reference_key="DEFAULT_MEDIA",
             metadata={"tailslate": shot.model_dump()} if shot else {},
@@ -54,7 +61,7 @@ def render(result: Result, name: str) -> str:
     timeline = _node(
         "Timeline.1",
         name=name,
-        global_start_time=_time(0, rate),
+        global_start_time=_time(first_frame, rate),
         tracks=_node("Stack.1", name="tracks", children=[track], markers=markers),
         metadata={"tailslate": result.model_dump(include={"schema_version", "video", "warnings"})},
     )
@@ -71,8 +78,9 @@ def _marker(marker: Marker, rate: Fraction) -> _Node:
     )
 
 
-def _range(span: range, rate: Fraction) -> _Node:
-    return _node("TimeRange.1", start_time=_time(span.start, rate), duration=_time(len(span), rate))
+def _range(span: range, rate: Fraction, first_frame: int = 0) -> _Node:
+    start = _time(first_frame + span.start, rate)
+    return _node("TimeRange.1", start_time=start, duration=_time(len(span), rate))
 
 
 def _time(frame: int, rate: Fraction) -> _Node:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 
-from tailslate.exports.markers import words
+from tailslate.exports.markers import with_source_timecodes, words
 from tailslate.result import Result
 
 _FIELDS = ("pipeline", "type", "start_s", "end_s", "start_timecode", "end_timecode", "confidence")
@@ -19,6 +19,10 @@ def render(result: Result, name: str) -> str:
         cells = [name, *(getattr(marker, field) for field in _FIELDS), words(marker), attributes]
         writer.writerow(map(_escape_formula, cells))
     return document.getvalue()
+
+
+def render_from_source_timecode(result: Result, name: str) -> str:
+    return render(with_source_timecodes(result), name)
 
 
 def _escape_formula(cell: object) -> object:

@@ -58,6 +58,7 @@ class Cursor:
         self._buffer_start = 0
         self._sequential_from = 0
         self.bytes_read = 0
+        self.bytes_passed = 0  # What FFmpeg got, whether from the source or from memory.
         self.read_s = 0.0
 
     def read(self, length: int) -> bytes:
@@ -68,6 +69,7 @@ class Cursor:
         offset = self._position - self._buffer_start
         data = self._buffer[offset : offset + length]
         self._position += len(data)
+        self.bytes_passed += len(data)
         return data
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
@@ -77,6 +79,11 @@ class Cursor:
 
     def tell(self) -> int:
         return self._position
+
+    def stop_keeping(self) -> None:
+        """Add nothing more to the shared bytes."""
+        if self._shared:
+            self._shared.keeping = False
 
     def _fill(self, length: int) -> None:
         gap = self._position - (self._buffer_start + len(self._buffer))

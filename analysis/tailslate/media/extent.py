@@ -1,15 +1,18 @@
 """Finds where a stream really ends, and where its keyframes are, in its own timestamps."""
 
 from array import array
+from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import count, islice, pairwise
+from itertools import count
 
 import av
 from av.stream import Discard
 
-from tailslate.media.demuxer import JUMP_S, Demuxer
+from tailslate.media.demuxer import UNRELIABLE_PACKETS, Demuxer, Packet
+from tailslate.video import Checkpoint
 
 # An index holds decoding times. A keyframe shows at most this many packets later: H.264 and HEVC
 # allow 16 leading B-frames, and the decoder's own delay comes on top.
@@ -18,11 +21,17 @@ _MAX_REORDERED = 20
 # Other formats have no index or, like MPEG program streams, list every packet as a keyframe.
 _INDEXED_FORMATS = ("mov", "matroska", "avi")
 
-# How many places of a transport stream are checked for jumps in its timestamps.
-_JUMP_CHECKS = 16
+# These formats can be read from any keyframe's byte offset, and still give the right timestamps.
+_SELF_TIMED_FORMATS = ("matroska", "flv")
 
-# How many packets `seeking_alters_timestamps` compares: a few GOPs of broadcast video.
-_PACKETS_COMPARED = 48
+# Every task of a job carries the checkpoints, so they are at least this far apart.
+_CHECKPOINT_S = 2
+
+# About this many checkpoints are tried, to see that they give the times of reading in order.
+_CHECKPOINTS_TRIED = 2
+
+# A checkpoint's offset is this many packets early, so that their timestamps have settled.
+_LEAD_IN_PACKETS = UNRELIABLE_PACKETS + 2
 
 
 @dataclass
@@ -38,6 +47,8 @@ class Tail:
     keyframes: list[int] = field(default_factory=list)
     lag: int = 0
     """How much later than its entry in `keyframes` a keyframe may be shown."""
+    checkpoints: dict[Checkpoint, int] = field(default_factory=dict)
+    """In a restamped stream, each with the timestamp of the keyframe that it leads to."""
 
 
 def claimed_end(demuxer: Demuxer) -> int | None:
@@ -73,18 +84,28 @@ def last_packets(demuxer: Demuxer, size: int, by_dts: bool) -> Tail:
 
 def _read_to_end(demuxer: Demuxer, by_dts: bool) -> Tail:
     tail, found = Tail(), False
+    offsets, latest = deque([0], maxlen=_LEAD_IN_PACKETS), None
     for packet in demuxer.packets():
-        stamp = packet.dts if by_dts or packet.pts is None else packet.pts
-        if stamp is None:
+        if (stamp := _stamp(packet, by_dts)) is None:
             continue
+        if demuxer.restamp and packet.pos is not None and packet.dts is not None:
+            shifts = demuxer.shift, demuxer.earlier_shift
+            latest = Checkpoint(packet.dts, offsets[0], packet.pos, *shifts)
+            offsets.append(packet.pos)
         if packet.is_keyframe:
             tail.keyframes.append(stamp)
+            if latest:
+                tail.checkpoints.setdefault(latest, stamp)
         if not (packet.is_discard or packet.is_corrupt) and (not found or stamp > tail.last):
             tail.last, tail.duration, found = stamp, packet.duration or 0, True
     if by_dts:
         tail.lag = _MAX_REORDERED * tail.duration
     tail.any_end = max(tail.last + tail.duration, _end_of_sound(demuxer, tail))
     return tail
+
+
+def _stamp(packet: Packet, by_dts: bool) -> int | None:
+    return packet.dts if by_dts or packet.pts is None else packet.pts
 
 
 def _end_of_sound(demuxer: Demuxer, tail: Tail) -> int:
@@ -121,32 +142,26 @@ def index_of(demuxer: Demuxer, size: int) -> tuple[list[int], int]:
     return [stamps[key] for key in keys], lag
 
 
-def timestamps_jump(demuxer: Demuxer, size: int) -> bool:
-    """Whether this is a broadcast-style stream whose clock restarts or leaps along the way."""
-    if demuxer.container.format.name not in {"mpegts", "mpeg"}:
-        return False
-    stamps = [packet.dts for packet in islice(demuxer.packets(), 1)]
-    for check in range(1, _JUMP_CHECKS):
-        with suppress(av.FFmpegError):
-            demuxer.container.seek(size * check // _JUMP_CHECKS, unsupported_byte_offset=True)
-            stamps += [packet.dts for packet in islice(demuxer.packets(), 1)]
-    known = [stamp for stamp in stamps if stamp is not None]
-    if (claimed := claimed_end(demuxer)) is not None:
-        known.append(claimed)
-    steps = [(later - earlier) * demuxer.time_base for earlier, later in pairwise(known)]
-    # Credits take few bytes a second, so a long step may be no jump. A false alarm only costs time.
-    return bool(steps) and (
-        min(steps) < -Fraction(1, 4) or max(steps) > JUMP_S + 8 * sorted(steps)[len(steps) // 2]
-    )
+def checkpoints_of(demuxer: Demuxer, tail: Tail, by_dts: bool) -> list[Checkpoint]:
+    """An index of a file that has just been read through, or none if its format allows none."""
+    if not demuxer.restamp:
+        if not demuxer.container.format.name.startswith(_SELF_TIMED_FORMATS):
+            return []
+        entries = demuxer.stream.index_entries  # FFmpeg made these as it read.
+        found = (Checkpoint(entry.timestamp, entry.pos) for entry in entries if entry.is_keyframe)
+        return _thinned(demuxer, found)
+    demuxer.checkpoints = tuple(checkpoints := _thinned(demuxer, tail.checkpoints))
+    for checkpoint in checkpoints[1 :: max(1, len(checkpoints) // _CHECKPOINTS_TRIED)]:
+        demuxer.seek(checkpoint.timestamp)
+        keyframes = (_stamp(p, by_dts) for p in demuxer.packets() if p.is_keyframe)
+        if next(keyframes, None) != tail.checkpoints[checkpoint]:
+            return []
+    return checkpoints
 
 
-def seeking_alters_timestamps(demuxer: Demuxer) -> bool:
-    """Whether packets get other timestamps after a seek, as in an MXF file with a broken index."""
-    if demuxer.container.format.name != "mxf":
-        return False
-    stamps = {packet.pos: packet.dts for packet in islice(demuxer.packets(), _PACKETS_COMPARED)}
-    for stamp in list(stamps.values())[: _PACKETS_COMPARED // 2 : 5]:
-        demuxer.seek(stamp or 0)
-        if any(stamps.get(packet.pos) != packet.dts for packet in islice(demuxer.packets(), 1)):
-            return True
-    return False
+def _thinned(demuxer: Demuxer, checkpoints: Iterable[Checkpoint]) -> list[Checkpoint]:
+    kept: list[Checkpoint] = []
+    for each in checkpoints:
+        if not kept or (each.timestamp - kept[-1].timestamp) * demuxer.time_base >= _CHECKPOINT_S:
+            kept.append(each)
+    return kept

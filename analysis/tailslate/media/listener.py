@@ -38,7 +38,7 @@ class Listener:
 
     def __init__(self, cursor: Cursor, video: Video, interrupted: Callable[[], bool]) -> None:
         self._video, self._interrupted = video, interrupted
-        self._demuxer = Demuxer(cursor, video.track.stream, video.track.restamp)
+        self._demuxer = Demuxer(cursor, video.track)
         self._zero_s = video.seconds(video.track.origin - video.track.delay)
         # MP4 indexes each track, so its sound is read alone. Other formats seek by the picture.
         self._sound_alone = self._demuxer.container.format.name.startswith("mov")
@@ -67,7 +67,7 @@ class Listener:
 
     def _packets_between(self, from_s: float, to_s: float) -> list[SoundPacket]:
         far = from_s > max(self._sound_s, self._picture_s) + _READ_AHEAD_S
-        if not self._packets or from_s < self._held_from_s or (far and not self._demuxer.restamp):
+        if not self._packets or from_s < self._held_from_s or (far and self._demuxer.can_seek):
             self._packets = self._start_before(from_s)
         self._held_from_s = from_s
         while self._held and self._held[0].end_s <= from_s:
@@ -86,7 +86,7 @@ class Listener:
         self._held_from_s, latest_s = time_s, time_s - _SEEK_MARGIN_S
         for attempt in count():
             target_s = latest_s - (2**attempt - 1)
-            if target_s <= 0 or self._demuxer.restamp:
+            if target_s <= 0 or not self._demuxer.can_seek:
                 break
             stream = self._stream if self._sound_alone else self._demuxer.stream
             time_base = stream.time_base or self._demuxer.time_base

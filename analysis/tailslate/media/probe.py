@@ -12,17 +12,13 @@ import av
 from av.stream import Disposition
 
 from tailslate.errors import VideoError
-from tailslate.media.cursor import Cursor
+from tailslate.media.cursor import Cursor, SharedBytes
 from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlaced
-from tailslate.media.extent import (
-    claimed_end,
-    index_of,
-    last_packets,
-    seeking_alters_timestamps,
-    timestamps_jump,
-)
+from tailslate.media.extent import checkpoints_of, claimed_end, index_of, last_packets
+from tailslate.media.jumps import seeking_alters_timestamps, timestamps_jump
 from tailslate.media.source import Source
 from tailslate.result import Work
+from tailslate.timecode import is_timecode
 from tailslate.video import Chapter, Orientation, Span, StreamInfo, Video
 
 # Enough packets to measure the frame rate despite reordering and rounded timestamps.
@@ -32,6 +28,11 @@ _MAX_PACKETS_TO_FIRST_FRAME = 3000
 # A header may round the duration up, or count a late subtitle. A file that falls shorter than this
 # is truncated.
 _MAX_SHORTFALL_S = 2
+
+# Reading all of a file smaller than this costs too little to warn of.
+_SMALL_FILE_BYTES = 2**20
+# In a file smaller or shorter than this, a few seeks and the last GOP may be most of the bytes.
+_MIN_UNINDEXED_BYTES, _MIN_UNINDEXED_S = 8 * 2**20, 60
 
 # Every task of a job carries the chapters, so a file's list is cut to this size.
 _MAX_CHAPTERS, _MAX_TITLE_CHARACTERS = 1000, 200
@@ -50,17 +51,19 @@ def probe(source: Source, max_frame_pixels: int | None = None) -> tuple[Video, W
     """The video, and what probing it cost."""
     if not source.size:
         raise VideoError("the file is empty")
-    cursor = Cursor(source)
+    cursor = Cursor(source, SharedBytes())  # Probing returns to both ends several times.
     fingerprint = fingerprint_of(source)
     with closing(Demuxer(cursor)) as demuxer:
-        video = _examine(demuxer, source.size, fingerprint, max_frame_pixels)
+        video = _examine(demuxer, cursor, source.size, fingerprint, max_frame_pixels)
     sampled = _FINGERPRINT_RANGES * min(_FINGERPRINT_RANGE_BYTES, source.size)
     return video, Work(
         frames_decoded=1, bytes_read=cursor.bytes_read + sampled, read_s=cursor.read_s
     )
 
 
-def _examine(demuxer: Demuxer, size: int, fingerprint: str, max_frame_pixels: int | None) -> Video:
+def _examine(
+    demuxer: Demuxer, cursor: Cursor, size: int, fingerprint: str, max_frame_pixels: int | None
+) -> Video:
     kind = demuxer.container.format.name
     raw = bool(demuxer.container.format.flags & _NO_TIMESTAMPS)
     by_dts = raw or kind in {"avi", "asf"}
@@ -85,12 +88,24 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str, max_frame_pixels: in
     else:
         first = start = frame.pts or 0
         start_s = Fraction(demuxer.container.start_time or 0, av.time_base)
-        zero = min(first, round(start_s / time_base))
+        # MXF starts all its tracks together, whatever FFmpeg guesses where the index is broken.
+        guessed = kind == "mxf" and demuxer.restamp
+        zero = first if guessed else min(first, round(start_s / time_base))
 
     claimed = claimed_end(demuxer)
+    cursor.stop_keeping()
+    passed_before = cursor.bytes_passed
     tail = last_packets(demuxer, size, by_dts)
+    passed = cursor.bytes_passed - passed_before
     end = max(tail.last + (tail.duration or max(1, round(1 / rate / time_base))), start + 1)
     keyframes, lag = (tail.keyframes, tail.lag) if demuxer.restamp else index_of(demuxer, size)
+    # No format says that it lacks an index, but finding the end then takes most of the file.
+    read_through = demuxer.restamp or (
+        passed > max(_MIN_UNINDEXED_BYTES, size * 3 / 4)
+        and (end - start) * time_base > _MIN_UNINDEXED_S
+        and len(keyframes or tail.keyframes) > 1
+    )
+    checkpoints = checkpoints_of(demuxer, tail, by_dts) if read_through else []
     to_clock = first - start - zero
 
     span = Span(first - zero, end + to_clock)
@@ -102,6 +117,9 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str, max_frame_pixels: in
             f"the file is truncated: it holds {float((end + to_clock) * time_base):.1f} s of the "
             f"{float((claimed + to_clock) * time_base):.1f} s that its header claims"
         )
+    if read_through and size > _SMALL_FILE_BYTES:
+        cost = "all of it was read once to index it" if checkpoints else "it is read from its start"
+        warnings.append(f"the file cannot be sought by time, so {cost}; remuxing it would help")
     return Video(
         fingerprint=fingerprint,
         codec=demuxer.stream.codec_context.codec.canonical_name,
@@ -122,9 +140,24 @@ def _examine(demuxer: Demuxer, size: int, fingerprint: str, max_frame_pixels: in
             keyframes=tuple(entry + to_clock for entry in keyframes),
             lag=lag,
             sound_stream=_sound_stream(demuxer),
+            checkpoints=tuple(checkpoints),
         ),
         chapters=_chapters(demuxer, to_clock, span),
+        start_timecode=_start_timecode(demuxer),
     )
+
+
+def _start_timecode(demuxer: Demuxer) -> str | None:
+    """MOV keeps it with the picture or in a track of its own; MXF and Matroska, with the file."""
+    container = demuxer.container
+    for tags in (
+        demuxer.stream.metadata,
+        container.metadata,
+        *(s.metadata for s in container.streams),
+    ):
+        if is_timecode(label := tags.get("timecode") or tags.get("TIMECODE") or ""):
+            return label
+    return None
 
 
 def _sound_stream(demuxer: Demuxer) -> int | None:

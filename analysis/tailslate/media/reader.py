@@ -42,7 +42,7 @@ class Reader(AbstractContextManager["Reader"]):
         self.size = source.size
         self.shared = SharedBytes()
         self._cursor, self._sound_cursor = Cursor(source, self.shared), Cursor(source, self.shared)
-        self._demuxer = Demuxer(self._cursor, self._track.stream, self._track.restamp)
+        self._demuxer = Demuxer(self._cursor, self._track)
         self.shared.keeping = False  # It has the header. A scan that needs more turns it on.
         # The sound has its own position in the file, so that listening never interrupts decoding.
         self._listener: Listener | None = None
@@ -191,7 +191,7 @@ class Reader(AbstractContextManager["Reader"]):
     def _packets_from(self, limit: int) -> Iterator[Packet] | None:
         """Packets from a keyframe at or before a time, or None if seeking finds none."""
         for target in self._earlier_times(limit):
-            if self._track.restamp:  # Such a stream does not seek, so read up to the keyframe.
+            if self._track.restamp:  # A seek may land early, so read up to the keyframe.
                 passed = bisect_right(self._track.keyframes, target)
                 target = self._track.keyframes[passed - 1] if passed else target
             self._demuxer.seek(target + self._track.origin - self._track.delay)

@@ -4,13 +4,14 @@ from fractions import Fraction
 
 from tailslate import Marker, Result, Span, Video
 from tailslate.result import Stats, VideoSummary
+from tailslate.video import StreamInfo
 
 FILM, NTSC = Fraction(24000, 1001), Fraction(30000, 1001)
 
 AWKWARD_TEXT = '=1+1, "a" --> <b>&amp; #;\\\r\n\n[CHAPTER]\n監督 Zoë'
 
 
-def result_of(frames, *spans, rate=Fraction(24), warnings=()):
+def result_of(frames, *spans, rate=Fraction(24), warnings=(), start_timecode=None):
     """Each span is a type, its first frame, the frame after its last, and maybe attributes."""
     video = Video.model_construct(
         fingerprint="f" * 64,
@@ -20,6 +21,8 @@ def result_of(frames, *spans, rate=Fraction(24), warnings=()):
         frame_rate=rate,
         time_base=1 / rate,
         span=Span(0, frames),
+        track=StreamInfo.model_construct(origin=0),
+        start_timecode=start_timecode,
     )
     markers = [
         Marker.over(video, Span(start, end), kind, **dict(*attributes))

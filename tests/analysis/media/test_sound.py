@@ -11,6 +11,7 @@ from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import FileSource
 from tests.analysis.hearing import BEEPS_S, beeping_film, record
+from tests.films import without_mxf_index
 
 KINDS = {
     "aac.mp4": {},
@@ -75,6 +76,33 @@ def test_sound_follows_the_picture_across_a_jump_in_the_timestamps(tmp_path):
     assert whole.video.track.restamp
     assert assert_in_step(whole) == 2 * len(BEEPS_S)
     assert_same(whole, record(path, 5, 2))
+
+
+@pytest.mark.parametrize("card_first", [True, False])
+@pytest.mark.parametrize("suffix", ["ts", "vob"])
+def test_a_clock_that_restarts_near_either_end_loses_no_time(tmp_path, suffix, card_first):
+    """The card is a small part of the bytes, and its clock starts as the film's does."""
+    codecs = {"codec": "mp2", "grain": True, "shift_s": 1}
+    codecs["picture_codec"] = "mpeg2video" if suffix == "vob" else "libx264"
+    film = beeping_film(tmp_path / f"film.{suffix}", **codecs).read_bytes()
+    card_s = (0, 0.48)
+    card = beeping_film(tmp_path / f"card.{suffix}", picture_s=card_s, sound_s=card_s, **codecs)
+    parts = [card.read_bytes(), film] if card_first else [film, card.read_bytes()]
+    (path := tmp_path / f"joined.{suffix}").write_bytes(b"".join(parts))
+    whole = record(path, 1000, 2)
+    assert whole.result.video.duration_s == pytest.approx(12.48, abs=0.05)
+    flashes_s = [whole.video.seconds(time) - 0.48 * card_first for time in whole.flashes]
+    assert flashes_s == pytest.approx(BEEPS_S, abs=0.03)
+    assert assert_in_step(whole) == len(BEEPS_S)
+    assert_same(whole, record(path, 3, 2))
+
+
+def test_sound_is_in_step_in_an_mxf_file_with_no_index(tmp_path):
+    path = beeping_film(tmp_path / "film.mxf", codec="pcm_s16le", picture_codec="mpeg2video")
+    whole = record(without_mxf_index(path), 1000, 2)
+    assert whole.video.track.checkpoints
+    assert assert_in_step(whole) == len(BEEPS_S)
+    assert_same(whole, record(path, 3, 2))
 
 
 def test_a_track_is_silent_before_it_starts_and_after_it_ends(tmp_path):

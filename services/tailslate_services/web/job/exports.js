@@ -14,6 +14,8 @@ const FORMATS = {
   otio: ["OpenTimelineIO", "A timeline for editors"],
   rekognition: ["Rekognition", "As Amazon's segments"],
   html: ["HTML", "One page to share"],
+  "source-csv": ["Source CSV", "From the file's own timecode"],
+  "source-otio": ["Source OpenTimelineIO", "From the file's own timecode"],
 };
 
 export function exportMenu(job, formats, draft) {
@@ -31,7 +33,9 @@ export function exportMenu(job, formats, draft) {
     menu.style.top = `${bottom + scrollY + 6}px`;
     menu.style.setProperty("--right", `${right}px`);
   };
-  const menu = h("div.menu", { id: "exports", popover: true, onbeforetoggle }, formats.map(item));
+  // With no start timecode, these would only repeat the plain formats.
+  const offered = formats.filter((name) => job.video.start_timecode || !name.startsWith("source-"));
+  const menu = h("div.menu", { id: "exports", popover: true, onbeforetoggle }, offered.map(item));
   const button = h("button", { popovertarget: "exports" }, icon("download"), "Export");
   return [button, menu];
 }

@@ -8,10 +8,18 @@ import { skipTarget } from "./markers.js";
 import { Still } from "./still.js";
 import { typeOf } from "./types.js";
 
+// Chrome finds the real end of a late-starting MP4 a few seconds at a time, as it reads. For a
+// time further than this past the end that it knows, single frames are quicker.
+const MAX_CATCH_UP_S = 60;
+
 /** Fires `time` when `at_s`, the start of the displayed frame, changes. */
 export class Player extends EventTarget {
   at_s = 0;
   #still = null;
+  // The browser's time at our time zero, or null until that is known.
+  #origin_s = 0;
+  // Whether the last seek has yet to reach its time.
+  #seekPending = false;
 
   constructor(draft, signal) {
     super();
@@ -24,10 +32,13 @@ export class Player extends EventTarget {
       onerror: () => this.#switchToStills(),
       // A browser that can decode the audio but not the video reports no error, only a width of 0.
       onloadedmetadata: () => this.video.videoWidth || this.#switchToStills(),
+      onseeked: () => this.#finishSeek(),
+      ondurationchange: () => this.#finishSeek(),
       onplay: () => this.#trackPlayback(),
       onpause: () => this.#showControls(),
       onvolumechange: () => this.#showControls(),
     });
+    this.#findOrigin(draft.job.video.origin_s);
     this.skipButton = h("button.skip", { hidden: true, onclick: () => this.skip() });
     this.screen = h("div.screen", this.video, this.skipButton);
     this.clock = h("output.mono", { "aria-label": "Position", "aria-live": "off" });
@@ -40,10 +51,10 @@ export class Player extends EventTarget {
 
   seek(at_s) {
     const to = Math.min(this.time.snap(at_s), this.time.step(this.time.duration_s, -1));
-    if (this.#still) this.#still.show(to);
-    // Seek to the middle of the frame. At its very start, rounding may show the previous one.
-    else this.video.currentTime = to + this.time.frame_s / 2;
     this.#setTime(to);
+    this.#seekPending = !this.#still;
+    if (this.#still) this.#still.show(to);
+    else this.#finishSeek();
   }
 
   step(frames) {
@@ -63,6 +74,28 @@ export class Player extends EventTarget {
     if (target) this.seek(target.at_s);
   }
 
+  // Chrome's clock shows the file's own timestamps, while other browsers may start at zero. The
+  // first frame's time tells which.
+  #findOrigin(origin_s) {
+    if (!(origin_s > 0)) return;
+    this.#origin_s = null;
+    this.video.requestVideoFrameCallback((_, { mediaTime }) => {
+      this.#origin_s = mediaTime > origin_s / 2 ? origin_s : 0;
+      this.#finishSeek();
+    });
+  }
+
+  #finishSeek() {
+    if (!this.#seekPending || this.#still || this.#origin_s === null) return;
+    // Seek to the middle of the frame. At its very start, rounding may show the previous one.
+    const to = this.#origin_s + this.at_s + this.time.frame_s / 2;
+    const { currentTime, duration } = this.video;
+    this.#seekPending = this.#origin_s > 0 && to > duration;
+    if (!this.#seekPending) this.video.currentTime = to;
+    else if (to > duration + MAX_CATCH_UP_S) this.#switchToStills();
+    else if (!this.video.seeking && currentTime < duration) this.video.currentTime = duration;
+  }
+
   #target() {
     const { duration_s, frame_s } = this.time;
     const target = skipTarget(this.draft.shown, this.at_s + frame_s / 2, duration_s);
@@ -72,9 +105,10 @@ export class Player extends EventTarget {
   #trackPlayback() {
     const tick = () => {
       if (this.video.paused) return;
-      this.#setTime(
-        this.time.clamp(Math.floor(this.video.currentTime * this.time.rate) / this.time.rate),
-      );
+      if (!this.#seekPending && this.#origin_s !== null) {
+        const frame = Math.floor((this.video.currentTime - this.#origin_s) * this.time.rate);
+        this.#setTime(this.time.clamp(frame / this.time.rate));
+      }
       requestAnimationFrame(tick);
     };
     this.#showControls();
