@@ -6,10 +6,10 @@ from pathlib import Path
 
 import platformdirs
 
-from tailslate_models.builtin.cache import OnProgress, default_cache_dir, fetch_entry
+from tailslate_models.builtin.cache import OnProgress, default_cache_dir, fetch_entry, find_cached
 from tailslate_models.builtin.catalog import CATALOG
 from tailslate_models.errors import ModelError
-from tailslate_models.model import Model
+from tailslate_models.model import Model, ModelId
 from tailslate_models.store.folder import ModelStore
 from tailslate_models.store.record import Record, Version
 
@@ -40,10 +40,20 @@ class ModelLibrary:
     def fetch(self, name: str, on_progress: OnProgress | None = None) -> Model:
         """A model's current version: from the model store, or else from the catalog."""
         if record := self.store.record(name):
+            self.store.check(record.current.files())
             return record.current
         if name not in CATALOG:
             raise ModelError(f"no model named {name!r}; there are {', '.join(self.names())}")
         return fetch_entry(CATALOG[name], self.cache_dir, self.models_dir, on_progress)
+
+    def find_graph(self, model_id: ModelId) -> Path | None:
+        """The ONNX file of a version, current or not, if the model store or the cache has it."""
+        record = self.store.record(model_id.name)
+        for version in record.versions if record else ():
+            if version.model.id == model_id and version.model.kind == "onnx":
+                self.store.check([version.model.path])
+                return version.model.path
+        return find_cached(model_id, self.cache_dir)
 
     def ensure_record(self, name: str, on_progress: OnProgress | None = None) -> Record:
         """A model's record. A built-in model that has none is first copied into the model store."""

@@ -86,6 +86,16 @@ def test_a_cached_model_needs_no_hub(hub, tmp_path):
     assert not hub.requests
 
 
+def test_a_damaged_model_is_named_and_fetched_again(tmp_path, caplog):
+    model = fetch(NAME, cache_dir=tmp_path)
+    whole = model.path.read_bytes()
+    for damaged in (whole[:100], bytes(len(whole))):
+        model.path.write_bytes(damaged)
+        assert fetch(NAME, cache_dir=tmp_path) == model
+        assert model.path.read_bytes() == whole
+    assert f"{model.path} is damaged" in caplog.text
+
+
 def test_builds_in_different_processes_have_the_same_bytes(tmp_path):
     model = fetch(NAME, cache_dir=tmp_path / "ours")
     theirs = fetching_process(tmp_path / "theirs").communicate()[0].decode().splitlines()[-1]

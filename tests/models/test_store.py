@@ -61,6 +61,22 @@ def test_a_store_can_move_and_needs_neither_the_cache_nor_the_file(tmp_path, sto
     assert fetch("mine", cache_dir=tmp_path / "none").path.exists()
 
 
+@pytest.mark.parametrize("remedy", ["add", "pull"])
+def test_a_damaged_file_is_named_not_published_and_can_be_restored(tmp_path, remedy):
+    models("add", "mine", file := multiplier(tmp_path, 2))
+    models("publish", "--published-models", tmp_path / "published")
+    model = fetch("mine")
+    model.path.write_bytes(model.path.read_bytes()[:-9])
+    with pytest.raises(ModelError, match=f"{model.path} is damaged; restore it"):
+        fetch("mine")
+    assert "is damaged" in refusal("publish", "--published-models", tmp_path / "other")
+    if remedy == "add":
+        models("add", "mine", file)
+    else:
+        models("pull", "mine", "--published-models", tmp_path / "published")
+    assert fetch("mine") == model
+
+
 def test_format_1_is_still_read_in_full(store):
     shutil.copy(FORMAT_1, store.root / "churn.json")
     assert [part.kind for part in fetch("churn").parts()] == ["python", "onnx", "ensemble"]

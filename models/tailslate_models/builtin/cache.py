@@ -15,6 +15,7 @@ import platformdirs
 from tailslate_models.builtin.catalog import CatalogEntry
 from tailslate_models.download.sources import PinnedFile, WheelFile
 from tailslate_models.errors import ModelError
+from tailslate_models.integrity import is_damaged
 from tailslate_models.model import Model, ModelId
 
 OnProgress = Callable[[str, int, int], None]
@@ -33,22 +34,32 @@ def fetch_entry(
     models_dir: Path | None = None,
     on_progress: OnProgress | None = None,
 ) -> Model:
-    """A built-in model, which is downloaded and built if the cache lacks it."""
+    """A built-in model, which is downloaded and built if the cache lacks an intact copy."""
     root = cache_dir / "models"
     local_dir = models_dir / entry.name if models_dir else None
     try:
         sources = (_find_local_copy(local_dir, entry),) if local_dir else entry.sources
         folders = {s: root / f"{entry.name}-v{entry.version}-{s.sha256[:12]}" for s in sources}
         path = _find_built(folders)
-        if path is None:
+        if path is None or is_damaged(path):
             from filelock import FileLock
 
             with FileLock(root / f"{entry.name}.lock"):
-                path = _find_built(folders) or _build(entry, folders, local_dir, on_progress)
+                while (path := _find_built(folders)) and is_damaged(path):
+                    _log.warning("%s is damaged; fetching the model again", path)
+                    path.unlink()
+                path = path or _build(entry, folders, local_dir, on_progress)
     except OSError as error:
         raise ModelError(f"cannot fetch {entry.name}: {error}") from error
     model_id = ModelId(entry.name, entry.version, path.stem)
     return Model(model_id, path, entry.inputs, entry.outputs, entry.max_batch_size)
+
+
+def find_cached(model_id: ModelId, cache_dir: Path) -> Path | None:
+    """The file of this very version, which an earlier release may have built."""
+    folders = cache_dir.glob(f"models/{model_id.name}-v{model_id.version}-*")
+    paths = (folder / f"{model_id.sha256}.onnx" for folder in folders)
+    return next((path for path in paths if path.exists() and not is_damaged(path)), None)
 
 
 def _find_local_copy(folder: Path, entry: CatalogEntry) -> PinnedFile:

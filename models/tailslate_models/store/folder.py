@@ -9,12 +9,13 @@ import logging
 import os
 import tempfile
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from tailslate_models.errors import ModelError
+from tailslate_models.integrity import is_damaged
 from tailslate_models.model import Model
 from tailslate_models.store.record import NAME, Record, Version, dump, parse
 
@@ -59,6 +60,14 @@ class ModelStore:
                 models += record.current_since(time.time() - keep_s)
         return models
 
+    def check(self, files: Iterable[Path]) -> None:
+        """Raises if one of these files of the store is damaged."""
+        with self._as_model_error():
+            if damaged := next(filter(is_damaged, files), None):
+                raise ModelError(
+                    f"{damaged} is damaged; restore it, or pull or add its model again"
+                )
+
     def copy_in(self, file: Path) -> Path:
         """Copy a file into the store, and return the copy's path."""
         with self._as_model_error():
@@ -68,7 +77,7 @@ class ModelStore:
         """Store the bytes in a file that is named by their hash, and return its path."""
         path = self.files / f"{hashlib.sha256(data).hexdigest()}{suffix}"
         with self._as_model_error():
-            if not path.exists():
+            if not path.exists() or is_damaged(path):
                 self.files.mkdir(parents=True, exist_ok=True)
                 self._write_atomically(path, data)
         return path

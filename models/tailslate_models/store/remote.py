@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from tailslate_models.errors import ModelError
+from tailslate_models.integrity import is_damaged
 from tailslate_models.store.folder import ModelStore
 from tailslate_models.store.record import NAME, Record, dump, parse
 
@@ -37,6 +38,7 @@ def publish(store: ModelStore, remote: RemoteStore) -> list[str]:
         record = Record((*known, *new), builtin=local.builtin)
         for file in sorted({path.name for path in record.files()}):
             if f"files/{file}" not in keys:
+                store.check([store.files / file])
                 remote.put(f"files/{file}", (store.files / file).read_bytes())
         remote.put(key, dump(record))
         changed.append(name)
@@ -60,11 +62,13 @@ def pull(remote: RemoteStore, store: ModelStore) -> list[str]:
 
 def _pull_model(remote: RemoteStore, store: ModelStore, name: str) -> bool:
     published = parse(remote.get(f"{name}.json"), f"the published {name}.json")
-    if published.is_outdated(name) or not _is_ahead(name, published, store.record(name)):
+    if published.is_outdated(name):
         return False
+    is_ahead = _is_ahead(name, published, store.record(name))
     for file in published.files():
         path = store.files / file
-        if not path.exists() and store.write(remote.get(f"files/{file}"), file.suffix) != path:
+        is_needed = not path.exists() or is_damaged(path)
+        if is_needed and store.write(remote.get(f"files/{file}"), file.suffix) != path:
             raise ModelError(f"the published file {file}, of {name}, has another hash")
 
     def change(local: Record | None) -> Record:
@@ -72,8 +76,9 @@ def _pull_model(remote: RemoteStore, store: ModelStore, name: str) -> bool:
             return local
         return replace(local or published, versions=published.versions)
 
-    store.update(name, change)
-    return True
+    if is_ahead:
+        store.update(name, change)
+    return is_ahead
 
 
 def _is_ahead(name: str, source: Record, target: Record | None) -> bool:
