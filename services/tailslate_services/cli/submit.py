@@ -1,7 +1,7 @@
 """`tailslate submit`: send videos to the platform."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
@@ -51,7 +51,10 @@ def submit(
             raise TailslateError(job.error.message if job.error else f"the job was {job.status}")
         result = client.result(job.id)
         show_warnings(job.name, result.warnings)
-        writer.write(job.name, result)
+        if settings.format == "html":  # The page shows frames, and the platform has the video.
+            writer.write_document(client.export(job.id, "html"))
+        else:
+            writer.write(job.name, result)
 
     with connect(settings.client) as client:
         loop.run(videos, submit_one, reraise=(ApiError,))
@@ -109,11 +112,13 @@ def _create_job(
 
 def _wait(client: "Client", job: "Job") -> "Job":
     """Show the job's progress until it ends, and return its last state."""
+    from tailslate_services.schemas.events import JobEventType
+
     with progress_bar() as show_progress:
         for event in client.events(job.id):
-            if event.type.startswith("tailslate.job."):
+            if event.type in get_args(JobEventType):  # The types whose data is a job.
                 job = job.model_validate(event.data)
                 show_progress(job.name, job.progress, 1)
             if job.waiting and event.type == "tailslate.job.waiting":
                 say(f"{job.name} waits: {job.waiting.reason}", "yellow")
-    return job
+    return client.job(job.id)

@@ -1,7 +1,12 @@
 import json
 import shutil
 
+import pytest
+
 import tailslate
+from tailslate_services.cli.submit import _wait
+from tailslate_services.schemas.corrections import Correction, Mark
+from tests.films import film
 from tests.servers import free_port
 from tests.services.processes import run
 
@@ -15,6 +20,28 @@ def test_submit_waits_and_prints_the_result_and_events_replays_the_job(up, clip)
     lines = run("events", done.stderr.split()[-1], "--after", 1, api_url=up.url).stdout.splitlines()
     types = [json.loads(line)["type"] for line in lines]
     assert (types[0], types[-1]) == ("tailslate.job.started", "tailslate.job.succeeded")
+
+
+@pytest.fixture(scope="module")
+def corrected(up, videos):
+    """A job of a video to which someone has added credits."""
+    video = film(videos / "corrected.mp4", seconds=3, seed=77)
+    up.markers(job := up.client.upload(video, pipelines=["shots"]))
+    added = Correction(pipeline="shots", type="end_credits", corrected=Mark(start_s=1, end_s=2))
+    up.client.correct(job.id, [added], revision=0)
+    return job
+
+
+def test_waiting_goes_on_past_a_correction(up, corrected):
+    assert list(up.client.events(corrected.id))[-1].type == "tailslate.job.corrected"
+    assert _wait(up.client, corrected).status == "succeeded"
+
+
+def test_submit_prints_the_platforms_page_with_its_frames(up, corrected, videos):
+    flags = ["-p", "shots", "--wait", "--format", "html"]
+    done = run("submit", videos / corrected.name, *flags, api_url=up.url)
+    assert done.returncode == 0, done.stderr
+    assert "data:image/jpeg" in done.stdout
 
 
 def test_a_folder_is_submitted_whole_though_one_video_fails(up, clip, videos):

@@ -63,6 +63,12 @@ class ResultWriter:
                 file.write(rows.partition("\n")[2] if self._count else rows)  # One header.
         self._count += 1
 
+    def write_document(self, document: str) -> None:
+        """Write an export that was rendered elsewhere."""
+        with self._open() as file:
+            file.write(document)
+        self._count += 1
+
     def finish(self) -> None:
         if self._path and self._count:
             content = self._buffer.getvalue().encode(errors="replace")
