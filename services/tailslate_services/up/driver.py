@@ -17,9 +17,9 @@ class ProcessDriver:
     name = "processes"
 
     def observe(self, pool: PoolName) -> ObservedPool:
-        members, size = self.pools[pool].members, self.pools[pool].size
-        urls = tuple(each.metrics_url for each in members if isinstance(each, LocalTriton))
-        return ObservedPool(PoolState(size, len(members)), metrics_urls=urls)
+        found = self.pools[pool]
+        urls = tuple(each.metrics_url for each in found.members if isinstance(each, LocalTriton))
+        return ObservedPool(PoolState(found.size, found.ready), metrics_urls=urls)
 
     def resize(self, pool: PoolName, size: int) -> None:
         self.pools[pool].resize(size)

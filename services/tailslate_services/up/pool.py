@@ -1,4 +1,4 @@
-"""Keeps a given number of child processes running, and restarts those that end."""
+"""Keeps a given number of child processes running, and replaces those that end or freeze."""
 
 import threading
 import time
@@ -11,6 +11,11 @@ log = structlog.get_logger()
 
 # Restarts back off exponentially up to this delay. A run that lasts longer resets the backoff.
 _MAX_BACKOFF_S = 60.0
+_PROBE_S = 3.0
+# Probes that a member may miss in a row before it is not ready, and before it is killed. They are
+# counted, not timed, so that no member is blamed for a pause of the whole machine.
+_MISSES_UNTIL_NOT_READY = 2
+_MISSES_UNTIL_KILLED = 10
 
 
 class Member(Protocol):
@@ -19,6 +24,12 @@ class Member(Protocol):
 
     def stop(self) -> None:
         """Make it drain and end. This is called from another thread."""
+
+    def answers(self) -> bool:
+        """The liveness probe. It must return within seconds."""
+
+    def kill(self) -> None:
+        """End it at once, even if it is frozen."""
 
 
 class ProcessPool:
@@ -40,6 +51,14 @@ class ProcessPool:
         """The members that have started and are not draining."""
         staying = [slot for slot in self._slots if slot.running and not slot.retired.is_set()]
         return [slot.member for slot in staying if slot.member]
+
+    @property
+    def ready(self) -> int:
+        """How many of those answer their probes."""
+        return sum(
+            slot.running and not slot.retired.is_set() and slot.misses < _MISSES_UNTIL_NOT_READY
+            for slot in self._slots
+        )
 
     def resize(self, size: int) -> None:
         """Returns at once. The newest members leave first."""
@@ -69,6 +88,7 @@ class _Slot(threading.Thread):
         self.retired = threading.Event()
         self.running = False
         self.member: Member | None = None
+        self.misses = 0
         self.start()
 
     def retire(self) -> None:
@@ -92,10 +112,22 @@ class _Slot(threading.Thread):
 
     def _run_member(self) -> int:
         self.member = member = self._start_member()
-        self.running = True
+        self.running, self.misses = True, 0
+        ended = threading.Event()
+        watchdog = threading.Thread(target=self._watch, args=[member, ended], daemon=True)
+        watchdog.start()
         try:
             if self.retired.is_set():  # It was retired while starting, so nothing has stopped it.
                 member.stop()
             return member.wait()
         finally:
             self.running = False
+            ended.set()
+            watchdog.join()
+
+    def _watch(self, member: Member, ended: threading.Event) -> None:
+        while not ended.wait(_PROBE_S):
+            self.misses = 0 if member.answers() else self.misses + 1
+            if self.misses == _MISSES_UNTIL_KILLED and not ended.is_set():
+                log.warning(f"a {self.name} has stopped answering, and is killed")
+                member.kill()

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from queue import LifoQueue
 from typing import Self
 
+import psutil
 import structlog
 
 from tailslate.engine.registry import installed, pipeline_class
@@ -82,7 +83,7 @@ class Supervisor:
         running = {each.address for each in self.replicas.members if isinstance(each, LocalTriton)}
         return set(self._addresses) - running
 
-    def _start_replica(self) -> LocalTriton:
+    def _start_replica(self) -> "_Replica":
         """The first replica downloads the models, and installs Triton."""
         library = self.platform.library
         port = self._free_ports.get()  # This blocks while a draining replica holds the last port.
@@ -143,11 +144,17 @@ class _Replica(LocalTriton):
         finally:
             self.on_exit()
 
+    def answers(self) -> bool:
+        return self._http("http", "/v2/health/live") is not None
+
+    def kill(self) -> None:
+        _kill_with_children(self.pid)
+
 
 class _Worker:
     def __init__(self, settings: WorkerSettings) -> None:
         # If we are killed, SIGQUIT makes it requeue its task, so the next `up` resumes it at once.
-        self._child = Child("tailslate_services.worker.service", orphaned=signal.SIGQUIT)
+        self._child = Child("tailslate_services.up.worker_process", orphaned=signal.SIGQUIT)
         self._stop_timeout_s = settings.tasks.drain_s + _EXIT_GRACE_S
         self._child.channel.send(settings.replace(migrate=False))
 
@@ -160,7 +167,28 @@ class _Worker:
         try:
             process.wait(self._stop_timeout_s)
         except subprocess.TimeoutExpired:
-            process.kill()
+            self.kill()
+
+    def answers(self) -> bool:
+        """Whether it has sent a keepalive since the last call."""
+        heard = False
+        with suppress(EOFError, OSError):  # It has ended.
+            while self._child.channel.poll():
+                self._child.channel.recv_bytes()
+                heard = True
+        return heard
+
+    def kill(self) -> None:
+        _kill_with_children(self._child.process.pid)
+
+
+def _kill_with_children(pid: int) -> None:
+    """A frozen child would not notice that its parent has ended."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 def _models_in_use() -> list[str]:

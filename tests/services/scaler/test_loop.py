@@ -56,7 +56,10 @@ on_both = pytest.mark.parametrize("db", ["sqlite", "postgresql"], indirect=True)
 
 
 class Member(threading.Event):
-    stop = threading.Event.set
+    stop = kill = threading.Event.set
+
+    def answers(self):
+        return True
 
 
 @pytest.fixture

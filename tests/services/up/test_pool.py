@@ -1,7 +1,11 @@
+import os
+import signal
 import subprocess
 
 from tailslate_services.up.pool import ProcessPool
+from tailslate_services.up.supervisor import _Replica
 from tests.servers import eventually
+from tests.servers.triton import replica, toy_model
 
 
 class Sleeper(subprocess.Popen):
@@ -9,6 +13,9 @@ class Sleeper(subprocess.Popen):
         super().__init__(["sleep", "300"])
 
     stop = subprocess.Popen.terminate
+
+    def answers(self):
+        return True
 
 
 def test_a_pool_grows_replaces_the_dead_and_sheds_its_newest():
@@ -35,3 +42,26 @@ def test_a_pool_grows_replaces_the_dead_and_sheds_its_newest():
     finally:
         pool.close()
     assert alive() == []
+
+
+def test_a_frozen_replica_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr("tailslate_services.up.pool._PROBE_S", 0.1)
+    monkeypatch.setattr("tailslate_services.up.pool._MISSES_UNTIL_KILLED", 1)
+    monkeypatch.setattr("tests.servers.triton.LocalTriton", _Replica)
+    with replica([toy_model(tmp_path)]) as triton:
+        triton.on_exit, first = lambda: None, triton.pid
+
+        def start():
+            if starts:
+                triton.start()
+            starts.append(True)
+            return triton
+
+        pool, starts = ProcessPool("replica", start), []
+        try:
+            pool.resize(1)
+            assert triton.answers()
+            os.kill(first, signal.SIGSTOP)
+            eventually(lambda: triton.pid != first and pool.ready)
+        finally:
+            pool.close()
