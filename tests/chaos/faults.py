@@ -6,12 +6,16 @@ scalers, it is always the leader.
 
 import os
 import signal
+import time
 from contextlib import contextmanager
 
 import psutil
 import psycopg
 
 from tests.servers import eventually
+
+# Long enough for the APIs' and the scalers' statements to time out, and for heartbeats to go stale.
+_DATABASE_FREEZE_S = 16
 
 
 @contextmanager
@@ -68,13 +72,22 @@ def kill_store(cluster, side):
     return _dead(cluster.s3)
 
 
+@contextmanager
+def freeze_database(cluster, side):
+    """It wakes before the next fault strikes, because a frozen server cannot also be restarted."""
+    with cluster.database.frozen():
+        time.sleep(_DATABASE_FREEZE_S)
+    yield
+
+
 def kill_database(cluster, side):
     return _dead(cluster.database)
 
 
 FAULTS = [
     *(freeze_worker, kill_worker, kill_broker, kill_replica, freeze_replica),
-    *(freeze_scaler, kill_scaler, kill_api, freeze_api, kill_store, kill_database),
+    *(freeze_scaler, kill_scaler, kill_api, freeze_api, kill_store),
+    *(freeze_database, kill_database),
 ]
 """They strike in this order and heal in its reverse, as a service needs its database to start."""
 

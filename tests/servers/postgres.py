@@ -4,9 +4,11 @@ import os
 import pwd
 import signal
 import subprocess
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+import psutil
 import psycopg
 from platformdirs import site_cache_path
 
@@ -49,6 +51,22 @@ class Postgres(Server):
         except psycopg.OperationalError:
             return False
         return True
+
+    @contextmanager
+    def frozen(self):
+        """SIGSTOP, to every process of this server. Its connections stay open."""
+        server = psutil.Process(self.process.pid)
+        server.suspend()  # First, so that it starts no child while we list them.
+        children = server.children()
+        try:
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.suspend()
+            yield
+        finally:
+            for process in [*children, server]:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def new_database(self):
         name = f"test_{next(self._numbers)}"

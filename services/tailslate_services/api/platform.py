@@ -16,6 +16,7 @@ class Platform:
     def __init__(self, settings: ApiSettings, db: Database) -> None:
         self.settings = settings
         self.db = db
+        db.use_timeouts()
         self.storage = Storage(settings.sources.files)
         self.library = settings.inference.models.library()
         self.models = ServedModels(settings.inference)

@@ -34,3 +34,7 @@ def finish(db: Database, delivery: DeliveryRow, status: WebhookStatus) -> None:
     with db.write() as session:
         session.execute(job.values(webhook_status=status))
         session.execute(delete(DeliveryRow).where(DeliveryRow.event_id == delivery.event_id))
+
+
+def make_all_due(db: Database) -> None:
+    db.execute(update(DeliveryRow).where(DeliveryRow.due_at > now()).values(due_at=now()))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
 from typing import Self, TypeVar
 
 from sqlalchemy import (
@@ -29,14 +28,16 @@ from sqlalchemy.exc import (
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
+from tailslate_services.db.clock import CLOCK
 from tailslate_services.db.errors import DatabaseError
 from tailslate_services.db.queue import TaskQueue
+from tailslate_services.db.sqlite import sqlite_engine
 from tailslate_services.db.tables import now
 
 T = TypeVar("T")
 
 OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeoutError)
-"""What is raised when the database is down, full or busy, or has ended our session."""
+"""What is raised when the database is down, full, busy or damaged, or has ended our session."""
 
 _ON_CONNECT = {
     "sqlite": ["PRAGMA busy_timeout=30000", "PRAGMA journal_mode=WAL", "PRAGMA foreign_keys=ON"],
@@ -84,8 +85,21 @@ class Database:
             session.execute(statement)
 
     def clock(self, session: Session) -> datetime:
-        """The time that all machines agree on, for heartbeats and leases."""
-        return now() if self.is_sqlite else session.scalars(select(func.now())).one()
+        """Read the database's clock, which also corrects this process's `now()`."""
+        if self.is_sqlite:
+            return now()
+        return CLOCK.synchronize(lambda: session.scalars(select(func.clock_timestamp())).one())
+
+    def use_timeouts(self) -> None:
+        """From now on, treat a frozen PostgreSQL as down, instead of waiting for it.
+
+        This is not for migrations, which may be slow, nor for workers: if DBOS gave up on a commit
+        that took effect later, its worker would hold a task that it never runs.
+        """
+        if not self.is_sqlite:
+            from tailslate_services.db.timeouts import add_timeouts  # Importing psycopg is slow.
+
+            add_timeouts(self.engine)
 
 
 def cause(error: Exception) -> str:
@@ -110,8 +124,7 @@ def _parse(address: str) -> URL:
 def _engine(url: URL) -> Engine:
     # Parameters hold URLs with their secrets, which must stay out of errors and so of logs.
     if url.drivername == "sqlite":
-        Path(url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        engine = create_engine(url, hide_parameters=True)
+        engine = sqlite_engine(url)
     else:
         timeouts = {key: value for key, value in _POSTGRES_TIMEOUTS.items() if key not in url.query}
         engine = create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=timeouts)

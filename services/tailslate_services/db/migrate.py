@@ -14,6 +14,7 @@ from sqlalchemy import func, select
 
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError
+from tailslate_services.db.sqlite import check_integrity
 
 # Any number would do, as long as every release takes the same lock.
 _ADVISORY_LOCK = int.from_bytes(b"tailslat")
@@ -27,7 +28,13 @@ def migrate(db: Database) -> None:
                 config = _config()
                 config.attributes["connection"] = session.connection()
                 command.upgrade(config, "head")
-        db.queue.migrate()
+        try:
+            db.queue.migrate()
+        except Exception:
+            # DBOS uses a connection of its own, whose errors do not name the file.
+            if db.is_sqlite:
+                check_integrity(db.engine)
+            raise
 
 
 @contextmanager
@@ -38,6 +45,8 @@ def open_database(url: str, *, migrate_first: bool) -> Iterator[Database]:
             migrate(db)
         elif not _is_current(db):
             raise DatabaseError("the database's schema is out of date; run `tailslate migrate`")
+        with db.read() as session:
+            db.clock(session)  # Before the service stores any time.
         yield db
 
 

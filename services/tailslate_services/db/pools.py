@@ -1,5 +1,6 @@
 """Operators' settings for the pools, and the scaler's reports, decisions and samples."""
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from tailslate_services.db import outbox
 from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import PoolDecisionRow, PoolRow, PoolSampleRow, ScalerRow
 from tailslate_services.schemas.events import ProvisionedPool, ScaledPool
-from tailslate_services.schemas.policy import PoolName
+from tailslate_services.schemas.policy import POOLS, PoolName
 from tailslate_services.schemas.pools import Fields, PoolDecision, PoolSample
 from tailslate_services.schemas.resources import Resources
 from tailslate_services.schemas.scaler import ScalerReport
@@ -67,9 +68,11 @@ def record(db: Database, report: ScalerReport, decisions: Sequence[PoolDecision]
 
 
 def decisions(db: Database) -> list[PoolDecision]:
-    newest_first = (PoolDecisionRow.time.desc(), PoolDecisionRow.sequence.desc())
-    rows = db.all(select(PoolDecisionRow).order_by(*newest_first))
-    return [PoolDecision.model_validate(row, from_attributes=True) for row in rows]
+    """Newest first. Within a pool that is by sequence, as the clock may have been set back."""
+    rows = db.all(select(PoolDecisionRow).order_by(PoolDecisionRow.sequence.desc()))
+    by_pool = ([row for row in rows if row.pool == name] for name in POOLS)
+    merged = heapq.merge(*by_pool, key=lambda row: row.time, reverse=True)
+    return [PoolDecision.model_validate(row, from_attributes=True) for row in merged]
 
 
 def samples(db: Database) -> list[PoolSample]:
@@ -92,6 +95,8 @@ def _add_decision(session: Session, row: PoolRow, decision: PoolDecision) -> Non
 
 def _add_sample(session: Session, report: ScalerReport) -> None:
     workers, triton = report.pools["workers"], report.pools["triton"]
+    # Samples from before the clock was set back would count as the newest, and push new ones out.
+    session.execute(delete(PoolSampleRow).where(PoolSampleRow.time > report.time))
     session.merge(
         PoolSampleRow(
             time=report.time,

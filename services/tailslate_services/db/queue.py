@@ -92,6 +92,12 @@ class TaskQueue:
         )
         return [workflow.workflow_id for workflow in ended]
 
+    def end_delays(self) -> None:
+        """Let the attempts that were enqueued with a delay run now."""
+        delayed = self._client.list_workflows(status="DELAYED", load_input=False, load_output=False)
+        for workflow in delayed:
+            self._client.set_workflow_delay(workflow.workflow_id, delay_seconds=0)
+
     def remove(self, attempt_ids: Collection[str]) -> None:
         if attempt_ids:
             self._client.delete_workflows(list(attempt_ids))

@@ -21,6 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+from tailslate_services.db.clock import CLOCK
 from tailslate_services.schemas.jobs import Options, Status, WebhookStatus
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.tasks import TaskKind
@@ -33,7 +34,7 @@ UNFINISHED_TASK_STATES: tuple[TaskState, ...] = ("queued", "running", "parked")
 
 
 def now() -> datetime:
-    return datetime.now(UTC)
+    return CLOCK.now()
 
 
 def new_id() -> str:

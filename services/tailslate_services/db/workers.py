@@ -1,8 +1,8 @@
 """Workers' heartbeats. DBOS does not notice a dead worker, so we track which are alive."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 
 from tailslate_services.db.engine import Database
 from tailslate_services.db.tables import WorkerRow
@@ -27,10 +27,14 @@ def leave(db: Database, worker: str) -> None:
 
 def alive(db: Database) -> set[str]:
     with db.read() as session:
-        recent = WorkerRow.seen_at > db.clock(session) - _TIMEOUT
-        return set(session.scalars(select(WorkerRow.id).where(recent)))
+        return set(session.scalars(select(WorkerRow.id).where(_is_recent(db.clock(session)))))
 
 
 def forget_dead(db: Database) -> None:
     with db.write() as session:
-        session.execute(delete(WorkerRow).where(WorkerRow.seen_at < db.clock(session) - _TIMEOUT))
+        session.execute(delete(WorkerRow).where(~_is_recent(db.clock(session))))
+
+
+def _is_recent(time: datetime) -> ColumnElement[bool]:
+    """A heartbeat from the future was sent before the clock was set back, so it is not recent."""
+    return WorkerRow.seen_at.between(time - _TIMEOUT, time + _TIMEOUT)

@@ -9,7 +9,7 @@ from math import inf
 
 import structlog
 
-from tailslate_services.db import outbox, retention, uploads, workers
+from tailslate_services.db import deliveries, outbox, retention, uploads, workers
 from tailslate_services.db.engine import Database, cause
 from tailslate_services.db.tables import now
 from tailslate_services.db.tasks import attempts, waits
@@ -85,20 +85,35 @@ async def housekeeping(
 
 
 class _Recovery:
-    """Requeues dead workers' tasks. No heartbeat is stored while the database is down, so after
-    an outage this first gives the workers time to send one."""
+    """Requeues dead workers' tasks. After an outage of the database, or a step of its clock, no
+    heartbeat looks recent, so this first gives the workers time to send one."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
         self._answered_at = -inf
+        self._clock_offset_s: float | None = None
 
     async def __call__(self) -> None:
-        if time.monotonic() - self._answered_at > 2 * workers.HEARTBEAT_S:
-            await asyncio.to_thread(workers.alive, self._db)  # Raises while it is still down.
+        stepped = await asyncio.to_thread(self._check_clock)  # Raises while the database is down.
+        if stepped or time.monotonic() - self._answered_at > 2 * workers.HEARTBEAT_S:
             await asyncio.sleep(2 * workers.HEARTBEAT_S)
         if count := await asyncio.to_thread(attempts.recover, self._db):
             log.warning("queued the tasks of dead workers again", tasks=count)
         self._answered_at = time.monotonic()
+
+    def _check_clock(self) -> bool:
+        """Whether the database's clock has stepped since the last call."""
+        with self._db.read() as session:
+            self._db.clock(session)
+        offset_s = now().timestamp() - time.monotonic()
+        step_s = 0 if self._clock_offset_s is None else offset_s - self._clock_offset_s
+        if step_s < -workers.HEARTBEAT_S:
+            log.warning("the clock was set back", seconds=round(-step_s))
+            # Each backoff has just grown by the step, and an early retry does no harm.
+            self._db.queue.end_delays()
+            deliveries.make_all_due(self._db)
+        self._clock_offset_s = offset_s
+        return abs(step_s) > workers.HEARTBEAT_S
 
 
 async def _repeat(name: str, interval_s: float, chore: Chore) -> None:

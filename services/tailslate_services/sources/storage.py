@@ -15,6 +15,7 @@ from obstore.store import LocalStore, S3Store
 
 from tailslate.errors import SourceError, TailslateError
 from tailslate.media.source import Source, SourceChangedError, SourceRefusedError
+from tailslate_services.runtime.private import make_private
 from tailslate_services.settings.sources import S3Settings, StorageSettings
 
 if TYPE_CHECKING:
@@ -56,6 +57,8 @@ class Storage:
             else:
                 self._folder = Path(settings.storage_location).expanduser().absolute()
                 self._folder.mkdir(parents=True, exist_ok=True)
+                if not settings.storage:  # A folder that the user names may be meant for sharing.
+                    make_private(self._folder)
                 self._store = LocalStore(self._folder, automatic_cleanup=True)
 
     async def upload(self, key: str, chunks: AsyncIterable[bytes]) -> int:

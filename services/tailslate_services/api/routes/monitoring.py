@@ -99,9 +99,7 @@ class _PlatformMetrics(Collector):
         yield gauge_by("state", "tasks", "Unfinished tasks.", by_state)
 
         ages = [(now() - each.oldest).total_seconds() for each in groups if each.state == "queued"]
-        yield gauge(
-            "oldest_queued_task_seconds", "Age of the oldest queued task.", max(ages, default=0)
-        )
+        yield gauge("oldest_queued_task_seconds", "Age of the oldest queued task.", max([0, *ages]))
         yield gauge("waiting_jobs", "Jobs that wait for Triton.", backlog.waiting_jobs(db))
         yield gauge("workers", "Workers with a recent heartbeat.", len(workers.alive(db)))
         if self._platform.settings.events.kafka:

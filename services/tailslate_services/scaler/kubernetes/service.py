@@ -43,6 +43,7 @@ def run(settings: ScalerSettings) -> None:
         db = stack.enter_context(
             open_database(settings.database.url, migrate_first=settings.migrate)
         )
+        db.use_timeouts()
         driver = KubernetesDriver(api, deployments, limits.bounds)
         hold_lease = partial(leases.hold, db, lease, identity, ceil(_LEASE_INTERVALS * interval_s))
         scaler = Scaler(
