@@ -7,7 +7,14 @@ from contextvars import Context
 from pathlib import Path
 
 from tailslate.engine.inference import pin_served
-from tailslate_connector import Connector, InProcess, NoReplicaError, Tls, TritonPool
+from tailslate_connector import (
+    Connector,
+    InProcess,
+    NoReplicaError,
+    NoSuchModelError,
+    Tls,
+    TritonPool,
+)
 from tailslate_models import ModelError, ModelId
 from tailslate_models.library import ModelLibrary
 
@@ -37,11 +44,27 @@ class Backend:
         models = [self._library.fetch(name, self._on_download) for name in names]
         if others := [model.id.name for model in models if model.kind != "onnx"]:
             raise ModelError(f"{others[0]} is no single ONNX graph, so it needs --triton")
-        files = self._files | {model.id.served_name: model.path for model in models}
-        if files != self._files:
+        await self._add({model.id.served_name: model.path for model in models})
+        return {model.id.name: model.id for model in models}
+
+    async def load(self, pins: Collection[ModelId]) -> None:
+        """Get ready to run these versions, newest or not. This too may replace `connector`."""
+        if isinstance(self.connector, TritonPool):
+            await self._newest_served([pin.name for pin in pins])  # Fails early in an outage.
+            return
+        for pin in pins:
+            if path := self._library.find_graph(pin):
+                await self._add({pin.served_name: path})
+            elif (newest := (await self.newest([pin.name]))[pin.name]) != pin:
+                problem = f"this worker does not have version {pin.version} of {pin.name}"
+                if pin.version > newest.version:
+                    raise NoSuchModelError(problem)  # The job waits: it may be on its way here.
+                raise ModelError(f"{problem}, which the job began with; submit the job again")
+
+    async def _add(self, files: dict[str, Path]) -> None:
+        if (files := self._files | files) != self._files:
             await self.connector.aclose()
             self._files, self.connector = files, InProcess(files)
-        return {model.id.name: model.id for model in models}
 
     async def _newest_served(self, names: Collection[str]) -> dict[str, ModelId]:
         if time.monotonic() < self._outage_until:

@@ -85,9 +85,12 @@ class Steps:
     ) -> Outcome:
         pins, keepalive = task.pins, self._keepalive
         if task.uses_models:
+            if not pins:
+                with keepalive.waiting():
+                    newest = await self._backend.newest(models_used(pipelines))
+                pins = self._pin({name: model.served_name for name, model in newest.items()})
             with keepalive.waiting():
-                newest = await self._backend.newest(models_used(pipelines))
-            pins = pins or self._pin({name: model.served_name for name, model in newest.items()})
+                await self._backend.load(_model_ids(pins).values())
         reader = self._reader_of(task, video)
         connector, ids = self._backend.connector, _model_ids(pins)
         found = await scan(
