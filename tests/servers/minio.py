@@ -10,15 +10,15 @@ from tests.servers import free_port
 from tests.servers.programs import Server, program, running
 
 
-def minio():
-    return running(Minio)
+def minio(region="us-east-1"):
+    return running(lambda folder: Minio(folder, region))
 
 
 class Minio(Server):
     access_key = "tailslate"
-    region = "us-east-1"
 
-    def __init__(self, folder):
+    def __init__(self, folder, region):
+        self.region = region
         address = f"127.0.0.1:{free_port()}"
         self.endpoint = f"http://{address}"
         self.secret_key = secrets.token_hex(16)
@@ -29,6 +29,7 @@ class Minio(Server):
             "HOME": str(folder),
             "MINIO_ROOT_USER": self.access_key,
             "MINIO_ROOT_PASSWORD": self.secret_key,
+            "MINIO_SITE_REGION": region,
             "MINIO_BROWSER": "off",
             "MINIO_UPDATE": "off",  # It would ask its maker for a newer version.
         }

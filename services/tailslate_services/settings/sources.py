@@ -26,7 +26,7 @@ class S3Settings(Settings):
     s3_endpoint: Annotated[str | None, Flag(metavar="URL")] = None
     """The address of an S3 service other than Amazon's, such as MinIO."""
     s3_region: str | None = None
-    """The buckets' region. Default: AWS_REGION, or us-east-1."""
+    """For a bucket whose region S3 does not name. Default: AWS_REGION, or us-east-1."""
     s3_access_key: str | None = None
     """The access key's id. Default: the standard AWS variables, or the machine's role."""
     s3_secret_key: SecretStr | None = None

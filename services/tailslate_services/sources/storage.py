@@ -17,6 +17,7 @@ from tailslate.errors import SourceError, TailslateError
 from tailslate.media.source import Source, SourceChangedError, SourceRefusedError
 from tailslate_services.runtime.private import make_private
 from tailslate_services.settings.sources import S3Settings, StorageSettings
+from tailslate_services.sources.s3_region import bucket_region
 
 if TYPE_CHECKING:
     from obstore.store import RetryConfig, S3Config, S3Credential
@@ -167,8 +168,8 @@ def _s3(settings: S3Settings, bucket: str, prefix: str = "") -> S3Store:
     if settings.s3_endpoint:
         # AWS_ENDPOINT_URL_S3 would override the plainer key `endpoint`.
         config["aws_endpoint_url_s3"] = settings.s3_endpoint.rstrip("/")
-    if settings.s3_region:
-        config["region"] = settings.s3_region
+    if region := bucket_region(bucket, settings):
+        config["region"] = region
     keys: S3Credential | None = None
     if settings.s3_access_key and settings.s3_secret_key:
         keys = {
