@@ -41,13 +41,14 @@ SOURCE = HubFile(
     ranges=((0, 1000), (6000, len(FILE))),
     sha256=hashlib.sha256(EXPORT).hexdigest(),
 )
-ENTRY = replace(CATALOG["text_detection"], sources=(SOURCE,))
+ENTRY = replace(CATALOG["text_detection"], sources=(SOURCE,), check=None)
 
 
 class Hub(ThreadingHTTPServer):
     content = FILE
     status = 206
     redirect_to = None
+    retry_after = None
     # How many bytes it sends in all, and in one answer, before it hangs up.
     budget = len(FILE) * 10
     answer_limit = len(FILE)
@@ -73,7 +74,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header("Location", hub.redirect_to + self.path)
             self.end_headers()
         elif hub.status >= 400:
-            self.send_error(hub.status)
+            self.send_response(hub.status)
+            if hub.retry_after:
+                self.send_header("Retry-After", hub.retry_after)
+            self.end_headers()
         else:
             first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
             body = hub.content[first : last + 1] if hub.status == 206 else hub.content

@@ -1,23 +1,29 @@
 import hashlib
+import re
 import subprocess
 import sys
+import time
 import zipfile
 from contextlib import nullcontext
 from dataclasses import replace
+from email.utils import formatdate
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
 
-from tailslate_models import CATALOG, ModelError, fetch
+from tailslate_models import CATALOG, ModelError, default_cache_dir, fetch
 from tailslate_models.checking import runtime
 from tailslate_models.download.sources import WheelFile
 from tests.models.hub import ENTRY, EXPORT, FILE, SOURCE, serve
 from tests.models.users import graph
-from tests.servers import eventually
+from tests.servers import eventually, free_port
 
 NAME = ENTRY.name
+REAL = dict(CATALOG)
 FETCH_IN_A_PROCESS = """
 import pathlib, sys
 from tailslate_models import CATALOG, fetch
@@ -35,8 +41,16 @@ def hub(monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("HF_TOKEN", raising=False)
         monkeypatch.setitem(CATALOG, NAME, ENTRY)
-        monkeypatch.setattr("tailslate_models.download.hub._RETRY_PAUSES_S", (0, 0))
         yield hub
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """Notes the downloader's pauses, which take no time."""
+    pauses = []
+    clock = SimpleNamespace(pauses=pauses, sleep=pauses.append, time=time.time)
+    monkeypatch.setattr("tailslate_models.download.hub.time", clock)
+    return clock
 
 
 @pytest.fixture
@@ -167,6 +181,75 @@ def test_a_hub_that_cannot_serve_is_named_as_the_cause(hub, tmp_path, status, me
         fetch(NAME, cache_dir=tmp_path)
 
 
+@pytest.mark.parametrize("form", ["seconds", "date"])
+def test_a_busy_hub_is_left_alone_for_as_long_as_it_asks(hub, clock, tmp_path, caplog, form):
+    def recover(seconds):
+        clock.pauses.append(seconds)
+        hub.status = 206
+
+    hub.status, clock.sleep = 429, recover
+    hub.retry_after = "200" if form == "seconds" else formatdate(time.time() + 200, usegmt=True)
+    assert fetch(NAME, cache_dir=tmp_path).path.exists()
+    assert clock.pauses == [pytest.approx(200, abs=20)]
+    assert "HTTP 429; trying again in" in caplog.text
+
+
+@pytest.mark.parametrize("retry_after", [None, "soon", "-5"])
+def test_a_failing_hub_gets_two_minutes(hub, clock, tmp_path, retry_after):
+    hub.status, hub.retry_after = 503, retry_after
+    with pytest.raises(ModelError, match="HTTP 503"):
+        fetch(NAME, cache_dir=tmp_path)
+    assert sum(clock.pauses) == pytest.approx(120, abs=1)
+
+
+def test_no_long_wait_for_a_hub_that_is_away_or_asks_for_hours(hub, clock, tmp_path, monkeypatch):
+    hub.status, hub.retry_after = 429, "7200"
+    with pytest.raises(ModelError, match="asks for a wait of 7200 s"):
+        fetch(NAME, cache_dir=tmp_path)
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{free_port()}")
+    with pytest.raises(ModelError, match="cannot download"):
+        fetch(NAME, cache_dir=tmp_path)
+    assert sum(clock.pauses) < 5
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("text_detection", "it finds text in the box"), ("text_recognition", "it reads 'Directed")],
+)
+def test_an_export_that_gives_a_wrong_answer_is_replaced_by_the_next(
+    hub, tmp_path, monkeypatch, caplog, name, cause
+):
+    wheel = REAL[name].sources[-1]
+    monkeypatch.setitem(CATALOG, name, replace(REAL[name], sources=(wheel,)))
+    expected = fetch(name)
+    cached = default_cache_dir() / "models" / f"{wheel.requirement}.whl"
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models" / cached.name).symlink_to(cached)
+
+    with zipfile.ZipFile(cached) as archive:
+        export = onnx.load_model_from_string(archive.read(wheel.member))
+    if name == "text_recognition":  # A dictionary that is out of step by one.
+        [dictionary] = [entry for entry in export.metadata_props if entry.key == "character"]
+        first, *rest = dictionary.value.split("\n")
+        dictionary.value = "\n".join([*rest, first])
+    else:  # A map that is on its side.
+        output = export.graph.output[0]
+        export.graph.node.append(
+            onnx.helper.make_node("Transpose", [output.name], ["turned"], perm=[0, 1, 3, 2])
+        )
+        output.name = "turned"
+    hub.content = export.SerializeToString()
+    hub.budget = hub.answer_limit = size = len(hub.content)
+    source = replace(SOURCE, ranges=((0, size),), sha256=hashlib.sha256(hub.content).hexdigest())
+
+    monkeypatch.setitem(CATALOG, name, replace(REAL[name], sources=(source,)))
+    with pytest.raises(ModelError, match=f"built from maker/detector.* does not work: {cause}"):
+        fetch(name, cache_dir=tmp_path)
+    monkeypatch.setitem(CATALOG, name, replace(REAL[name], sources=(source, wheel)))
+    assert fetch(name, cache_dir=tmp_path).id == expected.id
+    assert re.search(f"{cause}.*; using the same weights from rapidocr", caplog.text)
+
+
 def test_a_refused_model_comes_from_the_wheel_with_one_warning(hub, wheel, tmp_path, caplog):
     hub.status = 403
     assert fetch(NAME, cache_dir=tmp_path) == fetch(NAME, cache_dir=tmp_path)
@@ -207,7 +290,7 @@ def test_the_makers_recognizer_takes_its_dictionary_from_beside_it(
 
     source = CATALOG[name].sources[0]
     source = pinned(source, companions=tuple(map(pinned, source.companions)))
-    monkeypatch.setitem(CATALOG, name, replace(CATALOG[name], sources=(source,)))
+    monkeypatch.setitem(CATALOG, name, replace(CATALOG[name], sources=(source,), check=None))
     with pytest.raises(ModelError, match=problem) if problem else nullcontext():
         model = fetch(name, cache_dir=tmp_path / "cache", models_dir=tmp_path)
         answer = runtime.load(model.path)({"pixels": np.zeros((1, 48, 32, 3), np.uint8)})

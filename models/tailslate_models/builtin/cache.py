@@ -36,9 +36,9 @@ def fetch_entry(
 ) -> Model:
     """A built-in model, which is downloaded and built if the cache lacks an intact copy."""
     root = cache_dir / "models"
-    local_dir = models_dir / entry.name if models_dir else None
+    local_dir = models_dir and entry.folder_in(models_dir)
     try:
-        sources = (_find_local_copy(local_dir, entry),) if local_dir else entry.sources
+        sources = _find_local_copies(local_dir, entry) if local_dir else entry.sources
         folders = {s: root / f"{entry.name}-v{entry.version}-{s.sha256[:12]}" for s in sources}
         path = _find_built(folders)
         if path is None or is_damaged(path):
@@ -62,10 +62,9 @@ def find_cached(model_id: ModelId, cache_dir: Path) -> Path | None:
     return next((path for path in paths if path.exists() and not is_damaged(path)), None)
 
 
-def _find_local_copy(folder: Path, entry: CatalogEntry) -> PinnedFile:
-    for source in entry.sources:
-        if (folder / source.filename).is_file():
-            return source
+def _find_local_copies(folder: Path, entry: CatalogEntry) -> tuple[PinnedFile, ...]:
+    if found := tuple(each for each in entry.sources if (folder / each.filename).is_file()):
+        return found
     best = entry.sources[0]
     raise ModelError(f"{folder / best.filename} is missing; it should be a copy of {best}")
 
@@ -80,7 +79,7 @@ def _build(
     local_dir: Path | None,
     on_progress: OnProgress | None,
 ) -> Path:
-    """Get the weights and build the model. If the hub refuses a source, try the next one."""
+    """Get the weights and build the model. If a source fails in any way, try the next one."""
     from tailslate_models.download.files import OnBytes, copy, download, unpack
     from tailslate_models.download.hub import RefusedError
 
@@ -108,17 +107,28 @@ def _build(
             obtain(source, weights, report)
             for companion in source.companions:
                 obtain(companion, folder / companion.filename)
-            break
-        except RefusedError as refusal:
+            return _build_from(entry, source, weights)
+        except ModelError as error:
             if not fallbacks:
                 raise
             source = fallbacks.pop(0)
-            # Warn once for each wheel: if it is cached, an earlier model has warned already.
-            if not (isinstance(source, WheelFile) and wheel(source).exists()):
-                _log.warning("%s; using the same weights from %s", refusal, source.origin)
+            # Warn once of a refusal: if the wheel is cached, an earlier model has warned already.
+            is_cached = isinstance(source, WheelFile) and wheel(source).exists()
+            if not (is_cached and isinstance(error, RefusedError)):
+                _log.warning("%s; using the same weights from %s", error, source.origin)
 
-    draft = folder / "draft"
-    sha256 = entry.build(weights).save(draft, entry.inputs, entry.outputs)
-    path = draft.replace(folder / f"{sha256}.onnx")
+
+def _build_from(entry: CatalogEntry, source: PinnedFile, weights: Path) -> Path:
+    draft = weights.with_name("draft")
+    try:
+        sha256 = entry.build(weights).save(draft, entry.inputs, entry.outputs)
+        if entry.check:
+            entry.check(draft)
+    except OSError:
+        raise
+    except Exception as error:  # An export that is not as we expect can fail in any library.
+        draft.unlink(missing_ok=True)
+        raise ModelError(f"the model built from {source} does not work: {error}") from error
+    path = draft.replace(weights.with_name(f"{sha256}.onnx"))
     weights.unlink()
     return path

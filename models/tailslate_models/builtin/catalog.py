@@ -29,6 +29,13 @@ class CatalogEntry:
     inputs: tuple[TensorSpec, ...]
     outputs: tuple[TensorSpec, ...]
     max_batch_size: int
+    check: Callable[[Path], None] | None = None
+    """Raises `ModelError` unless a newly built graph gives a known answer."""
+    weights_of: str | None = None
+    """The model whose folder in a `models_dir` has this one's weights too."""
+
+    def folder_in(self, models_dir: Path) -> Path:
+        return models_dir / (self.weights_of or self.name)
 
 
 SIGLIP_VISION = HubFile(
@@ -52,6 +59,18 @@ def _text_recognizer(export: Path) -> "Graph":
     from tailslate_models.builtin import ppocr
 
     return ppocr.recognizer(export)
+
+
+def _finds_text(graph: Path) -> None:
+    from tailslate_models.builtin import known_answers
+
+    known_answers.finds_text(graph)
+
+
+def _reads_text(graph: Path) -> None:
+    from tailslate_models.builtin import known_answers
+
+    known_answers.reads_text(graph)
 
 
 def _vision_tower(weights: Path) -> "Graph":
@@ -88,6 +107,7 @@ _ENTRIES = (
             ),
         ),
         build=_text_detector,
+        check=_finds_text,
         inputs=(
             TensorSpec(
                 "pixels",
@@ -130,6 +150,7 @@ _ENTRIES = (
             ),
         ),
         build=_text_recognizer,
+        check=_reads_text,
         inputs=(
             TensorSpec(
                 "pixels",

@@ -1,8 +1,10 @@
 """Range reads from the Hugging Face hub, or from the mirror that HF_ENDPOINT names."""
 
+import logging
 import os
 import time
 from collections.abc import Iterator
+from email.utils import mktime_tz, parsedate_tz
 
 import httpx
 
@@ -11,13 +13,32 @@ from tailslate_models.errors import ModelError
 
 # A mirror may stay silent for minutes while it fills its own cache.
 _TIMEOUT = httpx.Timeout(300, connect=15)
-# Backoff after attempts that get no bytes. It is short, so that an offline machine fails quickly.
-_RETRY_PAUSES_S = (0.2, 1, 3)
+# Backoff after attempts that get no bytes: two minutes in all.
+_RETRY_PAUSES_S = (0.2, 1, 3, 6, 10, 20, 30, 50)
+# A hub that has never answered gets only this many retries, so an offline machine fails quickly.
+_OFFLINE_RETRIES = 3
+# The hub counts its rate limits over five minutes, so waiting that long clears any of them.
+_MAX_RETRY_AFTER_S = 330
+# A shorter pause is not worth a warning.
+_NOTICEABLE_PAUSE_S = 5
 _REFUSAL_STATUSES = {401, 403, 404, 410, 451}
+
+_log = logging.getLogger("tailslate_models")
 
 
 class RefusedError(ModelError):
     """The hub denied access to the file or does not have it, so retrying will not help."""
+
+
+class _BusyError(httpx.HTTPError):
+    """The hub answered with an error that may pass."""
+
+    def __init__(self, response: httpx.Response) -> None:
+        super().__init__(f"the hub answered HTTP {response.status_code}")
+        value = response.headers.get("Retry-After", "").strip()  # Seconds, or a date.
+        date = parsedate_tz(value)
+        seconds = int(value) if value.isdecimal() else 0
+        self.retry_after_s = mktime_tz(date) - time.time() if date else seconds
 
 
 def read(file: HubFile, ranges: list[tuple[int, int]]) -> Iterator[bytes]:
@@ -39,17 +60,25 @@ def read(file: HubFile, ranges: list[tuple[int, int]]) -> Iterator[bytes]:
 def _read_with_retries(
     client: httpx.Client, url: str, file: HubFile, start: int, end: int
 ) -> Iterator[bytes]:
-    failures = 0
+    failures, has_answered = 0, False
     while start < end:
         try:
             for chunk in _read_once(client, url, file, start, end):
                 start += len(chunk)
-                failures = 0
+                failures, has_answered = 0, True
                 yield chunk
-        except httpx.HTTPError:
-            if failures == len(_RETRY_PAUSES_S):
+        except httpx.HTTPError as error:
+            has_answered |= isinstance(error, _BusyError)
+            pauses_s = _RETRY_PAUSES_S if has_answered else _RETRY_PAUSES_S[:_OFFLINE_RETRIES]
+            asked_s = error.retry_after_s if isinstance(error, _BusyError) else 0
+            if asked_s > _MAX_RETRY_AFTER_S:
+                raise httpx.HTTPError(f"{error}, and asks for a wait of {asked_s:.0f} s") from None
+            if failures == len(pauses_s):
                 raise
-            time.sleep(_RETRY_PAUSES_S[failures])
+            pause_s = max(pauses_s[failures], asked_s)
+            if pause_s >= _NOTICEABLE_PAUSE_S:
+                _log.warning("cannot download %s: %s; trying again in %d s", file, error, pause_s)
+            time.sleep(pause_s)
             failures += 1
 
 
@@ -61,7 +90,7 @@ def _read_once(
         if status in _REFUSAL_STATUSES:
             raise RefusedError(f"the hub refused {file} (HTTP {status})")
         if not response.is_success:
-            raise httpx.HTTPError(f"the hub answered HTTP {status}")
+            raise _BusyError(response)
         if start and status != httpx.codes.PARTIAL_CONTENT:
             raise ModelError(f"cannot download {file}: the hub ignores range requests")
         left = end - start
