@@ -1,5 +1,6 @@
 """Embeddings of text, to compare with those that `visual_recognition` gives for frames."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from tailslate_models.builtin.catalog import SIGLIP_VISION, CatalogEntry
 from tailslate_models.builtin.siglip_graphs import TEXT_TOKENS, WIDTH, text_tower
 from tailslate_models.checking import runtime
 from tailslate_models.download import hub
-from tailslate_models.download.files import download
+from tailslate_models.download.files import copy, download
 from tailslate_models.errors import ModelError
 from tailslate_models.model import TensorSpec
 
@@ -44,37 +45,58 @@ _TEXT_TOWER = CatalogEntry(
     inputs=(TensorSpec("tokens", "float32", (TEXT_TOKENS, WIDTH)),),
     outputs=(TensorSpec("embedding", "float32", (WIDTH,)),),
     max_batch_size=8,
+    weights_of="visual_recognition",
 )
 
+Vector = npt.NDArray[np.float32]
 
-def embed_texts(texts: Sequence[str], *, cache_dir: Path | None = None) -> npt.NDArray[np.float32]:
+# Embeddings so far, at 3 kB each. The tower needs 400 MB, so one thread runs it at a time.
+_embedded: dict[str, Vector] = {}
+_MAX_CACHED = 10_000
+_tower_lock = threading.Lock()
+
+
+def embed_texts(
+    texts: Sequence[str], *, cache_dir: Path | None = None, models_dir: Path | None = None
+) -> npt.NDArray[np.float32]:
     """Unit vectors [len(texts), 768] in the space of `visual_recognition`'s embeddings.
 
-    Needs the `tokenizers` package. The first call downloads 377 MB, and each new token 3 kB.
+    The first call downloads 377 MB, and each new token 3 kB. With `models_dir`, all of that is
+    read from `models_dir/visual_recognition/` instead.
     """
     if isinstance(texts, str):
         raise TypeError("texts must be a sequence of strings, not one string")
-    if not texts:
-        return np.empty((0, WIDTH), np.float32)
-    cache_dir = cache_dir or default_cache_dir()
+    with _tower_lock:
+        if len(_embedded) > _MAX_CACHED:
+            _embedded.clear()
+        if new := [text for text in dict.fromkeys(texts) if text not in _embedded]:
+            vectors = _run_tower(new, cache_dir or default_cache_dir(), models_dir)
+            _embedded.update(zip(new, vectors, strict=True))
+        return np.array([_embedded[text] for text in texts], np.float32).reshape(-1, WIDTH)
+
+
+def _run_tower(texts: Sequence[str], cache_dir: Path, models_dir: Path | None) -> list[Vector]:
     folder = cache_dir / "models" / f"siglip_tokens-{_TOKENIZER.revision}"
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
-        sequences = _tokenize(texts, folder)
-        rows = _token_embeddings({token for tokens in sequences for token in tokens}, folder)
-    run = runtime.load(fetch_entry(_TEXT_TOWER, cache_dir).path)
-    inputs = (np.array([[rows[token] for token in tokens]]) for tokens in sequences)
-    return np.concatenate([run({"tokens": tokens})["embedding"] for tokens in inputs])
-
-
-def _tokenize(texts: Sequence[str], folder: Path) -> list[list[int]]:
+    local_dir = models_dir and _TEXT_TOWER.folder_in(models_dir)
     try:
-        from tokenizers import CompiledTokenizer, Tokenizer
-    except ImportError as error:
-        raise ModelError("embedding text needs a tokenizer: pip install 'tokenizers>=1'") from error
+        with FileLock(folder / "lock"):
+            sequences = _tokenize(texts, folder / _TOKENIZER.filename, local_dir)
+            tokens = {token for sequence in sequences for token in sequence}
+            rows = {token: _token_embedding(token, folder, local_dir) for token in tokens}
+    except OSError as error:
+        raise ModelError(f"cannot fetch the text encoder: {error}") from error
+    run = runtime.load(fetch_entry(_TEXT_TOWER, cache_dir, models_dir).path)
+    inputs = (np.array([[rows[token] for token in sequence]]) for sequence in sequences)
+    return [run({"tokens": each})["embedding"][0] for each in inputs]
 
-    path = folder / _TOKENIZER.filename
-    download(_TOKENIZER, path)
+
+def _tokenize(texts: Sequence[str], path: Path, local_dir: Path | None) -> list[list[int]]:
+    from tokenizers import CompiledTokenizer, Tokenizer
+
+    if local_dir:
+        copy(_TOKENIZER, local_dir / path.name, path, None)
+    else:
+        download(_TOKENIZER, path)
     tokenizer: CompiledTokenizer = Tokenizer.from_file(path).compile()
     sequences = []
     for text in texts:
@@ -86,12 +108,14 @@ def _tokenize(texts: Sequence[str], folder: Path) -> list[list[int]]:
     return sequences
 
 
-def _token_embeddings(tokens: set[int], folder: Path) -> dict[int, npt.NDArray[np.float32]]:
-    rows = {}
-    for token in tokens:
-        path = folder / f"{token}.f32"
-        if not path.exists() or path.stat().st_size != _TOKEN_ROW_BYTES:
-            start = _TOKEN_TABLE_START + token * _TOKEN_ROW_BYTES
-            path.write_bytes(b"".join(hub.read(_TEXT_WEIGHTS, [(start, start + _TOKEN_ROW_BYTES)])))
-        rows[token] = np.fromfile(path, "<f4")
-    return rows
+def _token_embedding(token: int, folder: Path, local_dir: Path | None) -> Vector:
+    start = _TOKEN_TABLE_START + token * _TOKEN_ROW_BYTES
+    if local_dir:
+        weights = local_dir / _TEXT_WEIGHTS.filename
+        if weights.stat().st_size < _TOKEN_TABLE_END:
+            raise ModelError(f"{weights} is cut short; it should be a copy of {_TEXT_WEIGHTS}")
+        return np.fromfile(weights, "<f4", WIDTH, offset=start)
+    path = folder / f"{token}.f32"
+    if not path.exists() or path.stat().st_size != _TOKEN_ROW_BYTES:
+        path.write_bytes(b"".join(hub.read(_TEXT_WEIGHTS, [(start, start + _TOKEN_ROW_BYTES)])))
+    return np.fromfile(path, "<f4")

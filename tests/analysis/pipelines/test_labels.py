@@ -1,3 +1,4 @@
+import os
 import threading
 from itertools import islice
 
@@ -5,11 +6,13 @@ import av
 import numpy as np
 import pytest
 
-from tailslate import PipelineError, analyze
+from tailslate import Analyzer, PipelineError, analyze
 from tailslate.pipelines.labels import phrases
+from tailslate_models import ModelError, default_cache_dir, fetch, siglip
 from tests.analysis.pipelines.pictures import SIZE, flat, lettered
 from tests.analysis.steps import run
 from tests.films import encode, shared, shot
+from tests.servers import free_port
 
 
 def labelled(result):
@@ -32,12 +35,12 @@ def tower(monkeypatch):
     """Stands in for the text tower's download: every phrase means a slide. Notes its calls."""
     calls = []
 
-    def embed(texts):
+    def run_tower(texts, cache_dir, models_dir):
         calls.append((texts, threading.current_thread()))
-        return phrases.embeddings(["slide"] * len(texts))
+        return [phrases.shipped()["slide"]] * len(texts)
 
-    monkeypatch.setattr(phrases, "embed", embed)
-    monkeypatch.setattr(phrases, "_embedded", {})
+    monkeypatch.setattr(siglip, "_run_tower", run_tower)
+    monkeypatch.setattr(siglip, "_embedded", {})
     return calls
 
 
@@ -57,6 +60,36 @@ def test_only_new_phrases_are_embedded_once_and_off_the_event_loop(talk, tower):
     assert thread is not threading.main_thread()
 
 
+async def test_phrases_use_the_given_cache_and_folder_and_not_the_hub(talk, tmp_path, monkeypatch):
+    text, usual = "a photo of a slide of a talk", default_cache_dir() / "models"
+    monkeypatch.setattr(siglip, "_embedded", {})
+    expected = siglip.embed_texts([text])
+    siglip._embedded.clear()
+    fetch("visual_recognition")
+
+    # The towers are built already, so the weights need only the rows of the tokens in use.
+    (cache := tmp_path / "cache" / "models").mkdir(parents=True)
+    for built in [*usual.glob("visual_recognition-v*"), *usual.glob("siglip_text-v*")]:
+        (cache / built.name).symlink_to(built)
+    [tokens] = usual.glob("siglip_tokens-*")
+    (folder := tmp_path / "weights" / "visual_recognition").mkdir(parents=True)
+    with (folder / "model.safetensors").open("wb") as weights:
+        weights.truncate(1_500_800_904)
+        for row in tokens.glob("*.f32"):
+            weights.seek(245_640 + int(row.stem) * 3072)
+            weights.write(row.read_bytes())
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("XDG_CACHE_HOME", os.devnull)
+
+    options = {"labels": {"phrases": ["a slide of a talk"], "every_s": 2}}
+    async with Analyzer(options, cache_dir=cache.parent, models_dir=folder.parent) as analyzer:
+        with pytest.raises(ModelError, match=r"visual_recognition/tokenizer\.json"):
+            await analyzer.analyze(talk)
+        (folder / "tokenizer.json").symlink_to(tokens / "tokenizer.json")
+        await analyzer.analyze(talk)
+    np.testing.assert_array_equal(siglip._embedded[text], expected[0])
+
+
 @pytest.mark.parametrize("bad", [[" "], ["x" * 200], "a red car"])
 def test_bad_phrases_are_refused_before_any_work(bad):
     with pytest.raises(PipelineError, match=r"labels\.phrases"):
@@ -64,13 +97,13 @@ def test_bad_phrases_are_refused_before_any_work(bad):
 
 
 def test_each_label_of_the_vocabulary_has_its_embedding():
-    lengths = np.linalg.norm(phrases.embeddings(list(phrases.vocabulary())), axis=1)
+    lengths = np.linalg.norm(list(phrases.shipped().values()), axis=1)
     assert lengths == pytest.approx(1, abs=0.01)
 
 
 @pytest.mark.slow
 def test_the_shipped_embeddings_are_those_of_the_vocabulary():
-    made = phrases.embed(list(phrases.vocabulary().values()))
+    made = siglip.embed_texts(list(phrases.vocabulary().values()))
     assert np.abs(made - np.load(phrases.SHIPPED)).max() < 1e-3
 
 

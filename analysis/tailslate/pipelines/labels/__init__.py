@@ -1,6 +1,5 @@
 """`labels`: what the picture shows over time, by SigLIP 2."""
 
-import asyncio
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -45,10 +44,11 @@ class Labels(Pipeline[Scores]):
 
     async def observe(self, batch: Batch, models: Models) -> list[Scores | None]:
         labels = list(dict.fromkeys(self.phrases or vocabulary()))
-        texts = await asyncio.to_thread(embeddings, labels)
+        texts = await embeddings(labels, models)
         answer = await models.infer("visual_recognition", pixels=batch.pixels)
         frames = answer["embedding"].astype(np.float64)
-        baseline = np.median(frames @ embeddings(list(vocabulary())).T, axis=1, keepdims=True)
+        built_in = await embeddings(list(vocabulary()), models)
+        baseline = np.median(frames @ built_in.T, axis=1, keepdims=True)
         cosines = frames @ texts.T - _BASELINE_SHARE * baseline
         # Rounded, so that tiny numerical differences between back ends rarely change a marker.
         scores = (1 / (1 + np.exp(_LOGIT_SCALE * (_MIDPOINT_COSINE - cosines)))).round(2).tolist()

@@ -2,6 +2,7 @@
 
 import numpy as np
 
-from tailslate.pipelines.labels.phrases import SHIPPED, embed, vocabulary
+from tailslate.pipelines.labels.phrases import SHIPPED, vocabulary
+from tailslate_models.siglip import embed_texts
 
-np.save(SHIPPED, embed(list(vocabulary().values())))
+np.save(SHIPPED, embed_texts(list(vocabulary().values())).astype(np.float16))

@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tailslate import Models
+from tailslate.engine.inference import SharedModels
+
 Embeddings = NDArray[np.float16]
 
 SHIPPED = Path(__file__).with_name("vocabulary.npy")
-
-# Users' phrases, at 1.5 kB each. The text encoder needs 400 MB, so one thread runs it at a time.
-_embedded: dict[str, Embeddings] = {}
-_MAX_CACHED = 10_000
-_encoder_lock = Lock()
 
 
 @cache
@@ -27,26 +24,16 @@ def vocabulary() -> dict[str, str]:
 
 
 @cache
-def _shipped() -> dict[str, Embeddings]:
+def shipped() -> dict[str, Embeddings]:
+    """The embedding of each built-in label."""
     return dict(zip(vocabulary(), np.load(SHIPPED), strict=True))
 
 
-def embeddings(labels: Sequence[str]) -> Embeddings:
-    """A row for each label. A new label blocks while it is embedded, perhaps for a download."""
-    shipped = _shipped()
-    if all(label in shipped for label in labels):
-        return np.stack([shipped[label] for label in labels])
-    with _encoder_lock:
-        if len(_embedded) > _MAX_CACHED:
-            _embedded.clear()
-        if new := [label for label in labels if label not in shipped and label not in _embedded]:
-            _embedded.update(zip(new, embed([f"a photo of {label}" for label in new]), strict=True))
-        return np.stack(
-            [shipped[label] if label in shipped else _embedded[label] for label in labels]
-        )
-
-
-def embed(phrases: Sequence[str]) -> Embeddings:
-    from tailslate_models.siglip import embed_texts
-
-    return embed_texts(phrases).astype(np.float16)
+async def embeddings(labels: Sequence[str], models: Models) -> Embeddings:
+    """A row for each label. Only the user's own phrases need the text encoder."""
+    rows = shipped()
+    if new := [label for label in labels if label not in rows]:
+        assert isinstance(models, SharedModels)  # The text encoder is no part of the contract.
+        embedded = await models.embed_texts([f"a photo of {label}" for label in new])
+        rows = rows | dict(zip(new, embedded.astype(np.float16), strict=True))
+    return np.stack([rows[label] for label in labels])
