@@ -12,15 +12,14 @@ from tests.films import film
 from tests.servers.minio import minio
 from tests.servers.postgres import Postgres
 from tests.servers.programs import running
-from tests.services.processes import Service, service
+from tests.services.processes import Service, checked_out, service
 
 
-class DurablePostgres(Postgres):
-    """With fsync, which the tests do without."""
+class DefaultPostgres(Postgres):
+    """With PostgreSQL's own settings, unless `max_connections` is given."""
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        self._command.remove("-F")
+    def __init__(self, folder: Path, max_connections: int | None) -> None:
+        super().__init__(folder, ["-N", str(max_connections)] if max_connections else [])
 
 
 @contextmanager
@@ -30,9 +29,19 @@ def running_bench(folder: Path) -> Iterator["Bench"]:
 
 
 class Bench:
-    def __init__(self, stack: ExitStack, folder: Path) -> None:
+    def __init__(
+        self,
+        stack: ExitStack,
+        folder: Path,
+        revision: str | None = None,
+        max_connections: int | None = None,
+    ) -> None:
+        """The services run the code of this git `revision`, or else the working tree's."""
         self.stack, self.folder = stack, folder
-        self.postgres = stack.enter_context(running(DurablePostgres, gently=True))
+        self._code = checked_out(revision, folder / "code") if revision else []
+        self.postgres = stack.enter_context(
+            running(lambda data: DefaultPostgres(data, max_connections), gently=True)
+        )
         self._s3 = stack.enter_context(minio())
 
     def new_platform(self) -> dict[str, object]:
@@ -45,7 +54,7 @@ class Bench:
 
     def start(self, command: str, settings: dict[str, object], **more: object) -> Service:
         folder = Path(tempfile.mkdtemp(dir=self.folder))
-        return self.stack.enter_context(service(command, folder, **settings | more))
+        return self.stack.enter_context(service(command, folder, self._code, **settings | more))
 
     def film(self, seconds: int) -> Path:
         """Up to a minute of film, repeated by stream copy."""

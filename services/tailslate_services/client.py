@@ -18,6 +18,7 @@ from tailslate_services.schemas.events import Event
 from tailslate_services.schemas.jobs import Document, Job, JobPage, Options, Status, Webhook
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.pools import Fields, Pool, PoolHistory, Pools, PoolSample
+from tailslate_services.schemas.trace import Task, TaskPage
 
 __all__ = [
     "ApiError",
@@ -30,6 +31,7 @@ __all__ = [
     "Pool",
     "PoolSample",
     "Pools",
+    "Task",
     "Webhook",
 ]
 
@@ -119,6 +121,16 @@ class Client:
             if page.next is None:
                 return
             query["cursor"] = page.next
+
+    def tasks(self, job_id: str) -> Iterator[Task]:
+        """The job's tasks in order, each with its attempts, worker and times."""
+        query: dict[str, str] = {}
+        while True:
+            page = self._call(TaskPage, "GET", _path(job_id, "/tasks"), params=query)
+            yield from page.tasks
+            if page.next is None:
+                return
+            query = {"cursor": page.next}
 
     def events(self, job_id: str, after: int = 0) -> Iterator[Event]:
         """The job's events, each once and in order, until it ends. A broken stream is resumed."""

@@ -7,6 +7,7 @@ from sqlalchemy import text
 
 from tailslate_services.db.engine import OUTAGES, Database
 from tests.servers import eventually
+from tests.servers.pgbouncer import pgbouncer
 from tests.servers.postgres import postgres
 from tests.services.processes import service
 
@@ -28,12 +29,21 @@ def server():
         yield running
 
 
-def test_every_request_is_answered_and_the_api_recovers(server, tmp_path):
+@pytest.fixture(params=["direct", "pooled"])
+def url(request, server):
+    if request.param == "direct":
+        yield server.new_database()
+    else:
+        with pgbouncer(server) as pooler:
+            yield pooler.new_database()
+
+
+def test_every_request_is_answered_and_the_api_recovers(server, url, tmp_path):
     def status(request):
         method, path, body = request
         return api.http.request(method, path, timeout=60, **body).status_code
 
-    with service("api", tmp_path, database_url=server.new_database()) as api:
+    with service("api", tmp_path, database_url=url) as api:
         with ThreadPoolExecutor(len(requests := REQUESTS * 6)) as threads:  # More than the API's.
             assert set(threads.map(status, REQUESTS[:4] * 5)) == {200}  # This fills its pool.
             with server.frozen():

@@ -24,12 +24,13 @@ def postgres():
 class Postgres(Server):
     stop_signal = signal.SIGINT  # After SIGTERM it would wait for its clients to leave.
 
-    def __init__(self, folder):
+    def __init__(self, folder, flags=("-F", "-N", "300")):
+        """-F skips fsync, which matters only if the machine dies. -N is `max_connections`."""
         debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
         # Root runs it as another user, to whom root's own cache is closed.
         cache = CACHE if os.geteuid() else site_cache_path("tailslate") / CACHE.name
         initdb = program("initdb", "postgresql", "18.6", also_in=debian, cache=cache)
-        as_user = _not_as_root(folder)
+        as_user = not_as_root(folder)
         data = folder / "data"
         settings = ["-U", "tailslate", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8"]
         run = subprocess.run(
@@ -37,12 +38,12 @@ class Postgres(Server):
         )
         assert run.returncode == 0, run.stderr
 
-        port = free_port()
+        self.port = port = free_port()
+        self.programs = initdb.parent
         self._origin = f"postgresql://tailslate@127.0.0.1:{port}"
         self._numbers = count(1)
         self.url = f"{self._origin}/postgres"
-        # -F skips fsync, which matters only if the machine dies; -k opens no Unix socket.
-        settings = ["-h", "127.0.0.1", "-p", str(port), "-F", "-k", "", "-N", "300"]
+        settings = ["-h", "127.0.0.1", "-p", str(port), "-k", "", *flags]  # No Unix socket.
         super().__init__(folder, [*as_user, initdb.with_name("postgres"), "-D", data, *settings])
 
     def is_ready(self):
@@ -75,7 +76,7 @@ class Postgres(Server):
         return f"{self._origin}/{name}"
 
 
-def _not_as_root(folder):
+def not_as_root(folder):
     """What to put before a command, since PostgreSQL refuses to run as root."""
     if os.geteuid():
         return []

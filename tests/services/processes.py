@@ -39,9 +39,18 @@ def run(*arguments, **settings):
     )
 
 
+def checked_out(revision, folder):
+    """Write a git revision's packages to `folder`, and return them as a service's `code`."""
+    parts = ["services", "analysis", "models", "connector"]
+    archive = subprocess.check_output(["git", "-C", REPOSITORY, "archive", revision, *parts])
+    folder.mkdir(exist_ok=True)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return [folder / part for part in parts]
+
+
 @contextmanager
-def service(command, folder, **settings):
-    started = Service(command, folder, **settings)
+def service(command, folder, code=(), **settings):
+    started = Service(command, folder, code, **settings)
     try:
         started.start()
         yield started
@@ -52,13 +61,13 @@ def service(command, folder, **settings):
 
 
 class Service(Server):
-    def __init__(self, command, folder, **settings):
+    def __init__(self, command, folder, code=(), **settings):
         plugin = folder / "plugin" / "rigged-1.dist-info"
         plugin.mkdir(parents=True, exist_ok=True)
         (plugin / "METADATA").write_text("Metadata-Version: 2.1\nName: rigged\nVersion: 1\n")
         (plugin / "entry_points.txt").write_text(_ENTRY_POINTS)
         self.settings = {"data_dir": folder / "data", "port": free_port(), **settings}
-        path = {"PYTHONPATH": os.pathsep.join(map(str, [plugin.parent, REPOSITORY]))}
+        path = {"PYTHONPATH": os.pathsep.join(map(str, [plugin.parent, *code, REPOSITORY]))}
         super().__init__(folder, [TAILSLATE, command], env=environment(self.settings) | path)
         self.url = f"http://127.0.0.1:{self.settings['port']}"
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=120)

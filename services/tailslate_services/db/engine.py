@@ -5,19 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Self, TypeVar
 
-from sqlalchemy import (
-    URL,
-    Engine,
-    Executable,
-    Select,
-    create_engine,
-    event,
-    func,
-    make_url,
-    select,
-    text,
-)
-from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy import URL, Engine, Executable, Select, func, make_url, select, text
 from sqlalchemy.exc import (
     ArgumentError,
     DBAPIError,
@@ -39,22 +27,17 @@ T = TypeVar("T")
 OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeoutError)
 """What is raised when the database is down, full, busy or damaged, or has ended our session."""
 
-_ON_CONNECT = {
-    "sqlite": ["PRAGMA busy_timeout=30000", "PRAGMA journal_mode=WAL", "PRAGMA foreign_keys=ON"],
-    # A process that freezes in a transaction must not keep a job's row locked.
-    "postgresql": ["SET idle_in_transaction_session_timeout='10s'"],
-}
-# Notice a database that has gone silent, as after a failover, in seconds and not in hours.
-_POSTGRES_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
-
 
 class Database:
     """Our tables and DBOS's queue share a database, so one transaction can change both."""
 
-    def __init__(self, url: str) -> None:
-        self.engine = _engine(_parse(url))
+    def __init__(self, url: str, *, for_worker: bool = False) -> None:
+        self.engine = _engine(_parse(url), for_worker)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self.queue = TaskQueue(self.engine)
+        # In PostgreSQL each statement has its own snapshot anyway, so reads need no transaction.
+        options = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
+        self._reader = self.engine.execution_options(**options)
 
     def __enter__(self) -> Self:
         return self
@@ -63,7 +46,7 @@ class Database:
         self.engine.dispose()
 
     def read(self) -> Session:
-        return Session(self.engine)
+        return Session(self._reader)
 
     @contextmanager
     def write(self) -> Iterator[Session]:
@@ -121,18 +104,10 @@ def _parse(address: str) -> URL:
     raise DatabaseError(expected)
 
 
-def _engine(url: URL) -> Engine:
-    # Parameters hold URLs with their secrets, which must stay out of errors and so of logs.
+def _engine(url: URL, for_worker: bool) -> Engine:
+    """Both hide parameters, which hold URLs with their secrets, from errors and so from logs."""
     if url.drivername == "sqlite":
-        engine = sqlite_engine(url)
-    else:
-        timeouts = {key: value for key, value in _POSTGRES_TIMEOUTS.items() if key not in url.query}
-        engine = create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=timeouts)
+        return sqlite_engine(url)
+    from tailslate_services.db.postgres import postgres_engine  # Importing psycopg is slow.
 
-    @event.listens_for(engine, "connect")
-    def prepare(connection: DBAPIConnection, record: object) -> None:
-        for statement in _ON_CONNECT[engine.dialect.name]:
-            connection.cursor().execute(statement)
-        connection.commit()
-
-    return engine
+    return postgres_engine(url, for_worker=for_worker)

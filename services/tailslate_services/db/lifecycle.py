@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import ScalarSelect, func, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result, VideoSummary
@@ -32,9 +32,12 @@ from tailslate_services.schemas.correcting import apply
 from tailslate_services.schemas.corrections import Corrections
 from tailslate_services.schemas.events import JobEventType, SucceededJob
 from tailslate_services.schemas.jobs import Document, Failure, Job, Status, Waiting
+from tailslate_services.schemas.trace import Attempt
 
 # Kafka's default limit on a message is 1 MB, and some hosted brokers allow a quarter of that.
 MAX_INLINE_RESULT_BYTES = 200_000
+# An outage of object storage can cost a task hundreds of attempts, all alike.
+_KEPT_ATTEMPTS = 20
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,21 @@ class LockedJob:
         task.state, task.attempt_id = "queued", new_id()
         position = queue_position(row.queued_at, row.priority, row.duration_s or 0)
         self._queue.put(self.session, task.attempt_id, position, delay_s)
+
+    def end_attempt(self, task: TaskRow, outcome: str, message: str | None = None) -> None:
+        """Record an attempt that did not complete its task. The task is left out of the queue."""
+        began = task.state == "running"
+        attempt = Attempt(
+            number=incomplete_count(task) + 1,
+            worker=task.worker if began else None,
+            started_at=task.started_at if began else None,
+            finished_at=now(),
+            outcome=outcome,
+            message=message,
+        )
+        attempts = [*(task.incomplete_attempts or ()), attempt.model_dump(mode="json")]
+        task.incomplete_attempts = attempts[-_KEPT_ATTEMPTS:]
+        task.state, task.attempt_id = "stopped", None
 
     def wait(self, reason: str) -> None:
         """Park the tasks that need a model, so that workers are free for other jobs meanwhile."""
@@ -142,7 +160,10 @@ class LockedJob:
         row.status, row.finished_at, row.waited_s = status, now(), 0.0
         row.waiting_for = row.wait_deadline = None
         for task in self.tasks(*UNFINISHED_TASK_STATES):
-            self._withdraw(task, "stopped")
+            if task.state == "running":
+                self.end_attempt(task, "stopped")
+            else:
+                self._withdraw(task, "stopped")
 
     def _withdraw(self, task: TaskRow, state: TaskState) -> None:
         if task.state == "queued" and task.attempt_id:
@@ -163,16 +184,32 @@ class LockedJob:
             )
 
 
-def job_row(session: Session, job_id: str, *, lock: bool = False) -> JobRow:
-    if (row := session.get(JobRow, job_id, with_for_update=lock or None)) is None:
+def job_row(session: Session, job_id: str) -> JobRow:
+    if (row := session.get(JobRow, job_id)) is None:
         raise NoSuchJobError(job_id)
     return row
 
 
+def probe_output(session: Session, job_id: str) -> str | None:
+    """The probe is always a job's first task."""
+    first = select(TaskRow.output).where(TaskRow.job_id == job_id, TaskRow.number == 1)
+    return session.scalar(first)
+
+
+def incomplete_count(task: TaskRow) -> int:
+    """How many attempts have ended without completing the task."""
+    if task.incomplete_attempts:
+        return Attempt.model_validate(task.incomplete_attempts[-1]).number
+    return task.failures + task.workers_lost  # All that was stored before schema 0004.
+
+
 @contextmanager
-def locked(db: Database, job_id: str) -> Iterator[LockedJob]:
+def locked(db: Database, job_id: str | ScalarSelect[str]) -> Iterator[LockedJob]:
+    """The job is named by its id, or by a subquery for it, which saves a round trip."""
     with db.write() as session:
-        job = LockedJob(db, session, job_row(session, job_id, lock=True))
+        if not (row := session.scalar(select(JobRow).where(JobRow.id == job_id).with_for_update())):
+            raise NoSuchJobError(job_id if isinstance(job_id, str) else "")
+        job = LockedJob(db, session, row)
         yield job
     # This may fail without harm: a worker that takes a stale attempt drops it.
     with suppress(*OUTAGES):

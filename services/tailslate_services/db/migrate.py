@@ -10,7 +10,7 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import FileLock
-from sqlalchemy import func, select
+from sqlalchemy import text
 
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError
@@ -38,12 +38,13 @@ def migrate(db: Database) -> None:
 
 
 @contextmanager
-def open_database(url: str, *, migrate_first: bool) -> Iterator[Database]:
+def open_database(url: str, *, migrate_first: bool, for_worker: bool = False) -> Iterator[Database]:
     """Open the database for a service: migrate it, or refuse it if its schema is out of date."""
-    with Database(url) as db:
-        if migrate_first:
+    if migrate_first:
+        with Database(url) as db:
             migrate(db)
-        elif not _is_current(db):
+    with Database(url, for_worker=for_worker) as db:
+        if not (migrate_first or _is_current(db)):
             raise DatabaseError("the database's schema is out of date; run `tailslate migrate`")
         with db.read() as session:
             db.clock(session)  # Before the service stores any time.
@@ -74,12 +75,11 @@ def _migration_lock(db: Database) -> Iterator[None]:
         with FileLock(f"{db.engine.url.database}.lock"):
             yield
         return
-    # Poll for the lock. A blocking call would deadlock with DBOS's CREATE INDEX CONCURRENTLY,
-    # which waits for every running statement.
-    with db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        while not connection.scalar(select(func.pg_try_advisory_lock(_ADVISORY_LOCK))):
+    # The lock lasts for a transaction, because a pooler would not keep a session's lock.
+    # DBOS's CREATE INDEX CONCURRENTLY waits for every statement that has a snapshot. So we poll
+    # instead of blocking, and bind no parameter, which would keep the snapshot open.
+    with db.engine.begin() as connection:
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+        while not connection.scalar(text(f"SELECT pg_try_advisory_xact_lock({_ADVISORY_LOCK})")):
             time.sleep(0.2)
-        try:
-            yield
-        finally:
-            connection.execute(select(func.pg_advisory_unlock(_ADVISORY_LOCK)))
+        yield

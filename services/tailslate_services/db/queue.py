@@ -26,8 +26,9 @@ _QUEUE = "tasks"
 _WORKFLOW = "task"
 # DBOS runs a workflow only under the version that enqueued it, so this stays fixed across releases.
 _VERSION = "1"
-# How often an idle worker looks for work. One that has just finished a task looks at once.
-_POLL_S = 0.5
+# DBOS polls at this interval even while its worker is busy, so it is long. A worker that is free
+# calls `poll_now` far more often.
+_POLL_S = 5.0
 
 # DBOS's priority is a 32-bit number. As seconds since this date, it fits until about 2085.
 _EPOCH = datetime(2020, 1, 1, tzinfo=UTC)
@@ -119,13 +120,11 @@ class TaskQueue:
             }
         )
 
-        @DBOS.step(name="attempt")
-        def attempt(attempt_id: str) -> None:
-            run(attempt_id)
-
         @DBOS.workflow(name=_WORKFLOW, serialization_type=WorkflowSerializationFormat.PORTABLE)
         def task(attempt_id: str) -> None:
-            attempt(attempt_id)  # DBOS never replays it: a lost attempt is replaced by a new one.
+            # DBOS never replays this, as a lost attempt is replaced by a new one. So it needs no
+            # step, whose checkpoint would cost two transactions.
+            run(attempt_id)
 
         logging.getLogger("dbos").addFilter(_is_worth_logging)
         DBOS.launch()

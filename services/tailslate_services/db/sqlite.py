@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 from tailslate_services.runtime.private import make_private
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_PRAGMAS = ("busy_timeout=30000", "journal_mode=WAL", "foreign_keys=ON")
 
 
 def sqlite_engine(url: URL) -> Engine:
@@ -22,6 +23,11 @@ def sqlite_engine(url: URL) -> Engine:
     for suffix in ("", "-wal", "-shm", "-journal"):
         make_private(Path(f"{path}{suffix}"))
     engine = create_engine(url, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, record: object) -> None:
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "handle_error")
     def report_damage_as_outage(context: ExceptionContext) -> None:

@@ -147,6 +147,8 @@ class TaskRow(Row):
     failures: Mapped[int] = mapped_column(default=0)
     workers_lost: Mapped[int] = mapped_column("losses", default=0)
     """How many workers died or froze while they had this task."""
+    incomplete_attempts: Mapped[list[dict[str, JsonValue]] | None] = mapped_column(_Json)
+    """The latest attempts that did not complete it, each an `Attempt`."""
     worker: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(index=True)
     started_at: Mapped[datetime | None]

@@ -51,7 +51,7 @@ class _Connection(psycopg.Connection):
             if self.pgconn.transaction_status != TransactionStatus.ACTIVE:
                 raise
             self.close()  # Or the late answer would be taken for the next statement's.
-            raise psycopg.OperationalError(f"no answer in {self.timeout_s:g} s") from None
+            raise ConnectionTimeout(f"no answer in {self.timeout_s:g} s") from None
 
 
 class _CircuitBreaker:
@@ -70,7 +70,10 @@ class _CircuitBreaker:
             raise ConnectionTimeout("connection timeout expired")
         timed_out = False
         try:
-            return _Connection.connect(*args, **options)
+            connection = _Connection.connect(*args, **options)
+            connection.execute("SELECT 1")  # A pooler accepts a connection for a frozen server.
+            connection.commit()
+            return connection
         except ConnectionTimeout:
             timed_out = True
             raise

@@ -32,9 +32,9 @@ T = TypeVar("T")
 log = structlog.get_logger()
 
 # DBOS frees the worker's slot a moment after a task ends, and does not say when. So we poll for the
-# next task after each of these pauses, and then fall back on DBOS's slower polling.
+# next task after each of these pauses, and from then on at the idle interval.
 _QUICK_POLLS_S = (0.005, 0.01, 0.02, 0.05, 0.1)
-_SIGNAL_POLL_S = 0.25
+_IDLE_POLL_S = 0.5
 _OUTAGE_PAUSE_S = 1.0
 # How often a transaction may fail on a working database. A deadlock or a failover explains a few.
 _MAX_REFUSALS = 5
@@ -49,7 +49,9 @@ def work(settings: WorkerSettings) -> None:
     runner = IsolatedProcess("tailslate_services.worker.runner", settings, _RUNNER_START_S)
     runner.start()  # First, so that it loads its libraries while we connect to the database.
     try:
-        with open_database(settings.database.url, migrate_first=settings.migrate) as db:
+        with open_database(
+            settings.database.url, migrate_first=settings.migrate, for_worker=True
+        ) as db:
             _Worker(settings, db, runner).run()
     finally:
         runner.stop()
@@ -68,6 +70,7 @@ class _Worker:
         self._settings, self._db, self._runner = settings, db, runner
         self._hand_back_at: float | None = None
         """Set by a signal to stop: the time at which an unfinished task is given up."""
+        self._is_busy = False
         self._just_finished = threading.Event()
         self._stopped = threading.Event()
 
@@ -80,8 +83,10 @@ class _Worker:
         with self._db.queue.serve(self._id, self._attempt, drain_s):
             log.info("worker started", worker=self._id)
             while self._hand_back_at is None:
-                if self._just_finished.wait(_SIGNAL_POLL_S):
+                if self._just_finished.wait(_IDLE_POLL_S):
                     self._poll_quickly()
+                elif not self._is_busy and self._hand_back_at is None:
+                    self._db.queue.poll_now()
         self._stopped.set()
         with suppress(*OUTAGES):
             workers.leave(self._db, self._id)
@@ -110,6 +115,7 @@ class _Worker:
         self._just_finished.clear()
 
     def _attempt(self, attempt_id: str) -> None:
+        self._is_busy = True
         self._just_finished.clear()
         try:
             task = self._retrying(lambda: attempts.begin(self._db, attempt_id, self._id))
@@ -120,6 +126,7 @@ class _Worker:
         except attempts.StaleAttemptError:
             log.debug("dropped a task that has ended or moved on", worker=self._id)
         finally:
+            self._is_busy = False
             self._just_finished.set()
 
     def _run_task(self, attempt_id: str, task: Assignment) -> Outcome:

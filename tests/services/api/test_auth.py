@@ -30,6 +30,7 @@ def key(scope):
     ("method", "route", "needs"),
     [
         ("GET", "/v1/jobs/0/events", "read"),
+        ("GET", "/v1/jobs/0/tasks", "read"),
         ("GET", "/v1/jobs/0/result", "read"),
         ("POST", "/v1/jobs/0/cancel", "submit"),
         ("POST", "/v1/jobs/0/retry", "submit"),

@@ -1,4 +1,4 @@
-"""The database layer by itself, on SQLite and PostgreSQL. The tests stand in for workers."""
+"""The database layer by itself, on SQLite, PostgreSQL and PgBouncer. The tests act as workers."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -34,6 +34,7 @@ from tailslate_services.schemas.tasks import (
     Probed,
     Scanned,
 )
+from tests.servers.pgbouncer import pgbouncer
 from tests.servers.postgres import postgres
 
 SUBMISSION = jobs.Submission(
@@ -57,11 +58,17 @@ def server():
         yield running
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(scope="module")
+def pooler(server):
+    with pgbouncer(server) as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "server", "pooler"])
 def url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/test.db"
-    return request.getfixturevalue("server").new_database()
+    return request.getfixturevalue(request.param).new_database()
 
 
 @pytest.fixture

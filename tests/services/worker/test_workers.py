@@ -42,6 +42,28 @@ def test_a_crash_costs_an_attempt_and_not_the_worker(up, clip, rig, expected):
     assert up.markers(up.client.retry(job.id)) == expected
     assert (len(rig.observers(5)), len(rig.observers(0))) == (3, 1)
 
+    probe, *scans, plan = up.client.tasks(job.id)
+    assert [(task.kind, task.start_s) for task in (probe, plan)] == [
+        ("probe", None),
+        ("plan", None),
+    ]
+    assert [(scan.start_s, scan.end_s) for scan in scans] == [(s, s + 2) for s in range(0, 12, 2)]
+    crashed = scans[2]
+    assert (crashed.state, crashed.attempts, crashed.pipelines) == ("done", 3, ["rigged"])
+    assert [(each.outcome, each.message) for each in crashed.incomplete_attempts] == [
+        ("failed", "the decoder or a pipeline crashed with SIGSEGV")
+    ] * 2
+    assert crashed.incomplete_attempts[1].finished_at < crashed.started_at < crashed.finished_at
+    assert crashed.decode_s > 0
+    assert crashed.worker in {record.get("worker") for record in up.records()}
+
+    path = f"/v1/jobs/{job.id}/tasks"
+    page = up.http.get(path, params={"cursor": 4, "limit": 3}).json()
+    assert ([task["number"] for task in page["tasks"]], page["next"]) == ([5, 6, 7], "7")
+    assert up.http.get(path, params={"cursor": 7, "limit": 1}).json()["next"] is None
+    assert up.http.get(path, params={"cursor": "9" * 20}).status_code == 422
+    assert up.http.get("/v1/jobs/0/tasks").status_code == 404
+
 
 def test_a_hang_in_native_code_ends_the_attempt(lone, clip, rig):
     job = lone.client.wait(lone.client.submit(str(clip), **rig.job("hang")).id)

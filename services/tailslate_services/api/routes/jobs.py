@@ -22,7 +22,9 @@ from tailslate_services.api.platform import Platform, ThePlatform
 from tailslate_services.db import jobs
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.errors import GoneError, NoSuchJobError
+from tailslate_services.db.tasks import trace
 from tailslate_services.schemas.jobs import TAG_KEY, Job, JobPage, Status
+from tailslate_services.schemas.trace import TaskPage
 
 log = structlog.get_logger()
 
@@ -63,6 +65,17 @@ def list_jobs(
 @router.get("/{id}", dependencies=[needs("read")])
 def get_job(id: JobId, platform: ThePlatform) -> Job:
     return jobs.get(platform.db, id)
+
+
+@router.get("/{id}/tasks", dependencies=[needs("read")])
+def list_tasks(
+    id: JobId,
+    platform: ThePlatform,
+    cursor: Annotated[str, Query(pattern=r"^[0-9]{1,9}$", description="A page's `next`.")] = "0",
+    limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+) -> TaskPage:
+    """Each of the job's tasks, with its attempts, worker and times."""
+    return trace.page(platform.db, id, after=int(cursor), limit=limit)
 
 
 # The response may be any JSON object, since some other formats, such as otio, are JSON too.

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import assert_never
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result, Work
 from tailslate_services.db import workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError, NoSuchJobError
-from tailslate_services.db.lifecycle import LockedJob, locked, prepare_result
+from tailslate_services.db.lifecycle import LockedJob, locked, prepare_result, probe_output
 from tailslate_services.db.tables import JobRow, TaskRow, now
 from tailslate_services.schemas.events import CompletedSegment
 from tailslate_services.schemas.jobs import Failure
@@ -61,13 +61,13 @@ def begin(db: Database, attempt_id: str, worker: str) -> Assignment:
             uses_models=task.uses_models,
             pins=row.pins,
             segment=task.segment,
-            probe=next(iter(_outputs(session, row.id, "probe")), None),
-            scans=_outputs(session, row.id, "scan") if task.kind == "plan" else [],
+            probe=probe_output(session, row.id),
+            scans=_scan_outputs(session, row.id) if task.kind == "plan" else [],
         )
 
 
 def is_current(db: Database, attempt_id: str) -> bool:
-    return _job_id(db, attempt_id) is not None
+    return bool(db.all(_job_id(attempt_id)))
 
 
 def pin(db: Database, attempt_id: str, pins: dict[str, str]) -> dict[str, str]:
@@ -97,11 +97,14 @@ def finish(db: Database, attempt_id: str, outcome: Outcome, max_attempts: int) -
                 _complete(task, outcome.work, outcome.output)
                 _record_scan(job, task, outcome)
             case Blocked():
+                job.end_attempt(task, "blocked", outcome.reason)
                 job.wait(outcome.reason)
                 job.enqueue(task)
             case Interrupted():
+                job.end_attempt(task, "interrupted")
                 job.enqueue(task)
             case Failed():
+                job.end_attempt(task, "failed", outcome.message)
                 _retry_or_fail(job, task, outcome, max_attempts)
             case _:
                 assert_never(outcome)
@@ -122,6 +125,7 @@ def recover(db: Database) -> int:
     orphans = db.all(select(TaskRow.attempt_id).where(TaskRow.attempt_id.in_(ids)))
     for attempt_id in filter(None, orphans):
         with suppress(StaleAttemptError), _locked_task(db, attempt_id) as (job, task):
+            job.end_attempt(task, "lost")
             task.workers_lost += 1
             if task.workers_lost < _MAX_WORKERS_LOST:
                 job.enqueue(task)
@@ -134,21 +138,20 @@ def recover(db: Database) -> int:
 
 @contextmanager
 def _locked_task(db: Database, attempt_id: str) -> Iterator[tuple[LockedJob, TaskRow]]:
-    if job_id := _job_id(db, attempt_id):
-        with suppress(NoSuchJobError), locked(db, job_id) as job:
-            # Check again under the job's lock, without which no attempt id changes.
-            if task := job.session.scalar(select(TaskRow).where(TaskRow.attempt_id == attempt_id)):
-                yield job, task
-                return
+    with suppress(NoSuchJobError), locked(db, _job_id(attempt_id).scalar_subquery()) as job:
+        # Check again under the job's lock, without which no attempt id changes.
+        if task := job.session.scalar(select(TaskRow).where(TaskRow.attempt_id == attempt_id)):
+            yield job, task
+            return
     raise StaleAttemptError(attempt_id)
 
 
-def _job_id(db: Database, attempt_id: str) -> str | None:
-    return db.first(select(TaskRow.job_id).where(TaskRow.attempt_id == attempt_id))
+def _job_id(attempt_id: str) -> Select[str]:
+    return select(TaskRow.job_id).where(TaskRow.attempt_id == attempt_id)
 
 
-def _outputs(session: Session, job_id: str, kind: str) -> list[str]:
-    query = select(TaskRow.output).where(TaskRow.job_id == job_id, TaskRow.kind == kind)
+def _scan_outputs(session: Session, job_id: str) -> list[str]:
+    query = select(TaskRow.output).where(TaskRow.job_id == job_id, TaskRow.kind == "scan")
     return list(filter(None, session.scalars(query.order_by(TaskRow.number))))
 
 
