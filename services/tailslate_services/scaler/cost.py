@@ -1,7 +1,7 @@
 """What the pools cost, and the sizes that a volume of video needs."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tailslate_services.scaler.estimate import Usage
 from tailslate_services.schemas.policy import Policy
@@ -16,19 +16,19 @@ class CapacityPlan:
     workers: int
     ratio: float | None
     triton_replicas: int
-    cpu_nodes: int
-    cost_per_hour: float
-    coupled_cost_per_hour: float
+    cpu_nodes: int | None = None
+    cost_per_hour: float | None = None
+    coupled_cost_per_hour: float | None = None
     """What the same workers would cost if each had a GPU node of its own."""
     cost_per_video_hour: float | None = None
 
 
-def plan_for_workers(workers: int, ratio: float, prices: Prices) -> CapacityPlan:
+def plan_for_workers(workers: int, ratio: float, prices: Prices | None) -> CapacityPlan:
     return _plan(workers, ratio, _round_up(workers / ratio), prices)
 
 
 def plan_for_volume(
-    video_hours_per_day: float, usage: Usage, prices: Prices, policy: Policy | None = None
+    video_hours_per_day: float, usage: Usage, prices: Prices | None, policy: Policy | None = None
 ) -> CapacityPlan:
     """The sizes that process this much video, spread evenly, at the target utilizations."""
     policy = policy or Policy()
@@ -49,18 +49,19 @@ def _plan(
     workers: int,
     ratio: float | None,
     replicas: int,
-    prices: Prices,
+    prices: Prices | None,
     video_hours_per_hour: float = 0,
 ) -> CapacityPlan:
+    sizes = CapacityPlan(workers, ratio and round(ratio, 3), replicas)
+    if prices is None:
+        return sizes
     cost = prices.per_hour(workers, replicas)
-    return CapacityPlan(
-        workers,
-        ratio and round(ratio, 3),
-        replicas,
-        prices.cpu_nodes(workers),
-        round(cost, 2),
-        round(workers * prices.gpu_node_price, 2),
-        round(cost / video_hours_per_hour, 6) if video_hours_per_hour else None,
+    return replace(
+        sizes,
+        cpu_nodes=prices.cpu_nodes(workers),
+        cost_per_hour=round(cost, 2),
+        coupled_cost_per_hour=round(workers * prices.gpu_node_price, 2),
+        cost_per_video_hour=round(cost / video_hours_per_hour, 6) if video_hours_per_hour else None,
     )
 
 

@@ -138,7 +138,7 @@ class ScalerSettings(Settings):
 class PlanSettings(Settings):
     nodes: PriceSettings
     client: ClientSettings
-    """Used only for --video-hours-per-day without --worker-seconds and --replica-seconds."""
+    """Used only for --video-hours-per-day on its own."""
 
 
 class TritonSettings(Settings):

@@ -1,18 +1,22 @@
 """The files in the data folder."""
 
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+import tailslate
 from tailslate_services.db import jobs
 from tailslate_services.db.engine import OUTAGES, cause
 from tailslate_services.db.migrate import open_database
 from tailslate_services.settings.sources import S3Settings, StorageSettings
 from tailslate_services.sources.storage import Storage
+from tests.servers import eventually
 from tests.services.db.test_jobs import SUBMISSION
-from tests.services.processes import run
+from tests.services.pipelines import Rigged
+from tests.services.processes import run, service
 
 
 @pytest.fixture
@@ -70,3 +74,26 @@ def test_a_damaged_table_is_an_outage_that_names_the_file(path, table):
     with pytest.raises(OUTAGES) as raised, opened(path) as db:
         jobs.submit(db, SUBMISSION)
     assert cause(raised.value).startswith(f"{path} is damaged")
+
+
+def test_a_backup_of_a_running_platform_is_restored_and_its_jobs_finish(clip, rig, tmp_path):
+    settings = {"workers": 1, "replicas": 0, "segment_s": 2}
+    expected = tailslate.analyze(clip, {"rigged": Rigged()}).markers
+    data, restored = tmp_path / "old" / "data", tmp_path / "new" / "data"
+    with service("up", data.parent, **settings) as up:
+        done = up.client.wait(up.client.upload(clip, pipelines=["rigged"]).id)
+        half = up.client.upload(clip, **rig.job("pause"))
+        eventually(rig.observers)
+        waiting = up.client.upload(clip, pipelines=["rigged"])
+        restored.mkdir(parents=True)
+        with (
+            closing(sqlite3.connect(data / "tailslate.db")) as source,
+            closing(sqlite3.connect(restored / "tailslate.db")) as copy,
+        ):
+            source.backup(copy)  # What the `sqlite3` command's `.backup` calls.
+        shutil.copytree(data / "storage", restored / "storage")
+    shutil.rmtree(data)
+    rig.go()
+    with service("up", restored.parent, **settings) as up:
+        assert [up.markers(job) for job in (done, half, waiting)] == [expected] * 3
+    assert len(rig.observers(0)) == 1
