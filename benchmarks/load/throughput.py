@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +16,7 @@ from tests.servers import eventually
 from tests.servers.pgbouncer import pgbouncer
 from tests.services.pipelines import Rig
 
-JOBS, SEGMENTS = 20, 60
+JOBS, SEGMENTS = 10, 60
 WATCH_S = 20
 POOL_SIZE = 20
 BUSY, IDLE, SEGMENT = "a second, all in long tasks", "a second, all idle", "a segment"
@@ -51,7 +52,8 @@ def _measure(bench: Bench, count: int, is_pooled: bool) -> tuple[Costs, list[str
         url, parts["PgBouncer"] = pooler.pooled(url), lambda: _cpu_s(pooler.process.pid)
     api = bench.start("api", settings, database_url=f"{url}?application_name=api")
     settings |= {"database_url": f"{url}?application_name=workers", "migrate": False}
-    workers = [bench.start("worker", settings) for _ in range(count)]
+    with ThreadPoolExecutor(8) as threads:
+        workers = list(threads.map(lambda _: bench.start("worker", settings), range(count)))
     parts["the API"] = lambda: _cpu_s(api.process.pid)
     parts["the workers, less their decoders"] = lambda: sum(_cpu_s(w.process.pid) for w in workers)
 

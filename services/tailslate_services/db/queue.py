@@ -8,6 +8,7 @@ while one of its tasks runs.
 import logging
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from contextvars import Context
 from datetime import UTC, datetime
 
 from dbos import (
@@ -123,8 +124,9 @@ class TaskQueue:
         @DBOS.workflow(name=_WORKFLOW, serialization_type=WorkflowSerializationFormat.PORTABLE)
         def task(attempt_id: str) -> None:
             # DBOS never replays this, as a lost attempt is replaced by a new one. So it needs no
-            # step, whose checkpoint would cost two transactions.
-            run(attempt_id)
+            # step, whose checkpoint would cost two transactions. It gets an empty context because
+            # DBOS, expecting replays, refuses to enqueue from within a workflow's.
+            Context().run(run, attempt_id)
 
         logging.getLogger("dbos").addFilter(_is_worth_logging)
         DBOS.launch()
