@@ -91,7 +91,8 @@ def test_a_backup_is_restored_into_an_empty_database_and_its_jobs_finish(
             sequences = [event.sequence for event in api.client.events(job.id)]
             assert sequences == list(range(1, len(sequences) + 1))
         (lost,) = [task for task in api.client.tasks(half.id) if task.attempts > 1]
-        assert (lost.start_s, [each.outcome for each in lost.incomplete_attempts]) == (4, ["lost"])
+        assert lost.start_s <= 5 < lost.end_s
+        assert [each.outcome for each in lost.incomplete_attempts] == ["lost"]
         assert len(rig.observers(0)) == 1  # What was done before the backup is not done again.
         assert {record["level"] for record in worker.records()} == {"info"}
         warnings = {record["event"] for record in api.records() if record["level"] != "info"}

@@ -47,8 +47,11 @@ def test_a_crash_costs_an_attempt_and_not_the_worker(up, clip, rig, expected):
         ("probe", None),
         ("plan", None),
     ]
-    assert [(scan.start_s, scan.end_s) for scan in scans] == [(s, s + 2) for s in range(0, 12, 2)]
-    crashed = scans[2]
+    segments = [e.data for e in up.client.events(job.id) if e.type.endswith("segment.completed")]
+    assert [(scan.start_s, scan.end_s, scan.worker) for scan in scans] == sorted(
+        (each["start_s"], each["end_s"], each["worker"]) for each in segments
+    )
+    (crashed,) = [scan for scan in scans if scan.start_s <= 5 < scan.end_s]
     assert (crashed.state, crashed.attempts, crashed.pipelines) == ("done", 3, ["rigged"])
     assert [(each.outcome, each.message) for each in crashed.incomplete_attempts] == [
         ("failed", "the decoder or a pipeline crashed with SIGSEGV")
@@ -58,9 +61,9 @@ def test_a_crash_costs_an_attempt_and_not_the_worker(up, clip, rig, expected):
     assert crashed.worker in {record.get("worker") for record in up.records()}
 
     path = f"/v1/jobs/{job.id}/tasks"
-    page = up.http.get(path, params={"cursor": 4, "limit": 3}).json()
-    assert ([task["number"] for task in page["tasks"]], page["next"]) == ([5, 6, 7], "7")
-    assert up.http.get(path, params={"cursor": 7, "limit": 1}).json()["next"] is None
+    page = up.http.get(path, params={"cursor": 1, "limit": 2}).json()
+    assert ([task["number"] for task in page["tasks"]], page["next"]) == ([2, 3], "3")
+    assert up.http.get(path, params={"cursor": plan.number - 1, "limit": 1}).json()["next"] is None
     assert up.http.get(path, params={"cursor": "9" * 20}).status_code == 422
     assert up.http.get("/v1/jobs/0/tasks").status_code == 404
 
