@@ -1,6 +1,6 @@
 """What an hour of 1080p video costs each built-in pipeline, for planning with no platform.
 
-`python -m benchmarks.load.pipelines` measures these. docs/scaling.md says on what.
+docs/scaling.md says where each comes from. `python -m benchmarks.load.pipelines` measures a film.
 """
 
 from collections.abc import Iterable
@@ -16,10 +16,10 @@ class Cost(NamedTuple):
 
 MEASURED = {
     "credits": Cost(4.2, 8.0),
-    "shots": Cost(1, 0),
-    "cues": Cost(1, 1),
-    "text": Cost(1, 1),
-    "labels": Cost(1, 1),
+    "shots": Cost(900, 0),
+    "cues": Cost(1020, 230),
+    "text": Cost(580, 1360),
+    "labels": Cost(160, 380),
 }
 _DECODE_S = 560
 """Decoding every frame."""
