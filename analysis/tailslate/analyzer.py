@@ -8,10 +8,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
+from tailslate.engine.artefacts import ArtefactCache, Artefacts
 from tailslate.engine.backend import Backend
 from tailslate.engine.conclusion import conclude
 from tailslate.engine.planner import SEGMENT_S, plan
-from tailslate.engine.registry import PipelineChoice, load_pipelines, models_used
+from tailslate.engine.registry import PipelineChoice, Pipelines, load_pipelines, models_used
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
 from tailslate.media.opening import Preprocess, open_source, reader_class
@@ -19,6 +20,7 @@ from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import Source
 from tailslate.result import Result
+from tailslate.seasons import compare_episodes
 from tailslate.video import Video
 from tailslate_connector import Tls
 from tailslate_connector.in_process import usable_cores
@@ -56,20 +58,40 @@ class Analyzer:
         addresses = triton.split(",") if isinstance(triton, str) else triton
         library = library or ModelLibrary(cache_dir, models_dir)
         self._backend = Backend(library, addresses, tls, self._report_download)
+        self._cache = ArtefactCache(library.cache_dir)
         self._pins: dict[str, ModelId] | None = None
         self._report = on_progress or (lambda label, done, total: None)
 
     async def analyze(self, video: str | os.PathLike[str]) -> Result:
         """Analyse a file, or an `http(s)://` URL."""
+        return (await self.analyze_season([video]))[0]
+
+    async def analyze_season(self, episodes: Iterable[str | os.PathLike[str]]) -> list[Result]:
+        """Analyse a season's episodes, given in order. `series` compares them with each other."""
+        analyses = [await self.analyze_with_artefacts(video) for video in episodes]
+        return await asyncio.to_thread(compare_episodes, analyses, self._pipelines)
+
+    async def analyze_with_artefacts(
+        self, video: str | os.PathLike[str]
+    ) -> tuple[Result, dict[str, bytes]]:
+        """What the pipelines find in this video alone, and the artefacts that they leave."""
         with await asyncio.to_thread(open_source, video) as source:
             probed, probing = await asyncio.to_thread(probe, source)
             if self._pins is None:  # After probing, so that a bad file downloads no model.
                 self._pins = await self._backend.newest(models_used(self._pipelines))
-            scans = await self._scan(source, probed, self._pins)
-        backend = self._backend.connector.backend
-        return conclude(
-            probed, self._pipelines, scans, probing=probing, models=self._pins, backend=backend
+            artefacts = Artefacts(self._cache, probed.fingerprint, self._pipelines, self._pins)
+            scans = await self._scan(source, probed, artefacts.still_looking, self._pins)
+        kept = artefacts.complete(probed, scans)
+        result = conclude(
+            probed,
+            self._pipelines,
+            scans,
+            probing=probing,
+            models=self._pins,
+            backend=self._backend.connector.backend,
+            artefacts=kept,
         )
+        return result, kept
 
     async def __aenter__(self) -> Self:
         return self
@@ -83,7 +105,9 @@ class Analyzer:
             raise asyncio.CancelledError
         self._report(label, done, total)
 
-    async def _scan(self, source: Source, video: Video, pins: dict[str, ModelId]) -> list[Scan]:
+    async def _scan(
+        self, source: Source, video: Video, pipelines: Pipelines, pins: dict[str, ModelId]
+    ) -> list[Scan]:
         connector, cores = self._backend.connector, usable_cores()
         # Two segments a core, so that a core that finishes early has more to take.
         segment_s = video.seconds(video.span.length) / (2 * cores)
@@ -102,12 +126,12 @@ class Analyzer:
                 if not idle_readers:
                     idle_readers.append(stack.enter_context(self._reader_class(source, video)))
                 reader = idle_readers.pop()
-                scans.append(await scan(reader, segment, self._pipelines, connector, pins, advance))
+                scans.append(await scan(reader, segment, pipelines, connector, pins, advance))
                 advance(1)
                 idle_readers.append(reader)
 
         with ExitStack() as stack:
-            while segments := plan(video, self._pipelines, scans, segment_s):
+            while segments := plan(video, pipelines, scans, segment_s):
                 queue = iter(segments)
                 try:
                     async with asyncio.TaskGroup() as group:

@@ -92,6 +92,8 @@ class Seen(Generic[Observation, Heard]):
     """Observations by time, in order. If two rounds observe a frame, the later is kept."""
     sounds: Mapping[int, Heard] = field(default_factory=dict)
     """Observations of sound, by the time at which their window starts, in order."""
+    artefact: bytes | None = None
+    """The pipeline's artefact, once looking is over. If it was stored, nothing else was seen."""
 
 
 class Models(Protocol):
@@ -145,3 +147,14 @@ class Pipeline(BaseModel, ABC, Generic[Observation, Heard]):
     def warnings(self, video: Video, seen: Seen[Observation, Heard]) -> Iterable[str]:
         """Optional sentences for the result's warnings, such as a doubt that needs review."""
         return ()
+
+    def artefact_version(self) -> str | None:
+        """Optional. Any text that changes whenever `artefact` would, with the code or an option.
+
+        A video that has an artefact of this version is not looked at or listened to again.
+        """
+        return None
+
+    def artefact(self, video: Video, seen: Seen[Observation, Heard]) -> bytes:
+        """Compact data to keep for later jobs. `conclude` gets it as `seen.artefact`."""
+        raise PipelineError(f"{type(self).__name__} has an artefact_version but no `artefact`")

@@ -27,6 +27,8 @@ class MarkerType:
     """When a player may skip a marker. `never` also stops a skip that would pass over one."""
     closing: bool = False
     """Whether it is part of the video's ending, as end credits and the scenes among them are."""
+    replaces: tuple[str, ...] = ()
+    """Types that give way to it in players and chapters, wherever it overlaps them."""
 
 
 def can_be_final(kind: MarkerType) -> bool:

@@ -1,7 +1,8 @@
 """The result of an analysis, as the library, the command line and the API give it."""
 
 from collections import Counter
-from typing import Literal, Self
+from fractions import Fraction
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, JsonValue
 
@@ -26,18 +27,25 @@ class Marker(BaseModel, frozen=True):
         cls, video: Video, span: Span, type: str, confidence: float = 1, **attributes: JsonValue
     ) -> Self:
         """A marker for a span of the video. Pipelines make theirs with this, in `conclude`."""
-        start_s, end_s = (round(video.seconds(edge), 3) for edge in span.clip(video.span))
-        rate = video.frame_rate
+        start_s, end_s = (video.seconds(edge) for edge in span.clip(video.span))
         return cls(
             pipeline="",  # The engine fills this in: a pipeline does not know its own name.
             type=type,
-            start_s=start_s,
-            end_s=end_s,
-            start_timecode=timecode(frame_at(start_s, rate), rate),
-            end_timecode=timecode(frame_at(end_s, rate), rate),
             confidence=round(confidence, 3),
             attributes=attributes,
+            **marker_times(start_s, end_s, video.frame_rate),
         )
+
+
+def marker_times(start_s: float, end_s: float, rate: Fraction) -> dict[str, Any]:
+    """The four fields that say where a marker is."""
+    start_s, end_s = round(start_s, 3), round(end_s, 3)
+    return {
+        "start_s": start_s,
+        "end_s": end_s,
+        "start_timecode": timecode(frame_at(start_s, rate), rate),
+        "end_timecode": timecode(frame_at(end_s, rate), rate),
+    }
 
 
 class VideoSummary(BaseModel, frozen=True):

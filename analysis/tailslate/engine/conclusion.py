@@ -1,6 +1,7 @@
 """The last step of a job: a pure function from its scans to its result."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from tailslate.engine.planner import MAX_ROUNDS, out_of_rounds
 from tailslate.engine.registry import Pipelines
@@ -18,8 +19,13 @@ def conclude(
     probing: Work,
     models: Mapping[str, ModelId],
     backend: str,
+    artefacts: Mapping[str, bytes] | None = None,
 ) -> Result:
-    seen = {name: seen_by(name, pipeline, scans) for name, pipeline in pipelines.items()}
+    artefacts = artefacts or {}
+    seen = {
+        name: replace(seen_by(name, pipeline, scans), artefact=artefacts.get(name))
+        for name, pipeline in pipelines.items()
+    }
     curves = {name: pipeline.curve(video, seen[name]) for name, pipeline in pipelines.items()}
     markers = [
         marker.model_copy(update={"pipeline": name})

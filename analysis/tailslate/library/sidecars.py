@@ -17,7 +17,7 @@ from pydantic import BaseModel, JsonValue, ValidationError
 from tailslate import Result
 from tailslate.engine.registry import Pipelines
 from tailslate.exports import Export
-from tailslate.library.atomic import OutputError, check_writable, replace_file, writing
+from tailslate.atomic import OutputError, check_writable, replace_file, writing
 from tailslate.library.document import render_export
 from tailslate.library.folders import is_folder, is_video
 from tailslate.media.http import redact

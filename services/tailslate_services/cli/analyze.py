@@ -26,7 +26,7 @@ def analyze(
     from tailslate import Result, SourceError, TailslateError
     from tailslate.engine.registry import load_pipelines
     from tailslate.exports import EXPORTS
-    from tailslate.library.atomic import OutputError
+    from tailslate.atomic import OutputError
     from tailslate.library.folders import find_videos, is_folder
     from tailslate.library.loop import VideoLoop
     from tailslate.library.sidecars import Sidecars, sidecar_export

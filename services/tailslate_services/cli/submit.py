@@ -24,7 +24,7 @@ def submit(
 ) -> None:
     """Submit videos to the platform, and print each job's id."""
     from tailslate import TailslateError
-    from tailslate.library.atomic import OutputError
+    from tailslate.atomic import OutputError
     from tailslate.library.loop import VideoLoop
     from tailslate_services.cli.output.results import ResultWriter
     from tailslate_services.client import ApiError, Job

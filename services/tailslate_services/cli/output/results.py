@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from tailslate import Result
 from tailslate.exports import EXPORTS
-from tailslate.library.atomic import OutputError, check_writable, replace_file, writing
+from tailslate.atomic import OutputError, check_writable, replace_file, writing
 from tailslate.library.document import render_export
 from tailslate.media.http import redact
 from tailslate.media.opening import is_url

@@ -1,0 +1,126 @@
+"""Which frames and sound of an episode are fingerprinted, and how they become an `Episode`."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tailslate import Batch, Look, Seen, Span, Video
+from tailslate.pipelines.series import thumbnails
+from tailslate.pipelines.series.episode import Episode
+from tailslate.pipelines.series.sound_hashes import HOP_S
+
+SAMPLE_S = 0.125
+"""The time between samples where every frame is decoded. Each cut there adds one more."""
+CLOSE_S = 0.14
+"""Samples this near in time are taken to show the same moment."""
+
+# Encoders keep the keyframes that they put on cuts at least this far apart.
+_KEYFRAME_S = 0.5
+# This much of the middle is looked at first, to learn how often keyframes come.
+_SURVEY_S = 30
+# Broadcasts and editing formats have keyframes so often that taking them all would cost as much as
+# half a full decode. There, and where keyframes are too rare, a frame is taken this often.
+_SPARSE_S = 2
+LONGEST_GAP_S = 12
+"""The longest time between samples. The usual limit between keyframes is 250 frames."""
+
+
+class Sample(NamedTuple):
+    thumbnail: str
+    """In base64."""
+    cut: bool | None
+    """Whether a cut comes just before the frame. None if the frames before it were not decoded."""
+
+
+def next_looks(video: Video, seen: Seen[Sample, str], head: Span, tail: Span) -> Iterator[Look]:
+    """Every frame of the ends; then the keyframes between; then frames where those are too few."""
+    size = thumbnails.frame_size(video)
+    middle = Span(head.end, tail.start)
+    survey = middle.clip(Span(middle.start, middle.start + video.ticks(_SURVEY_S)))
+    rest = Span(survey.end, middle.end)
+    if not seen.looks:
+        for span in (head, tail) if middle.length else (video.span,):
+            yield Look(span=span, size=size, context=2)
+        if survey.length:
+            yield Look(span=survey, size=size, keyframes=True, every=video.ticks(_KEYFRAME_S))
+    elif rest.length and not any(look.span == rest for look in seen.looks):
+        frequent = sum(survey.start <= time < survey.end for time in seen.frames) > _SURVEY_S
+        every = video.ticks(_SPARSE_S if frequent else _KEYFRAME_S)
+        yield Look(span=rest, size=size, keyframes=True, every=every)
+    elif not any(look.purpose == "gap" for look in seen.looks):
+        step = video.ticks(_SPARSE_S)
+        for before, after in pairwise([video.span.start, *seen.frames, video.span.end]):
+            gap = Span(before + step, after).clip(middle)
+            if gap.length and after - before > video.ticks(LONGEST_GAP_S):
+                yield Look(span=gap, size=size, every=step, purpose="gap")
+
+
+def samples_of(batch: Batch) -> list[Sample | None]:
+    small = thumbnails.thumbnails_of(np.concatenate([batch.before, batch.pixels]))
+    encoded = [b64encode(each.tobytes()).decode() for each in small[len(batch.before) :]]
+    if not batch.look.context:
+        return [Sample(thumbnail, None) for thumbnail in encoded]
+    cuts = thumbnails.follows_cut(small)[len(batch.before) :].tolist()
+    step, frame = batch.video.ticks(SAMPLE_S), batch.video.frame_ticks
+    # A frame that repeats stays for longer than usual, so the look's first is always kept.
+    first = len(batch.before) == 0
+    return [
+        Sample(thumbnail, cut) if cut or time % step < frame or (first and not row) else None
+        for row, (time, thumbnail, cut) in enumerate(zip(batch.times, encoded, cuts, strict=True))
+    ]
+
+
+def episode_of(video: Video, seen: Seen[Sample, str]) -> Episode:
+    blank = Sample(b64encode(bytes(thumbnails.THUMBNAIL_BYTES)).decode(), None)
+    samples = seen.frames or {video.span.start: blank}
+    times = np.array([video.seconds(time) for time in samples])
+    pictures = np.stack([np.frombuffer(b64decode(s.thumbnail), np.uint8) for s in samples.values()])
+    dense = np.array([sample.cut is not None for sample in samples.values()])
+    cuts = np.array([bool(sample.cut) for sample in samples.values()])
+    gaps = [look.span for look in seen.looks if look.purpose == "gap"]
+    keyframes = ~dense & [not any(gap.start <= t < gap.end for gap in gaps) for t in samples]
+    edges = [[video.seconds(edge) for edge in chapter.span] for chapter in video.chapters]
+    return Episode(
+        duration_s=video.seconds(video.span.end),
+        times=times,
+        thumbnails=pictures,
+        dense=dense,
+        cuts=cuts | keyframes_on_cuts(times, pictures, keyframes),
+        sound=_joined_hashes(video, seen),
+        chapters=np.array(edges).reshape(-1, 2),
+        chapter_titles=np.array([chapter.title for chapter in video.chapters], np.str_),
+    )
+
+
+def keyframes_on_cuts(
+    times: NDArray[np.float64], pictures: thumbnails.Thumbnails, keyframes: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Most encoders put a keyframe at a fixed interval after the last, and an early one on a cut."""
+    gaps = np.diff(times, prepend=times[0])
+    intervals = gaps[keyframes & np.roll(keyframes, 1)]
+    if not len(intervals):
+        return np.zeros(len(times), bool)
+    lengths, counts = np.unique(intervals.round(1), return_counts=True)
+    # A fixed interval is the longest, unless keyframes were passed over, and then it recurs most.
+    usual = lengths[counts.argmax()] if counts.max() > len(intervals) / 2 else lengths[-1]
+    detail = thumbnails.detail(pictures)
+    changed = (detail * np.roll(detail, 1, axis=0)).sum(axis=1) < thumbnails.SAME
+    early = gaps < usual - 0.1
+    if not early[keyframes & np.roll(keyframes, 1)].any():  # The first gap is short by chance.
+        return np.zeros(len(times), bool)
+    return np.asarray(keyframes & early & changed)
+
+
+def _joined_hashes(video: Video, seen: Seen[Sample, str]) -> NDArray[np.uint32]:
+    windows = {
+        round(video.seconds(time) / HOP_S): np.frombuffer(b64decode(hashes), "<u4")
+        for time, hashes in seen.sounds.items()
+    }
+    joined = np.zeros(max((at + len(each) for at, each in windows.items()), default=0), np.uint32)
+    for at, hashes in windows.items():
+        joined[at : at + len(hashes)] = hashes
+    return joined
