@@ -15,6 +15,7 @@ from tailslate.engine.planner import SEGMENT_S, plan
 from tailslate.engine.registry import PipelineChoice, Pipelines, load_pipelines, models_used
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
+from tailslate.media import strm
 from tailslate.media.opening import Preprocess, open_source, reader_class
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
@@ -63,7 +64,7 @@ class Analyzer:
         self._report = on_progress or (lambda label, done, total: None)
 
     async def analyze(self, video: str | os.PathLike[str]) -> Result:
-        """Analyse a file, or an `http(s)://` URL."""
+        """Analyse a file, an `http(s)://` URL, or the URL in a `.strm` file."""
         return (await self.analyze_season([video]))[0]
 
     async def analyze_season(self, episodes: Iterable[str | os.PathLike[str]]) -> list[Result]:
@@ -75,7 +76,7 @@ class Analyzer:
         self, video: str | os.PathLike[str]
     ) -> tuple[Result, dict[str, bytes]]:
         """What the pipelines find in this video alone, and the artefacts that they leave."""
-        with await asyncio.to_thread(open_source, video) as source:
+        with await asyncio.to_thread(lambda: open_source(strm.follow(video))) as source:
             probed, probing = await asyncio.to_thread(probe, source)
             if self._pins is None:  # After probing, so that a bad file downloads no model.
                 self._pins = await self._backend.newest(models_used(self._pipelines))

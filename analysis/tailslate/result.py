@@ -76,6 +76,14 @@ class VideoSummary(BaseModel, frozen=True):
         )
 
 
+class FileChapter(BaseModel, frozen=True):
+    """A chapter that the file itself lists. Its title may be empty."""
+
+    title: str
+    start_s: float
+    end_s: float
+
+
 class ModelUsed(BaseModel, frozen=True):
     version: int
     sha256: str
@@ -113,6 +121,8 @@ class Result(BaseModel, frozen=True):
     video: VideoSummary
     markers: list[Marker]
     """In time order."""
+    chapters: list[FileChapter] = []
+    """The file's own chapters, in time order."""
     curves: dict[str, list[tuple[float, float]]] = {}
     """By pipeline, pairs of a time in seconds and a score from 0 to 1. Meant only for display."""
     warnings: list[str]

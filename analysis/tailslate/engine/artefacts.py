@@ -91,21 +91,21 @@ class Artefacts:
             if (version := pipeline.artefact_version()) is not None
         }
         found = {name: load(store, key) for name, key in self.keys.items()}
-        self._stored = {name: artefact for name, artefact in found.items() if artefact is not None}
+        self.stored = {name: artefact for name, artefact in found.items() if artefact is not None}
 
     @property
     def still_looking(self) -> Pipelines:
         """The pipelines that need the video itself."""
-        return {name: each for name, each in self._pipelines.items() if name not in self._stored}
+        return {name: each for name, each in self._pipelines.items() if name not in self.stored}
 
     def complete(self, video: Video, scans: Sequence[Scan]) -> dict[str, bytes]:
         """Make and store those that are missing. Returns them all, by pipeline."""
-        for name in sorted(self.keys.keys() - self._stored.keys()):
+        for name in sorted(self.keys.keys() - self.stored.keys()):
             pipeline = self._pipelines[name]
             artefact = pipeline.artefact(video, seen_by(name, pipeline, scans))
             if not isinstance(artefact, bytes) or len(artefact) > MAX_ARTEFACT_BYTES:
                 limit = f"{MAX_ARTEFACT_BYTES >> 20} MiB"
                 raise PipelineError(f"the artefact of {name} must be bytes, and at most {limit}")
             save(self._store, self.keys[name], artefact)
-            self._stored[name] = artefact
-        return dict(self._stored)
+            self.stored[name] = artefact
+        return dict(self.stored)

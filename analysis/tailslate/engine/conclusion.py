@@ -6,7 +6,7 @@ from dataclasses import replace
 from tailslate.engine.planner import MAX_ROUNDS, out_of_rounds
 from tailslate.engine.registry import Pipelines
 from tailslate.engine.segments import Scan, seen_by
-from tailslate.result import ModelUsed, Result, Stats, VideoSummary, Work
+from tailslate.result import FileChapter, ModelUsed, Result, Stats, VideoSummary, Work
 from tailslate.video import Video
 from tailslate_models import ModelId
 
@@ -52,6 +52,14 @@ def conclude(
     return Result(
         video=VideoSummary.of(video),
         markers=sorted(markers, key=lambda m: (m.start_s, m.end_s, m.pipeline, m.type)),
+        chapters=[
+            FileChapter(
+                title=title,
+                start_s=round(video.seconds(start), 3),
+                end_s=round(video.seconds(end), 3),
+            )
+            for title, (start, end) in video.chapters
+        ],
         curves={
             name: [(round(video.seconds(time), 3), round(curve[time], 2)) for time in sorted(curve)]
             for name, curve in curves.items()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tailslate.exports import chapters, otio, page, rekognition, spreadsheet
+from tailslate.exports import chapters, edl, otio, page, rekognition, spreadsheet
 from tailslate.result import Result
 
 
@@ -26,10 +26,11 @@ EXPORTS = {
     # Players would take a plain `.vtt` for the film's subtitles.
     "vtt": Export(chapters.webvtt, "text/vtt", ".chapters.vtt"),
     "ffmetadata": Export(chapters.ffmetadata, "text/plain", ".ffmetadata"),
-    "edl": Export(chapters.kodi_edl, "text/plain", ".edl"),
+    "edl": Export(edl.kodi, "text/plain", ".edl"),
     "otio": Export(otio.render, "application/json", ".otio"),
     "rekognition": Export(rekognition.render, "application/json", ".rekognition.json"),
     "html": Export(page.render, "text/html", ".html"),
     "source-csv": Export(spreadsheet.render_from_source_timecode, "text/csv", ".source.csv"),
     "source-otio": Export(otio.render_from_source_timecode, "application/json", ".source.otio"),
+    "jellyfin-edl": Export(edl.jellyfin, "text/plain", ".edl"),
 }

@@ -5,7 +5,7 @@ from fractions import Fraction
 from urllib.parse import quote
 
 from tailslate.engine.registry import type_of
-from tailslate.exports.markers import frames, tiles, with_source_timecodes, words
+from tailslate.exports.markers import frames, tiles, with_source_timecodes, without_replaced, words
 from tailslate.result import Marker, Result
 from tailslate.timecode import frame_number
 
@@ -13,6 +13,9 @@ _COLORS = {
     "end_credits": "CYAN",
     "extra_scene": "YELLOW",
     "opening_credits": "BLUE",
+    "intro": "BLUE",
+    "recap": "PINK",
+    "preview": "ORANGE",
     "black": "PURPLE",
     "color_bars": "MAGENTA",
     "slate": "MAGENTA",
@@ -28,7 +31,7 @@ def render_from_source_timecode(result: Result, name: str) -> str:
 
 def render(result: Result, name: str, first_frame: int = 0) -> str:
     """The media and the timeline both start at `first_frame`. Markers count from the latter."""
-    rate = Fraction(result.video.frame_rate)
+    result, rate = without_replaced(result), Fraction(result.video.frame_rate)
     ends = [frames(marker, rate).stop for marker in result.markers]
     whole = range(max(1, round(result.video.duration_s * rate), *ends))
     media = _node(

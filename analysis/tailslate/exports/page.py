@@ -1,4 +1,4 @@
-"""A self-contained HTML page: the timeline, the credits' boundaries, and the markers."""
+"""A self-contained HTML page: the timeline, the skips' boundaries, and the markers."""
 
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tailslate.engine.registry import type_of
-from tailslate.exports.markers import words
+from tailslate.exports.markers import without_replaced, words
 from tailslate.result import Marker, Result
 from tailslate.timecode import clock
 
@@ -37,7 +37,7 @@ def still_times(result: Result) -> list[float]:
 
 def render(result: Result, name: str, stills: Mapping[float, bytes] | None = None) -> str:
     """`stills` has a JPEG for each of the `still_times` whose frame could be decoded."""
-    video = result.video
+    result, video = without_replaced(result), result.video
     rate = f"{float(Fraction(video.frame_rate)):.5g} fps"
     facts = [_short_clock(video.duration_s), f"{video.width} &times; {video.height}", rate]
     pipelines = sorted({marker.pipeline for marker in result.markers} | result.curves.keys())
@@ -55,7 +55,7 @@ def render(result: Result, name: str, stills: Mapping[float, bytes] | None = Non
         '<h2>Timeline</h2><section class="timeline">',
         *(line for each in pipelines for line in _lane(result, each, found[each])),
         f'<i></i><div class="ticks">{"".join(f"<span>{t}</span>" for t in ticks)}</div></section>',
-        f'<h2>Credits boundaries</h2><div class="pairs">{pairs}</div>' if pairs else "",
+        f'<h2>Boundaries</h2><div class="pairs">{pairs}</div>' if pairs else "",
         "<h2>Markers</h2>" if result.markers else "<p>Nothing was found.</p>",
         *(_table(each, markers) for each, markers in found.items() if markers),
         "<footer>Made by Tailslate</footer></html>\n",
@@ -72,7 +72,7 @@ def _boundaries(result: Result) -> Iterator[_Boundary]:
             before_s=round(at_s - frame_s, 3) if at_s > frame_s / 2 else None,
             after_s=at_s if at_s < result.video.duration_s - frame_s / 2 else None,
         )
-        for marker in result.markers
+        for marker in without_replaced(result).markers
         if type_of(marker).skip
         for edge, at_s, timecode in (
             ("start", marker.start_s, marker.start_timecode),
@@ -120,7 +120,7 @@ def _table(pipeline: str, markers: Sequence[Marker]) -> str:
         for m in markers
     )
     return (
-        f"<details{' open' * any(type_of(m).closing for m in markers)}>"
+        f"<details{' open' * any(type_of(m).skip for m in markers)}>"
         f"<summary>{escape(pipeline)} ({len(markers)})</summary>"
         f"<table><tr><th>Marker<th>Start<th>End<th>Confidence\n{rows}</table></details>"
     )

@@ -3,7 +3,7 @@
 import json
 from fractions import Fraction
 
-from tailslate.exports.markers import frames
+from tailslate.exports.markers import frames, without_replaced
 from tailslate.result import Marker, Result
 from tailslate.timecode import timecode
 
@@ -15,6 +15,9 @@ _CUE_TYPES = {
     "content": "Content",
     "end_credits": "EndCredits",
     "extra_scene": "Content",
+    "intro": "OpeningCredits",
+    "recap": "Content",
+    "preview": "Content",
 }
 
 _MIN_CONFIDENCE = 50.0  # Per cent. The format allows nothing lower.
@@ -25,7 +28,7 @@ def render(result: Result, name: str) -> str:
     cues = [
         _segment("TECHNICAL_CUE", cue, rate)
         | {"TechnicalCueSegment": {"Type": _CUE_TYPES[cue.type], "Confidence": _percent(cue)}}
-        for cue in result.markers
+        for cue in without_replaced(result).markers
         if cue.type in _CUE_TYPES
     ]
     shots = [

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 
-from tailslate.exports.markers import with_source_timecodes, words
+from tailslate.exports.markers import with_source_timecodes, without_replaced, words
 from tailslate.result import Result
 
 _FIELDS = ("pipeline", "type", "start_s", "end_s", "start_timecode", "end_timecode", "confidence")
@@ -14,7 +14,7 @@ def render(result: Result, name: str) -> str:
     document = io.StringIO()
     writer = csv.writer(document)
     writer.writerow(["video", *_FIELDS, "text", "attributes"])
-    for marker in result.markers:
+    for marker in without_replaced(result).markers:
         attributes = json.dumps(marker.attributes, ensure_ascii=False)
         cells = [name, *(getattr(marker, field) for field in _FIELDS), words(marker), attributes]
         writer.writerow(map(_escape_formula, cells))

@@ -5,9 +5,13 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from tailslate.media import strm
+from tailslate.media.opening import open_source
+from tailslate.media.probe import fingerprint_of
+
 _VIDEO_SUFFIX = re.compile(
     r"\.(3g2|3gp|asf|avi|divx|dv|f4v|flv|m2t|m2ts|m2v|m4v|mkv|mov|mp4|mpeg|mpg|mts|mxf|ogm|ogv|qt"
-    r"|rm|rmvb|ts|vob|webm|wmv|wtv)",
+    r"|rm|rmvb|strm|ts|vob|webm|wmv|wtv)",
     re.IGNORECASE,
 )
 
@@ -24,6 +28,11 @@ def is_folder(source: str) -> bool:
 def is_video(name: str) -> bool:
     """Judged by the suffix. Hidden files are left out, such as the `._Film.mkv` of macOS."""
     return not name.startswith(".") and bool(_VIDEO_SUFFIX.fullmatch(Path(name).suffix))
+
+
+def fingerprint_at(video: str) -> str:
+    with open_source(strm.follow(video)) as source:
+        return fingerprint_of(source)
 
 
 def find_videos(source: str, on_failure: Callable[[str, str], None]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tailslate_services.cli.output.console import BAD_USAGE, complain, exit_on, say
+from tailslate_services.cli.output.console import BAD_USAGE, complain, exit_on, say, show_warnings
 from tailslate_services.settings.commands import AnalyzeSettings
 
 if TYPE_CHECKING:
@@ -25,13 +25,15 @@ def analyze(
     """Analyse videos here, with the models in this process or on Triton."""
     from tailslate import Result, SourceError, TailslateError
     from tailslate.engine.registry import load_pipelines
-    from tailslate.exports import EXPORTS
     from tailslate.atomic import OutputError
-    from tailslate.library.folders import find_videos, is_folder
+    from tailslate.library.episode_cache import EpisodeCache
+    from tailslate.library.folders import find_videos, fingerprint_at, is_folder
     from tailslate.library.loop import VideoLoop
-    from tailslate.library.sidecars import Sidecars, sidecar_export
+    from tailslate.library.seasons import Analysis, Seasons
+    from tailslate.library.sidecars import Sidecars, wants_sidecars
     from tailslate.media.http import redact
     from tailslate.media.opening import is_url
+    from tailslate.seasons import series_in
     from tailslate_services.cli.analyzer import TerminalAnalyzer
     from tailslate_services.cli.output.results import ResultWriter
 
@@ -43,25 +45,43 @@ def analyze(
         pipelines = load_pipelines({name: options.get(name, {}) for name in settings.job.pipelines})
         analyzer = TerminalAnalyzer(pipelines, settings)
         videos = list(dict.fromkeys(v for each in sources for v in find_videos(each, loop.fail)))
-        export = None if settings.output else EXPORTS.get(settings.format)
-        export = sidecar_export(sources, export, asked=settings.sidecars)
+        formats, to_file = settings.format.split(","), bool(settings.output)
         output = (
-            Sidecars(export, pipelines, lambda notice: say(notice, "yellow"))
-            if export
+            Sidecars(formats, pipelines, lambda notice: say(notice, "yellow"))
+            if wants_sidecars(sources, formats, to_file=to_file, asked=settings.sidecars)
             else ResultWriter(settings.format, settings.output, videos, several)
         )
+    numbers = {video: number for number, video in enumerate(videos, 1)}
 
-    def analyze_one(video: str) -> Result:
+    def analyze_alone(video: str) -> Analysis:
         if re.match(r"[A-Za-z][\w+.-]+://", video) and not is_url(video):
             raise SourceError("only files, folders, and http or https URLs can be analysed here")
-        name = redact(video)
-        prefix = f"{loop.tried + 1}/{len(videos)} {Path(name).name[:_NAME_WIDTH]}: "
-        return analyzer.analyze(video, name, prefix if several else "")
+        prefix = f"{numbers[video]}/{len(videos)} {Path(redact(video)).name[:_NAME_WIDTH]}: "
+        return analyzer.analyze_with_artefacts(video, prefix if several else "")
+
+    def analyze_episode(video: str) -> Analysis:
+        if not isinstance(output, Sidecars):
+            return analyze_alone(video)
+        cache = EpisodeCache(settings.inference.models.library().cache_dir, pipelines)
+        if output.needs_analysis(video) or not (analysis := cache.find(fingerprint_at(video))):
+            analysis = analyze_alone(video)
+            cache.put(analysis[0])
+        return analysis
+
+    seasons = Seasons(videos, pipelines, analyze_episode) if series_in(pipelines) else None
+
+    def analyze_one(video: str) -> Result:
+        result = seasons.result(video) if seasons else analyze_alone(video)[0]
+        show_warnings(redact(video), result.warnings)
+        return result
+
+    def season_of(video: str) -> str | None:
+        return seasons.digest(video) if seasons else None
 
     with analyzer, exit_on(OutputError):
         try:
             if isinstance(output, Sidecars):
-                loop.run(videos, lambda video: output.update(video, analyze_one))
+                loop.run(videos, lambda video: output.update(video, analyze_one, season_of))
             else:
                 loop.run(videos, lambda v: output.write(v, analyze_one(v)), stop_on=(OutputError,))
                 output.finish()

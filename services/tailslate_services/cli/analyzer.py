@@ -33,10 +33,15 @@ class TerminalAnalyzer:
         self._loop.run_until_complete(self._analyzer.__aexit__())
         self._loop.close()
 
-    def analyze(self, video: str, name: str, bar_prefix: str = "") -> Result:
+    def analyze(self, video: str, name: str) -> Result:
+        result, _ = self.analyze_with_artefacts(video)
+        show_warnings(name, result.warnings)
+        return result
+
+    def analyze_with_artefacts(
+        self, video: str, bar_prefix: str = ""
+    ) -> tuple[Result, dict[str, bytes]]:
         # Each video gets its own bar, so that none is on the screen while a result is printed.
         with progress_bar(bar_prefix) as self._show_progress:
             self._show_progress("opening", 0, 1)
-            result = self._loop.run_until_complete(self._analyzer.analyze(video))
-        show_warnings(name, result.warnings)
-        return result
+            return self._loop.run_until_complete(self._analyzer.analyze_with_artefacts(video))

@@ -26,9 +26,14 @@ def _check_format(name: str) -> str:
     return name.lower()
 
 
+def _check_formats(names: str) -> str:
+    return ",".join(dict.fromkeys(_check_format(name.strip()) for name in names.split(",")))
+
+
 _Options = Annotated[dict[str, dict[str, JsonValue]], BeforeValidator(_parse_options)]
 
 Format = Annotated[str, AfterValidator(_check_format), Flag(metavar="NAME")]
+Formats = Annotated[str, AfterValidator(_check_formats), Flag(metavar="NAME,...")]
 Preprocess = Annotated[
     Literal["opencv", "dali"],
     Flag(metavar="NAME"),

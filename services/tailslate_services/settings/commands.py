@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from tailslate_services.schemas.policy import Size
-from tailslate_services.settings.analysis import Format, PipelineSettings, Preprocess
+from tailslate_services.settings.analysis import Format, Formats, PipelineSettings, Preprocess
 from tailslate_services.settings.api import (
     AccessSettings,
     ClientSettings,
@@ -33,8 +33,9 @@ from tailslate_services.settings.sources import S3Settings, SourceSettings, Stor
 
 class AnalyzeSettings(Settings):
     job: PipelineSettings
-    format: Format = "table"
-    """table, json, csv, vtt, ffmetadata, edl, otio, rekognition or html."""
+    format: Formats = "table"
+    """table, json, csv, vtt, ffmetadata, edl, jellyfin-edl, otio, rekognition or html. Several are
+    written as sidecars."""
     output: Annotated[Path | None, Flag("-o")] = None
     """Write to this file, and not to stdout."""
     sidecars: bool = False

@@ -11,7 +11,7 @@ from typing import TextIO
 from urllib.parse import unquote
 
 from tailslate import Result
-from tailslate.exports import EXPORTS
+from tailslate.exports import EXPORTS, edl
 from tailslate.atomic import OutputError, check_writable, replace_file, writing
 from tailslate.library.document import render_export
 from tailslate.media.http import redact
@@ -46,6 +46,7 @@ class ResultWriter:
                     if self._path.is_symlink():  # Replace the link's target, not the link.
                         self._path = Path(os.path.realpath(self._path))
                     check_writable(self._path)
+                    _check_dialect(self._path, format)
 
     def write(self, video: str, result: Result) -> None:
         source = redact(video)
@@ -92,6 +93,15 @@ class ResultWriter:
             ) as file,
         ):
             yield file
+
+
+def _check_dialect(path: Path, format: str) -> None:
+    """Kodi's and Jellyfin's EDL have one name, and each player misreads the other's."""
+    if EXPORTS.get(format, EXPORTS["json"]).suffix == ".edl" and path.is_file():
+        with path.open("rb") as file:
+            dialect = edl.dialect_of(file.readline(200))
+        if dialect not in (None, format):
+            raise OutputError(f"cannot write {path}: its format is {dialect}; delete it first")
 
 
 def _is_same_file(path: Path, other: str | int) -> bool:

@@ -11,6 +11,7 @@ const FORMATS = {
   vtt: ["WebVTT", "Chapters for web players"],
   ffmetadata: ["FFmetadata", "Chapters for FFmpeg"],
   edl: ["EDL", "What Kodi should skip"],
+  "jellyfin-edl": ["Jellyfin EDL", "Segments for Jellyfin"],
   otio: ["OpenTimelineIO", "A timeline for editors"],
   rekognition: ["Rekognition", "As Amazon's segments"],
   html: ["HTML", "One page to share"],

@@ -3,6 +3,9 @@
 import { h } from "../dom.js";
 import { canBeFinal, declarationOf, declaredTypes, typeOf } from "./types.js";
 
+// What is left of a marker that another replaces must be longer than this.
+const SLIVER_S = 2;
+
 /** The types that a person can add to a pipeline's lane: those it declares, and any it made. */
 export function addableTypes(pipeline, markers) {
   const found = markers
@@ -49,11 +52,33 @@ export function preventsFinal(marker) {
   return typeOf(marker).closing || typeOf(marker).skip === "never";
 }
 
+function affectsSkipping(marker) {
+  const { skip, closing, replaces } = typeOf(marker);
+  return skip || closing || replaces?.length;
+}
+
+/** The markers, less the spans in which one type replaces another. This matches the exports. */
+function withoutReplaced(markers) {
+  const trim = (marker, winner) => {
+    const overlaps = marker.start_s < winner.end_s && winner.start_s < marker.end_s;
+    if (!overlaps || !typeOf(winner).replaces.includes(marker.type)) return [marker];
+    const sides = [
+      { ...marker, end_s: winner.start_s },
+      { ...marker, start_s: winner.end_s },
+    ];
+    return sides.filter((side) => side.end_s - side.start_s > SLIVER_S);
+  };
+  return markers
+    .filter((marker) => typeOf(marker).replaces?.length)
+    .reduce((kept, winner) => inOrder(kept.flatMap((marker) => trim(marker, winner))), markers);
+}
+
 /**
  * What the skip button does at a time, or null if there is nothing to skip. It passes over the
  * marker `skipped` to `at_s`. `stop` is the marker that starts there and must be seen, if any.
  */
-export function skipTarget(markers, at_s, duration_s) {
+export function skipTarget(all, at_s, duration_s) {
+  const markers = withoutReplaced(all.filter(affectsSkipping));
   const covers = (marker) => marker.start_s <= at_s && at_s < marker.end_s;
   const mustBeSeen = (marker) => typeOf(marker).skip === "never";
   const here = markers.filter(covers);
