@@ -3,6 +3,7 @@ import os
 import pytest
 
 from examples.sample_film import sample_film
+from tests import episodes
 from tests.servers import free_port
 
 
@@ -22,3 +23,9 @@ def _no_settings_from_outside(tmp_path_factory):
 def sample(tmp_path_factory):
     """Credits from 43 s to 67 s, and an extra scene from 68 s to the end at 75 s."""
     return sample_film(tmp_path_factory.mktemp("sample") / "sample.mp4")
+
+
+@pytest.fixture(scope="session")
+def season(tmp_path_factory):
+    """Three episodes' paths, and each one's markers."""
+    return episodes.season(tmp_path_factory.mktemp("season"))

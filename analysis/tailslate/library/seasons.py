@@ -1,7 +1,6 @@
 """Treats the videos that share a folder as a season, for the `series` pipeline."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -13,7 +12,7 @@ from tailslate.engine.registry import Pipelines
 from tailslate.library.folders import fingerprint_at
 from tailslate.media.http import redact
 from tailslate.media.opening import is_url
-from tailslate.seasons import compare_episodes
+from tailslate.seasons import compare_episodes, natural_order
 from tailslate_connector import ConnectorError
 from tailslate_models import ModelError
 
@@ -28,12 +27,6 @@ def place_of(video: str) -> tuple[str, str]:
         return folder, unquote(name) if is_url(video) else name
     folder, name = os.path.split(video)
     return os.path.realpath(folder), name
-
-
-def natural_order(name: str) -> tuple[list[tuple[str, int]], str]:
-    """A sort key that puts "Episode 9" before "episode 10"."""
-    pieces = re.findall(r"(\D*)(\d{0,18})", name.rpartition(".")[0].casefold() or name)
-    return [(text, int(digits or -1)) for text, digits in pieces], name
 
 
 def seasons_of(videos: Iterable[str]) -> dict[str, list[str]]:

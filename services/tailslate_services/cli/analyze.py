@@ -24,8 +24,8 @@ def analyze(
 ) -> None:
     """Analyse videos here, with the models in this process or on Triton."""
     from tailslate import Result, SourceError, TailslateError
-    from tailslate.engine.registry import load_pipelines
     from tailslate.atomic import OutputError
+    from tailslate.engine.registry import load_pipelines
     from tailslate.library.episode_cache import EpisodeCache
     from tailslate.library.folders import find_videos, fingerprint_at, is_folder
     from tailslate.library.loop import VideoLoop

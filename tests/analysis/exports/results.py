@@ -53,3 +53,15 @@ def broadcast():
         ("extra_scene", 348, 384),
         ("end_credits", 396, 456, {"final": True}),
     )
+
+
+def episode():
+    """Twenty seconds, in which `credits` took the preview for a scene."""
+    return result_of(
+        480,
+        ("recap", 0, 48),
+        ("intro", 48, 120),
+        ("end_credits", 288, 384, {"final": False}),
+        ("extra_scene", 380, 480),
+        ("preview", 384, 480),
+    )

@@ -2,15 +2,19 @@ import json
 import re
 import shutil
 import subprocess
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tailslate import analyze
+from tailslate.engine.registry import installed, is_built_in, pipeline_class
 from tailslate.exports import EXPORTS
 from tailslate.exports.chapters import chapters
-from tests.analysis.exports.results import broadcast, result_of
+from tailslate.result import FileChapter
+from tests import episodes
+from tests.analysis.exports.results import broadcast, episode, result_of
 from tests.films import film
 from tests.servers import unavailable
 
@@ -21,7 +25,7 @@ BROADCAST = [
     (3, 4, "Main titles"),
     (4, 12, "Content"),
     (12, 14, "End credits"),
-    (14, 16.5, "Extra scene"),
+    (14, 16.5, "Bonus scene"),
     (16.5, 20, "End credits"),
 ]
 
@@ -38,6 +42,15 @@ def ffmpeg(program, *arguments):
     done = subprocess.run([program, "-v", "error", *arguments], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
+
+
+def titled(result):
+    return [(each.start_ms / 1000, each.end_ms / 1000, each.title) for each in chapters(result)]
+
+
+def with_chapters(result, *own):
+    listed = [FileChapter(title=title, start_s=start, end_s=end) for title, start, end in own]
+    return result.model_copy(update={"chapters": listed})
 
 
 def skips(result):
@@ -65,17 +78,116 @@ def test_ffmpeg_parses_the_webvtt_past_the_first_hour(tmp_path):
     )
 
 
-def test_only_end_credits_have_a_title_that_players_skip():
-    skipped = re.compile("intro|opening|outro|closing|credits|ending", re.IGNORECASE)
-    assert {c.title for c in chapters(broadcast()) if skipped.search(c.title)} == {"End credits"}
+# What each reader takes a title for, by default. Both ignore case.
+JELLYFIN_PARTS_OF_WORDS = {
+    "intro": "intro|opening",
+    "credits": "outro|closing|credits|ending",
+    "recap": "recap|previously on",
+    "preview": "preview|next on",
+    "advert": "break|ad|intermission",
+}
+INTRO_SKIPPER_WORDS = {
+    "intro": "intro|introduction|op|opening",
+    "credits": "credit|credits|ed|ending|outro",
+    "recap": "recap|summary|prev|previous|previously|last|earlier|catch.up",
+    "preview": "preview|pv|sneak|coming|next|extra|teaser|trailer",
+    "advert": "ad|advert|advertisement|commercial|intermission",
+}
+
+
+@pytest.mark.parametrize(
+    ("patterns", "bound"), [(JELLYFIN_PARTS_OF_WORDS, ""), (INTRO_SKIPPER_WORDS, r"\b")]
+)
+def test_players_take_each_title_for_what_it_is_and_the_rest_for_story(patterns, bound):
+    built_in = [pipeline_class(name) for name in installed() if is_built_in(name)]
+    kinds = [kind.name for pipeline in built_in for kind in pipeline.marker_types]
+    results = [broadcast(), *(result_of(240, (k, 0, 48), (k, 96, 144)) for k in kinds)]
+    results.append(with_chapters(result_of(240), ("", 5, 10)))
+    taken = {
+        (chapter.title, meaning)
+        for chapter in chain.from_iterable(map(chapters, results))
+        for meaning, words in patterns.items()
+        if re.search(f"{bound}({words}){bound}", chapter.title, re.IGNORECASE)
+    }
+    assert taken == {
+        ("Intro", "intro"),
+        ("Recap", "recap"),
+        ("Preview", "preview"),
+        ("End credits", "credits"),
+    }
+
+
+def test_kodi_gets_parts_that_touch_as_one_line_and_jellyfin_gets_each_by_name():
+    assert skips(episode()) == [(0, 5, 3), (12, 20, 3)]
+    assert EXPORTS["jellyfin-edl"].render(episode(), "film.mp4").splitlines() == [
+        "0.000 2.000 0 Recap",
+        "2.000 5.000 0 Intro",
+        "12.000 16.000 0 Outro",
+        "16.000 20.000 0 Preview",
+    ]
+
+
+@pytest.mark.parametrize("format", sorted(EXPORTS.keys() - {"json", "edl", "rekognition"}))
+def test_every_export_has_the_parts_and_the_preview_replaces_the_scene(format):
+    document = EXPORTS[format].render(episode(), "film.mp4").lower()
+    assert all(part in document for part in ("intro", "recap", "preview"))
+    assert not re.search("(extra|bonus).scene", document.rpartition("</style>")[2])
+
+
+def test_a_scene_keeps_what_a_preview_does_not_cover():
+    credits, scene = ("end_credits", 48, 96, {"final": False}), ("extra_scene", 100, 480)
+    assert titled(result_of(480, credits, scene, ("preview", 240, 470))) == [
+        (0, 2, "Content"),
+        (2, 4, "End credits"),
+        (4, 10, "Bonus scene"),
+        (10, 19.583, "Preview"),
+        (19.583, 20, "Content"),
+    ]
+
+
+def test_a_files_own_chapters_are_kept_around_and_under_ours():
+    own = [
+        ("Cold open", 0, 2.4),
+        ("Theme", 2.4, 5),
+        ("Act One", 5, 9),
+        ("", 9, 14),
+        ("Cast", 14, 20),
+    ]
+    result = result_of(480, ("intro", 48, 120), ("end_credits", 288, 400, {"final": True}))
+    expected = [
+        (0, 2, "Cold open"),
+        (2, 5, "Intro (Theme)"),
+        (5, 9, "Act One"),
+        (9, 12, "Chapter 4"),
+        (12, 14, "End credits"),
+        (14, 20, "End credits (Cast)"),
+    ]
+    assert titled(with_chapters(result, *own)) == expected
+    assert skips(with_chapters(result, *own)) == skips(result)
+    muxed = [(title, start_s, end_s) for start_s, end_s, title in expected]
+    assert titled(with_chapters(result, *muxed)) == expected, "a second run changes nothing"
+
+
+def test_the_recipe_keeps_a_files_own_titles_whatever_they_hold(tmp_path):
+    titles = ["a=b;c #1 \\ d", "監督 <b>&amp; -->", "two\nlines", "ends in \\"]
+    own = [(title, 5 * n, 5 * n + 5) for n, title in enumerate(titles)]
+    original = episodes.episode(tmp_path / "film.mkv", [episodes.Piece(1, 20)], chapters=own)
+    result = analyze(original, "shots")
+    metadata, muxed = written(tmp_path, "ffmetadata", result), tmp_path / "muxed.mkv"
+    copy = ["-map", "0", "-map_chapters", "1", "-c", "copy"]
+    ffmpeg("ffmpeg", "-i", original, "-i", metadata, *copy, muxed)
+    found = json.loads(ffmpeg("ffprobe", "-show_chapters", "-of", "json", muxed))["chapters"]
+    assert [each["tags"]["title"].rstrip() for each in found] == titles
+    cues = EXPORTS["vtt"].render(result, "film.mkv").splitlines()[4::4]
+    assert cues[1:3] == ["監督 &lt;b&gt;&amp;amp; --&gt;", "two lines"]
 
 
 def test_shots_are_chapters_up_to_the_credits():
     shots = [("shot", 1, 48), ("shot", 48, 120), ("shot", 120, 240)]
     assert chapters(result_of(240, *shots, ("end_credits", 96, 200, {"final": True}))) == [
-        (0, 2000, "Shot 1", False),
-        (2000, 4000, "Shot 2", False),
-        (4000, 10_000, "End credits", True),
+        (0, 2000, "Shot 1", False, None),
+        (2000, 4000, "Shot 2", False, None),
+        (4000, 10_000, "End credits", True, "end_credits"),
     ]
 
 
@@ -88,7 +200,7 @@ def test_the_edl_stops_at_the_end_of_a_block_that_is_not_final():
 
 
 def test_a_video_with_no_credits_has_one_chapter_and_nothing_to_skip():
-    assert chapters(result_of(240)) == [(0, 10_000, "Content", False)]
+    assert chapters(result_of(240)) == [(0, 10_000, "Content", False, None)]
     assert skips(result_of(240)) == []
 
 

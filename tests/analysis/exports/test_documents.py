@@ -42,8 +42,10 @@ def valid_for_rekognition(result):
     return document
 
 
-def test_no_two_formats_share_a_sidecar():
-    assert len({export.suffix for export in EXPORTS.values()}) == len(EXPORTS)
+def test_no_two_formats_share_a_sidecar_but_the_dialects_of_edl():
+    suffixes = [export.suffix for export in EXPORTS.values()]
+    sharing = [name for name, export in EXPORTS.items() if suffixes.count(export.suffix) > 1]
+    assert sharing == ["edl", "jellyfin-edl"]
 
 
 def test_json_reads_back_as_the_result():

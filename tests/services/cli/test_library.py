@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.films import film
+from tests.servers.files import files
 from tests.services.cli.command import analyze, only_error
 
 pytestmark = pytest.mark.usefixtures("plugins")
@@ -123,6 +124,7 @@ def test_the_first_version_of_the_record_is_read(video):
     Path("films/.tailslate/a.edl").write_text(json.dumps(record))
     Path("films/a.edl").write_text(SKIP)
     assert summary(scan()) == "0 analysed, 1 already done"
+    assert summary(scan("--format=jellyfin-edl")) == "0 analysed, 1 left alone"
 
 
 def test_the_run_carries_on_past_whatever_goes_wrong_with_a_video(video):
@@ -159,3 +161,47 @@ def test_a_table_of_a_folder_writes_nothing(video):
 def test_a_folder_with_no_video_is_an_error():
     Path("films").mkdir()
     assert only_error(scan(), 1) == "error: films: no video was found in this folder"
+
+
+def test_one_run_writes_several_formats_and_only_those_that_are_missing(video):
+    video("films/a.mp4")
+    Path("films/a.csv").write_text("theirs")
+    assert summary(scan("--format=edl,VTT,csv")) == "1 analysed"
+    written = Path("films/a.edl").stat().st_mtime_ns
+    assert summary(scan("--format=edl,vtt,ffmetadata")) == "1 analysed"
+    assert Path("films/a.edl").stat().st_mtime_ns == written
+    assert (sidecars(), Path("films/a.csv").read_text()) == ({"a.edl": SKIP}, "theirs")
+    assert all(
+        "End credits" in Path(f"films/a.{s}").read_text() for s in ("chapters.vtt", "ffmetadata")
+    )
+    assert "written as sidecars" in only_error(scan("--format=edl,vtt", "-o", "out"), 2)
+
+
+def test_the_two_dialects_of_edl_never_replace_each_other(video):
+    video("films/a.mp4")
+    assert "choose one" in only_error(scan("--format=edl,jellyfin-edl"), 2)
+    assert summary(scan("--format=jellyfin-edl")) == "1 analysed"
+    assert "films/a.edl is kept: its format is jellyfin-edl; delete it to get edl" in scan().stderr
+    refused = scan("-o", "films/a.edl", source="films/a.mp4")
+    assert "its format is jellyfin-edl" in only_error(refused, 2)
+    assert sidecars() == {"a.edl": "4.000 6.000 0 Outro\n"}
+
+
+def test_a_strm_file_gets_the_sidecar_of_the_video_at_its_url(video):
+    video("remote/a.mp4")
+    Path("films").mkdir()
+    with files("remote") as server:
+        url = server.url("a.mp4") + "?token=secret"
+        Path("films/plain.strm").write_text(url)
+        Path("films/notepad.STRM").write_text(f"#EXTINF:6,A\r\n{url}|seekable=1 \r\n", "utf-16")
+        Path("films/gone.strm").write_text(url.replace("a.mp4", "b.mp4"))
+        Path("films/local.strm").write_text(str(Path("remote/a.mp4").resolve()))
+        done = scan()
+        assert summary(done) == "2 analysed, 2 failed"
+        assert "local.strm: a .strm file must hold one http or https URL" in done.stderr
+        assert "secret" not in done.stderr
+        assert sidecars() == {"plain.edl": SKIP, "notepad.edl": SKIP}
+
+        assert summary(scan()) == "0 analysed, 2 already done, 2 failed"
+        film(Path("remote/a.mp4"), seconds=3)
+        assert summary(scan()) == "2 analysed, 2 failed"

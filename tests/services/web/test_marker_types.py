@@ -80,6 +80,7 @@ def test_the_declarations_are_served(up):
         "tiles": False,
         "skip": "automatic",
         "closing": False,
+        "replaces": [],
     }
 
 

@@ -25,7 +25,9 @@ class Series(Pipeline[Sample, str]):
     marker_types = (
         MarkerType("intro", "Intro", "#7aa2ff", "▓", skip="automatic"),
         MarkerType("recap", "Recap", "#c792ea", "▒", skip="automatic"),
-        MarkerType("preview", "Preview", "#f78c6c", "░", skip="automatic", replaces=("extra_scene",)),
+        MarkerType(
+            "preview", "Preview", "#f78c6c", "░", skip="automatic", replaces=("extra_scene",)
+        ),
     )
     sound_window_s = 16
 

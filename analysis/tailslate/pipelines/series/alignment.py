@@ -83,7 +83,9 @@ def _picture_offsets(one: Episode, other: Episode) -> Iterator[float]:
         offsets, weights = offsets[others], weights[others]
 
 
-def _against_nearest(one: Episode, other: Episode, offset_s: float) -> tuple[NDArray[np.int64], ...]:
+def _against_nearest(
+    one: Episode, other: Episode, offset_s: float
+) -> tuple[NDArray[np.int64], ...]:
     """The samples of `one` that can be judged, their partners, verdicts and closeness."""
     rows = one.between(other.times[0] - offset_s - CLOSE_S, other.duration_s - offset_s)
     after = np.searchsorted(other.times, one.times[rows] + offset_s)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tailslate.pipelines.series.episode import Episode, Stretch
 from tailslate.pipelines.series.sampling import CLOSE_S
-from tailslate.pipelines.series.thumbnails import SAME, are_alike, colour_distance
+from tailslate.pipelines.series.thumbnails import are_alike, colour_distance
 
 LONGEST_CLIP_S = 12
 

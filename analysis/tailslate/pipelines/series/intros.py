@@ -40,7 +40,9 @@ def find_intros(durations_s: Sequence[float], sharing: Sharing) -> list[Intro | 
             (other, here)
             for other, stretches in sharing[episode].items()
             for here, there in stretches
-            if here.length_s >= _SHORTEST_S and near_start(episode, here) and near_start(other, there)
+            if here.length_s >= _SHORTEST_S
+            and near_start(episode, here)
+            and near_start(other, there)
         ]
         return _best(pieces)
 
@@ -61,7 +63,10 @@ def find_intros(durations_s: Sequence[float], sharing: Sharing) -> list[Intro | 
 
     intros = [confirmed(episode) for episode in range(len(sharing))]
     # An episode that lacks the intro may have proposed a flashback, and so misled its source.
-    proposals = [intro if intro and _agree(intro, own) else None for intro, own in zip(intros, proposals, strict=True)]
+    proposals = [
+        intro if intro and _agree(intro, own) else None
+        for intro, own in zip(intros, proposals, strict=True)
+    ]
     return [confirmed(episode) for episode in range(len(sharing))]
 
 

@@ -100,7 +100,9 @@ def _gather(artefacts: Sequence[bytes], on_progress: Callable[[], None]) -> list
         found = {
             "recap": clips(number, Stretch(0, end_s * 0.6), earlier),
             "preview": clips(
-                number, Stretch(end_s * 0.6, end_s), range(number + later.start, number + later.stop)
+                number,
+                Stretch(end_s * 0.6, end_s),
+                range(number + later.start, number + later.stop),
             ),
         }
         chapters = {kind: own.chapters_named(kind) for kind in found}

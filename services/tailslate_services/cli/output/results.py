@@ -11,8 +11,8 @@ from typing import TextIO
 from urllib.parse import unquote
 
 from tailslate import Result
-from tailslate.exports import EXPORTS, edl
 from tailslate.atomic import OutputError, check_writable, replace_file, writing
+from tailslate.exports import EXPORTS, edl
 from tailslate.library.document import render_export
 from tailslate.media.http import redact
 from tailslate.media.opening import is_url
