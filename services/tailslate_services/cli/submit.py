@@ -86,6 +86,7 @@ def _create_job(
 ) -> "Job":
     """Raises `SourceError` for a fault of this video, and `ApiError` for one that affects all."""
     from tailslate import SourceError
+    from tailslate.media import strm
     from tailslate_services.client import ApiError, JobArguments
 
     arguments = JobArguments(
@@ -97,6 +98,8 @@ def _create_job(
     try:
         if "://" in video:
             return client.submit(video, **arguments)
+        if (url := strm.follow(video)) != video:
+            return client.submit(str(url), name=Path(video).name, **arguments)
         if settings.in_place:
             return client.submit(str(Path(video).resolve()), **arguments)
         return client.upload(video, **arguments)

@@ -99,7 +99,7 @@ def episode_of(video: Video, seen: Seen[Sample, str]) -> Episode:
 def keyframes_on_cuts(
     times: NDArray[np.float64], pictures: thumbnails.Thumbnails, keyframes: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
-    """Most encoders put a keyframe at a fixed interval after the last, and an early one on a cut."""
+    """Most encoders put keyframes a fixed interval apart, and an early one on a cut."""
     gaps = np.diff(times, prepend=times[0])
     intervals = gaps[keyframes & np.roll(keyframes, 1)]
     if not len(intervals):

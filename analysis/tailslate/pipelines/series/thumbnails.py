@@ -85,7 +85,7 @@ def colour_distance(one: Thumbnails, other: Thumbnails) -> NDArray[np.float64]:
 
 
 def are_alike(similarity: NDArray[np.float32], distance: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """Whether frames seem to be of one shot, by the similarity of `detail` and `colour_distance`."""
+    """Whether frames seem to be of one shot, by their `detail` and `colour_distance`."""
     by_colour = (similarity >= _ALIKE_IN_COLOUR) & (distance <= _ALIKE_IN_COLOUR_LEVELS)
     return np.asarray(by_colour | ((similarity >= ALIKE) & (distance <= _ALIKE_LEVELS)))
 
