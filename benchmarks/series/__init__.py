@@ -1,0 +1,1 @@
+"""The accuracy and cost of `series`. docs/series.md has the figures."""
