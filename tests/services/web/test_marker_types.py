@@ -142,3 +142,24 @@ def test_the_web_app_skips_and_keeps_tiles_joined_as_declared(up, job, visit):
     save(page)
     acts = [(m.start_s, m.end_s) for m in up.client.result(job.id).markers if m.type == "act"]
     assert acts == [(0, 5), (5, 12)]
+
+
+def test_an_episodes_parts_can_be_added_and_skipped_and_a_preview_is_no_scene(up, tmp_path, visit):
+    video = film(tmp_path / "episode.mp4", seconds=12, seed=99)
+    job = up.client.wait(up.client.upload(video, pipelines=["series"]).id)
+    spans = {"recap": (0, 2), "intro": (2, 4), "extra_scene": (7, 11), "preview": (7.5, 11)}
+    added = [
+        Correction(pipeline="series", type=type, corrected=Mark(start_s=start_s, end_s=end_s))
+        for type, (start_s, end_s) in spans.items()
+    ]
+    up.client.correct(job.id, added, revision=0)
+    assert up.client.export(job.id, "edl") == "0.000 4.000 3\n7.500 11.000 3\n"
+
+    page = visit(f"{up.url}/#/jobs/{job.id}")
+    position = page.get_by_label("Position")
+    button(page, "Skip recap").click()
+    button(page, "Skip intro").click()
+    expect(position).to_have_text("00:00:04:00")
+    page.locator(".found").get_by_role("button", name="Preview").click()
+    button(page, "Skip preview").click()
+    expect(position).to_have_text("00:00:11:00")

@@ -14,8 +14,8 @@ LONGEST_CLIP_S = 12
 
 # A copy of the very frame scores over this. A later moment of a slow shot rarely does.
 _COPY = 0.9
-# This share of a copied shot's samples match, wherever the source has one of the same moment.
-_MATCHING_SHARE = 0.8
+# Samples of one moment may be a frame or two apart. In a copied shot, this share score over this.
+_MATCHING_SHARE, _NEAR_COPY = 0.8, 0.7
 _OFFSETS_TRIED = 5
 
 
@@ -28,10 +28,19 @@ class Clip(NamedTuple):
     similarity: float
     certain: bool
     """False if it only resembles a keyframe, as a clip from between two keyframes does."""
+    source_shot: Stretch
+    """The shot of the source that it is from, as far as the source's cuts are known."""
 
     @property
     def origin(self) -> Stretch:
         return Stretch(self.shot.start_s + self.offset_s, self.shot.end_s + self.offset_s)
+
+
+class _Match(NamedTuple):
+    offset_s: float
+    source_s: float
+    """The time of the source's sample that matches best."""
+    similarity: float
 
 
 class Shot(NamedTuple):
@@ -60,16 +69,17 @@ def copied_from(
     """Those of an episode's shots that `source`, which is episode `number`, seems to have."""
     for shot in shots:
         similarity = episode.detail[shot.samples] @ source.detail.T
-        if clip := _copy(episode, shot, source, similarity):
-            yield Clip(shot.stretch, number, *clip, certain=True)
-        elif clip := _resemblance(episode, shot, source, similarity):
-            yield Clip(shot.stretch, number, *clip, certain=False)
+        copy = _copy(episode, shot, source, similarity)
+        if match := copy or _resemblance(episode, shot, source, similarity):
+            offset_s, matched_s, score = match
+            source_shot = source.shot_at(matched_s)
+            yield Clip(shot.stretch, number, offset_s, score, bool(copy), source_shot)
 
 
 def _copy(
     episode: Episode, shot: Shot, source: Episode, similarity: NDArray[np.float32]
-) -> tuple[float, float] | None:
-    """An offset at which the source has the shot from end to end, and the best similarity."""
+) -> _Match | None:
+    """An offset at which the source has the shot from end to end."""
     times, partners, best = episode.times[shot.samples], similarity.argmax(1), similarity.max(1)
     for row in np.argsort(-best, kind="stable")[:_OFFSETS_TRIED]:
         if best[row] < _COPY:
@@ -81,22 +91,20 @@ def _copy(
         scores = np.where(close, similarity[:, inside], 0).max(axis=0)
         fits = start_s > source.times[0] - CLOSE_S and end_s < source.duration_s + CLOSE_S
         # Fast motion spoils a few samples, but a shot that outlasts its source is no copy.
-        ends_match = not len(scores) or min(scores[:3].max(), scores[-3:].max()) >= _LOOSE
-        if fits and ends_match and (scores >= _LOOSE).sum() >= _MATCHING_SHARE * len(scores):
-            return offset_s, float(best[row])
+        ends_match = not len(scores) or min(scores[:3].max(), scores[-3:].max()) >= _NEAR_COPY
+        if fits and ends_match and (scores >= _NEAR_COPY).sum() >= _MATCHING_SHARE * len(scores):
+            return _Match(offset_s, float(source.times[partners[row]]), float(best[row]))
     return None
-
-
-_LOOSE = 0.7
 
 
 def _resemblance(
     episode: Episode, shot: Shot, source: Episode, similarity: NDArray[np.float32]
-) -> tuple[float, float] | None:
-    """The same for the most alike of the source's frames, if that is a lone keyframe."""
+) -> _Match | None:
+    """The most alike of the source's frames, if that is a lone keyframe."""
     row, column = np.unravel_index(similarity.argmax(), similarity.shape)
     sample, score = shot.samples[row], similarity[row, column]
     distance = colour_distance(episode.thumbnails[sample], source.thumbnails[column])
     if source.dense[column] or not are_alike(np.asarray(score), distance):
         return None
-    return float(source.times[column] - episode.times[sample]), float(score)
+    source_s = float(source.times[column])
+    return _Match(source_s - float(episode.times[sample]), source_s, float(score))

@@ -76,6 +76,10 @@ class Episode:
         nearest = float(self.cut_times[np.abs(self.cut_times - time_s).argmin()])
         return nearest if abs(nearest - time_s) <= within_s else None
 
+    def shot_at(self, time_s: float) -> Stretch:
+        after = np.searchsorted(self.cut_times[:-1], time_s, side="right")
+        return Stretch(*self.cut_times[after - 1 : after + 1].tolist())
+
     def between(self, start_s: float, end_s: float) -> NDArray[np.int64]:
         """The indices of the samples from one time up to another."""
         return np.arange(*np.searchsorted(self.times, [start_s, end_s]))

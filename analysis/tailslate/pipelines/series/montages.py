@@ -1,6 +1,6 @@
 """Finds a recap or a preview: a run of short clips from scattered places in other episodes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,14 +25,16 @@ class Montage(NamedTuple):
     certain_clips: int
 
 
-def find_montage(clips: Iterable[Clip]) -> Montage | None:
-    """The longest one. A shot may have clips from several sources, of which the best counts."""
+def find_montage(clips: Iterable[Clip], may_be_story: Callable[[Clip], bool]) -> Montage | None:
+    """The longest one. A shot may have clips from several sources, of which the best counts.
+
+    A montage begins and ends with a clip that is certain, and of which `may_be_story` is false.
+    """
     best = {clip.shot: clip for clip in sorted(clips, key=lambda c: (c.certain, c.similarity))}
-    found = [
-        Montage(Stretch(run[0].shot.start_s, run[-1].shot.end_s), sum(c.certain for c in run))
-        for run in _runs(sorted(best.values()))
-        if _is_montage(run)
-    ]
+    found = []
+    for run in filter(_is_montage, _runs(sorted(best.values()))):
+        if sure := [clip.shot for clip in run if clip.certain and not may_be_story(clip)]:
+            found.append(Montage(Stretch(sure[0].start_s, sure[-1].end_s), len(sure)))
     return max(found, key=lambda montage: montage.stretch.length_s, default=None)
 
 

@@ -18,6 +18,9 @@ _INTRO_REACH, _RECAP_REACH, _PREVIEW_REACH = 4, 12, 2
 
 # Two files that share this much of the shorter, or twice the longest intro, are the same episode.
 _DUPLICATE_SHARE = 0.8
+# A recap starts before this share of its episode has passed, and an ending or a preview after.
+_LATE_SHARE = 0.6
+_SAME_CUT_S = 1
 
 
 class Part(NamedTuple):
@@ -50,16 +53,27 @@ def compare(
     ]
 
     def montage(kind: str, number: int, *others: Sequence[Montage | None]) -> Montage | None:
-        """Leaves out clips whose source is itself in a montage, since these are the originals."""
+        """`others` are the montages known so far. Their clips are copies, not sources."""
+
+        def not_story(episode: int) -> list[Stretch]:
+            copies = [found.stretch for each in others if (found := each[episode])]
+            return recurring[episode] + copies
 
         def is_usable(clip: Clip) -> bool:
-            copies = [found.stretch for each in others if (found := each[clip.source])]
-            return not (
-                _lies_in(clip.shot, recurring[number])
-                or _lies_in(clip.origin, recurring[clip.source] + copies)
-            )
+            in_source = _lies_in(clip.origin, not_story(clip.source))
+            return not (in_source or _lies_in(clip.shot, recurring[number]))
 
-        return find_montage(filter(is_usable, season[number].clips[kind]))
+        def continues_story(clip: Clip) -> bool:
+            """An episode may resume in the very shot in which the one before broke off."""
+            whole, parts = season[clip.source].whole, not_story(clip.source)
+            if clip.source == number - 1:
+                ends = [whole.end_s, *(part.start_s for part in parts)]
+                return any(abs(clip.source_shot.end_s - at) <= _SAME_CUT_S for at in ends)
+            starts = [whole.start_s, *(part.end_s for part in parts)]
+            resumes = any(abs(clip.source_shot.start_s - at) <= _SAME_CUT_S for at in starts)
+            return resumes and clip.source == number + 1
+
+        return find_montage(filter(is_usable, season[number].clips[kind]), continues_story)
 
     numbers = range(len(season))
     likely_previews = [montage("preview", number) for number in numbers]
@@ -96,14 +110,10 @@ def _gather(artefacts: Sequence[bytes], on_progress: Callable[[], None]) -> list
     for number in range(len(artefacts)):
         own = episode(number)
         start_s, end_s = float(own.times[0]), own.duration_s
-        earlier, later = range(number - _RECAP_REACH, number), range(1, _PREVIEW_REACH + 1)
+        early, late = Stretch(0, _LATE_SHARE * end_s), Stretch(_LATE_SHARE * end_s, end_s)
         found = {
-            "recap": clips(number, Stretch(0, end_s * 0.6), earlier),
-            "preview": clips(
-                number,
-                Stretch(end_s * 0.6, end_s),
-                range(number + later.start, number + later.stop),
-            ),
+            "recap": clips(number, early, range(number - _RECAP_REACH, number)),
+            "preview": clips(number, late, range(number + 1, number + 1 + _PREVIEW_REACH)),
         }
         chapters = {kind: own.chapters_named(kind) for kind in found}
         season.append(_Evidence(Stretch(start_s, end_s), chapters, {}, found))
@@ -130,7 +140,7 @@ def _recurring(season: Sequence[_Evidence], number: int) -> list[Stretch]:
     """What another episode has too, and is too long for a clip or lies near the end of both."""
 
     def is_late(episode: int, stretch: Stretch) -> bool:
-        return stretch.start_s > 0.6 * season[episode].whole.end_s
+        return stretch.start_s > _LATE_SHARE * season[episode].whole.end_s
 
     return [
         here
