@@ -26,6 +26,11 @@ def _check_format(name: str) -> str:
     return name.lower()
 
 
+def _join(names: object) -> object:
+    """The settings file may have an array."""
+    return ",".join(map(str, names)) if isinstance(names, list) else names
+
+
 def _check_formats(names: str) -> str:
     return ",".join(dict.fromkeys(_check_format(name.strip()) for name in names.split(",")))
 
@@ -33,7 +38,9 @@ def _check_formats(names: str) -> str:
 _Options = Annotated[dict[str, dict[str, JsonValue]], BeforeValidator(_parse_options)]
 
 Format = Annotated[str, AfterValidator(_check_format), Flag(metavar="NAME")]
-Formats = Annotated[str, AfterValidator(_check_formats), Flag(metavar="NAME,...")]
+Formats = Annotated[
+    str, BeforeValidator(_join), AfterValidator(_check_formats), Flag(metavar="NAME,...")
+]
 Preprocess = Annotated[
     Literal["opencv", "dali"],
     Flag(metavar="NAME"),

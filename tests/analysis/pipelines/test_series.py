@@ -115,6 +115,15 @@ async def test_a_video_with_one_keyframe_is_still_sampled(analyze):
     assert [found(result) for result in results] == [[("intro", 14, 26)], [("intro", 18, 30)]]
 
 
+async def test_a_cold_open_may_be_most_of_an_episode_but_a_replayed_ending_is_no_intro(analyze):
+    late = [Piece(2, 90), INTRO, Piece(2, 22, 90)]
+    results = await analyze([with_intro(1, 0.5), late])
+    assert [found(result) for result in results] == [[("intro", 0.5, 12.5)], [("intro", 90, 102)]]
+
+    results = await analyze([late, with_intro(1, 0.5)])
+    assert [result.markers for result in results] == [[], []]
+
+
 async def test_a_flashback_is_neither_intro_nor_recap(analyze):
     flashback = [Piece(3, 5), Piece(1, 14, 60), Piece(3, 30, 60)]
     results = await analyze([with_intro(1, 2), with_intro(2, 4), flashback], {})

@@ -19,6 +19,8 @@ _FOLLOWED_BY_S, _FOLLOWED_BY_SHARE = 240, 0.3
 _KNOWN_FOLLOWED_BY_S = 20
 # Pieces that are this near each other are one intro.
 _JOIN_S = 0.5
+# A piece belongs to an intro that covers this share of it.
+_WITHIN_SHARE = 0.8
 
 Sharing = Sequence[Mapping[int, Sequence[Shared]]]
 """For each episode, the stretches that it shares with each of its neighbours."""
@@ -35,43 +37,46 @@ def find_intros(durations_s: Sequence[float], sharing: Sharing) -> list[Intro | 
         after_s = min(_FOLLOWED_BY_S, _FOLLOWED_BY_SHARE * durations_s[episode])
         return _may_be_intro(stretch, durations_s[episode], after_s)
 
+    def opens(episode: int, here: Stretch, other: int, there: Stretch) -> bool:
+        """Whether it is near this episode's start, and might follow a cold open in the other."""
+        if not near_start(episode, here):
+            return False
+        if other == episode - 1:  # An episode may begin with the last scene of the one before.
+            return near_start(other, there)
+        return _may_be_intro(there, durations_s[other], _KNOWN_FOLLOWED_BY_S)
+
     def proposal(episode: int) -> Intro | None:
         pieces = [
             (other, here)
             for other, stretches in sharing[episode].items()
             for here, there in stretches
             if here.length_s >= _SHORTEST_S
-            and near_start(episode, here)
-            and near_start(other, there)
+            and (opens(episode, here, other, there) or opens(other, there, episode, here))
         ]
-        return _best(pieces)
+        return _best(pieces, durations_s[episode])
 
-    proposals = [proposal(episode) for episode in range(len(sharing))]
-
-    def confirmed(episode: int) -> Intro | None:
+    def confirmed(episode: int, proposals: Sequence[Intro | None]) -> Intro | None:
         """Only what the other episode takes for its intro too, so a flashback is not one."""
         pieces = [
             (other, here)
             for other, stretches in sharing[episode].items()
             for here, there in stretches
             if (theirs := proposals[other])
-            and theirs.stretch.overlap_s(there) > 0.8 * there.length_s
+            and theirs.stretch.overlap_s(there) > _WITHIN_SHARE * there.length_s
             and _may_be_intro(here, durations_s[episode], _KNOWN_FOLLOWED_BY_S)
         ]
-        best = _best(pieces)
+        best = _best(pieces, durations_s[episode])
         return best if best and best.stretch.length_s >= _SHORTEST_CUT_DOWN_S else None
 
-    intros = [confirmed(episode) for episode in range(len(sharing))]
-    # An episode that lacks the intro may have proposed a flashback, and so misled its source.
-    proposals = [
-        intro if intro and _agree(intro, own) else None
-        for intro, own in zip(intros, proposals, strict=True)
+    numbers = range(len(sharing))
+    proposed = [proposal(episode) for episode in numbers]
+    # Twice, since an episode that lacks the intro may propose a flashback, and mislead its source.
+    upheld = [
+        intro if intro and own and intro.stretch.overlap_s(own.stretch) else None
+        for episode, own in enumerate(proposed)
+        for intro in [confirmed(episode, proposed)]
     ]
-    return [confirmed(episode) for episode in range(len(sharing))]
-
-
-def _agree(intro: Intro, proposal: Intro | None) -> bool:
-    return proposal is not None and intro.stretch.overlap_s(proposal.stretch) > 0
+    return [confirmed(episode, upheld) for episode in numbers]
 
 
 def _may_be_intro(stretch: Stretch, duration_s: float, followed_by_s: float) -> bool:
@@ -79,8 +84,8 @@ def _may_be_intro(stretch: Stretch, duration_s: float, followed_by_s: float) -> 
     return early and stretch.length_s <= LONGEST_S
 
 
-def _best(pieces: Sequence[tuple[int, Stretch]]) -> Intro | None:
-    """Join the pieces that touch, and take the stretch with the most shared time."""
+def _best(pieces: Sequence[tuple[int, Stretch]], duration_s: float) -> Intro | None:
+    """Join the pieces that touch, and take the most shared time. An early stretch counts more."""
     groups: list[tuple[Stretch, list[tuple[int, Stretch]]]] = []
     for other, piece in sorted(pieces, key=lambda each: each[1]):
         if groups and piece.start_s <= groups[-1][0].end_s + _JOIN_S:
@@ -91,5 +96,8 @@ def _best(pieces: Sequence[tuple[int, Stretch]]) -> Intro | None:
             groups.append((piece, [(other, piece)]))
     if not groups:
         return None
-    whole, members = max(groups, key=lambda group: sum(piece.length_s for _, piece in group[1]))
+    whole, members = max(
+        groups,
+        key=lambda group: sum(p.length_s for _, p in group[1]) * (duration_s - group[0].start_s),
+    )
     return Intro(whole, len({other for other, _ in members}))

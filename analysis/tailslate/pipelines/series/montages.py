@@ -31,10 +31,11 @@ def find_montage(clips: Iterable[Clip], may_be_story: Callable[[Clip], bool]) ->
     A montage begins and ends with a clip that is certain, and of which `may_be_story` is false.
     """
     best = {clip.shot: clip for clip in sorted(clips, key=lambda c: (c.certain, c.similarity))}
-    found = []
-    for run in filter(_is_montage, _runs(sorted(best.values()))):
-        if sure := [clip.shot for clip in run if clip.certain and not may_be_story(clip)]:
-            found.append(Montage(Stretch(sure[0].start_s, sure[-1].end_s), len(sure)))
+    found = [
+        Montage(Stretch(sure[0].start_s, sure[-1].end_s), len(sure))
+        for run in filter(_is_montage, _runs(sorted(best.values())))
+        if (sure := [clip.shot for clip in run if clip.certain and not may_be_story(clip)])
+    ]
     return max(found, key=lambda montage: montage.stretch.length_s, default=None)
 
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from tailslate.pipelines.series.alignment import Shared, shared_stretches
 from tailslate.pipelines.series.clips import LONGEST_CLIP_S, Clip, copied_from, short_shots
 from tailslate.pipelines.series.episode import Episode, Stretch
-from tailslate.pipelines.series.intros import LONGEST_S, find_intros
+from tailslate.pipelines.series.intros import find_intros
 from tailslate.pipelines.series.montages import Montage, find_montage, widened
 
 # How many episodes away an intro, a recap's clips and a preview's clips are looked for.
 _INTRO_REACH, _RECAP_REACH, _PREVIEW_REACH = 4, 12, 2
 
-# Two files that share this much of the shorter, or twice the longest intro, are the same episode.
-_DUPLICATE_SHARE = 0.8
+# Two files that share this much of the shorter, or this long, are the same episode.
+_DUPLICATE_SHARE, _DUPLICATE_S = 0.8, 900
 # A recap starts before this share of its episode has passed, and an ending or a preview after.
 _LATE_SHARE = 0.6
 _SAME_CUT_S = 1
@@ -120,7 +120,7 @@ def _gather(artefacts: Sequence[bytes], on_progress: Callable[[], None]) -> list
         for other in range(max(0, number - _INTRO_REACH), number):
             shared = shared_stretches(episode(other), own)
             shorter_s = min(end_s, episode(other).duration_s)
-            limit_s = min(_DUPLICATE_SHARE * shorter_s, 2 * LONGEST_S)
+            limit_s = min(_DUPLICATE_SHARE * shorter_s, _DUPLICATE_S)
             if sum(each.here.length_s for each in shared) < limit_s:
                 season[other].shared[number] = shared
                 season[number].shared[other] = [each.swapped() for each in shared]
