@@ -45,7 +45,9 @@ def season(folder):
     return [episode(folder / name, plan) for name, plan in zip(names, plans, strict=True)], markers
 
 
-def episode(path, pieces, *, volume=1.0, x264="keyint=60:min-keyint=6", chapters=(), bars=0):
+def episode(
+    path, pieces, *, volume=1.0, x264="keyint=60:min-keyint=6:scenecut=75", chapters=(), bars=0
+):
     """With a volume of None, it has no sound track. `bars` adds black rows above and below."""
     with av.open(str(path), "w") as container:
         container.set_chapters(
@@ -61,9 +63,9 @@ def episode(path, pieces, *, volume=1.0, x264="keyint=60:min-keyint=6", chapters
             audio = container.add_stream("mp2", rate=SAMPLE_RATE, layout="mono", bit_rate=48_000)
         frames = samples = 0
         for piece in pieces:
-            for picture in _pictures(piece):
-                padded = np.pad(picture, [(bars, bars), (0, 0), (0, 0)])
-                frame = av.VideoFrame.from_ndarray(padded, format="rgb24")
+            for picture in _pictures(piece, bars):
+                planes = cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420)  # Far quicker than PyAV.
+                frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
                 frame.pts, frames = frames, frames + 1
                 container.mux(video.encode(frame))
             if volume is not None:
@@ -77,13 +79,14 @@ def episode(path, pieces, *, volume=1.0, x264="keyint=60:min-keyint=6", chapters
     return path
 
 
-def _pictures(piece):
+def _pictures(piece, bars):
     first, shot = round(piece.start_s * RATE), None
     for number in range(first, first + round(piece.seconds * RATE)):
         if shot != (shot := number // (SHOT_S * RATE)):
             blotches = np.random.default_rng([piece.scene, shot]).integers(0, 256, (6, 16, 3))
             wide = (2 * SIZE[0], SIZE[1])
             scenery = cv2.resize(blotches.astype(np.uint8), wide, interpolation=cv2.INTER_CUBIC)
+            scenery = np.pad(scenery, [(bars, bars), (0, 0), (0, 0)])
         yield scenery[:, number % (SHOT_S * RATE) // 3 :][:, : SIZE[0]]
 
 
@@ -92,12 +95,11 @@ def _sound(piece):
     tune, start_s = (piece.scene, piece.start_s) if piece.tune is None else (piece.tune, 0)
     note = SAMPLE_RATE // 10
     first, count = round(start_s * SAMPLE_RATE), round(piece.seconds * SAMPLE_RATE)
-    notes = []
-    for number in range(first // note, (first + count) // note + 1):
-        random = np.random.default_rng([tune, number])
-        spectrum = np.fft.rfft(random.normal(0, 4000, note))
-        notes.append(np.fft.irfft(spectrum * random.random(81).repeat(10)[: len(spectrum)] ** 2))
-    return np.concatenate(notes)[first % note :][:count]
+    notes = (first + count) // note + 1
+    levels = np.random.default_rng(tune).random((notes, 81), np.float32)[first // note :] ** 2
+    phases = np.exp(2j * np.pi * np.random.default_rng(tune).random(note // 2 + 1))
+    spectra = 150_000 * levels.repeat(10, axis=1)[:, : len(phases)] * phases.astype(np.complex64)
+    return np.fft.irfft(spectra).ravel()[first % note :][:count]
 
 
 def found(result):

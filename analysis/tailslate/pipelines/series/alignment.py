@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tailslate.pipelines.series.episode import Episode, Stretch
-from tailslate.pipelines.series.sampling import CLOSE_S, LONGEST_GAP_S
+from tailslate.pipelines.series.sampling import CLOSE_S, LONGEST_GAP_S, SAMPLE_S
 from tailslate.pipelines.series.sound_hashes import shared_offsets, shared_stretch
 from tailslate.pipelines.series.thumbnails import ALIKE, SAME, are_alike, colour_distance
 
 _SHORTEST_S = 2
 _MAX_PICTURE_OFFSETS = 6
+_KEYFRAME_VOTE_S = 1.5
 # Two dark or plain frames match if their colours are within this many levels.
 _PLAIN_LEVELS = 6
 # Flashes and fast motion may fail to match for this long within a shared stretch.
@@ -67,18 +68,20 @@ def shared_stretches(one: Episode, other: Episode) -> list[Shared]:
 
 
 def _picture_offsets(one: Episode, other: Episode) -> Iterator[float]:
-    """Each sample votes for the offset to its best match, with the time that it stands for."""
-    rows = np.flatnonzero(~one.dense | one.cuts | (np.arange(len(one.times)) % 3 == 0))
-    similarity = one.detail[rows] @ other.detail.T
-    best = similarity.argmax(axis=1)
-    voting = similarity[np.arange(len(rows)), best] >= SAME
-    offsets = (other.times[best] - one.times[rows])[voting]
-    weights = np.where(one.dense[rows] & other.dense[best], 0.4, 1.5)[voting]
+    """Samples that are each other's best match vote, with the time that they stand for."""
+    similarity = one.detail @ other.detail.T
+    best, scores = similarity.argmax(axis=1), similarity.max(axis=1)
+    voting = (scores >= SAME) & (scores >= similarity.max(axis=0)[best])
+    offsets = (other.times[best] - one.times)[voting]
+    weights = np.where(one.dense & other.dense[best], SAMPLE_S, _KEYFRAME_VOTE_S)[voting]
+    order = np.argsort(offsets, kind="stable")
+    offsets, weights = offsets[order], weights[order]
     for _ in range(_MAX_PICTURE_OFFSETS):
-        agreeing = np.abs(offsets[:, None] - offsets) <= CLOSE_S
-        if (votes := agreeing @ weights).max(initial=0) < _SHORTEST_S:
+        first, end = (np.searchsorted(offsets, offsets + side) for side in (-CLOSE_S, CLOSE_S))
+        totals = np.append(0, weights.cumsum())
+        if (votes := totals[end] - totals[first]).max(initial=0) < _SHORTEST_S:
             return
-        yield (offset_s := float(np.median(offsets[agreeing[votes.argmax()]])))
+        yield (offset_s := float(np.median(offsets[first[votes.argmax()] : end[votes.argmax()]])))
         others = np.abs(offsets - offset_s) > 3 * CLOSE_S
         offsets, weights = offsets[others], weights[others]
 

@@ -20,6 +20,9 @@ _TITLES = {
     "preview": re.compile(r"\b(preview|next (on|time|episode|week))\b", re.IGNORECASE),
 }
 
+# A keyframe is taken to show a shot that lasts no longer than this on either side of it.
+_KEYFRAME_REACH_S = 6
+
 
 class Stretch(NamedTuple):
     start_s: float
@@ -77,8 +80,11 @@ class Episode:
         return nearest if abs(nearest - time_s) <= within_s else None
 
     def shot_at(self, time_s: float) -> Stretch:
+        """The shot that a sample is in. Between keyframes, some cuts may be unknown."""
+        reach_s = np.inf if self.dense[np.searchsorted(self.times, time_s)] else _KEYFRAME_REACH_S
         after = np.searchsorted(self.cut_times[:-1], time_s, side="right")
-        return Stretch(*self.cut_times[after - 1 : after + 1].tolist())
+        start_s, end_s = self.cut_times[after - 1 : after + 1].tolist()
+        return Stretch(max(start_s, time_s - reach_s), min(end_s, time_s + reach_s))
 
     def between(self, start_s: float, end_s: float) -> NDArray[np.int64]:
         """The indices of the samples from one time up to another."""

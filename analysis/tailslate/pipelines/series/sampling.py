@@ -25,6 +25,8 @@ _SURVEY_S = 30
 # Broadcasts and editing formats have keyframes so often that taking them all would cost as much as
 # half a full decode. There, and where keyframes are too rare, a frame is taken this often.
 _SPARSE_S = 2
+# An interval between keyframes that occurs this often within shots is the fixed one.
+_RECURS = 3
 LONGEST_GAP_S = 12
 """The longest time between samples. The usual limit between keyframes is 250 frames."""
 
@@ -81,8 +83,9 @@ def episode_of(video: Video, seen: Seen[Sample, str]) -> Episode:
     pictures = np.stack([np.frombuffer(b64decode(s.thumbnail), np.uint8) for s in samples.values()])
     dense = np.array([sample.cut is not None for sample in samples.values()])
     cuts = np.array([bool(sample.cut) for sample in samples.values()])
-    gaps = [look.span for look in seen.looks if look.purpose == "gap"]
-    keyframes = ~dense & [not any(gap.start <= t < gap.end for gap in gaps) for t in samples]
+    # Where samples follow our own clock, their spacing says nothing of cuts.
+    timed = [look.span for look in seen.looks if look.every >= video.ticks(_SPARSE_S)]
+    keyframes = ~dense & [not any(span.start <= t < span.end for span in timed) for t in samples]
     edges = [[video.seconds(edge) for edge in chapter.span] for chapter in video.chapters]
     return Episode(
         duration_s=video.seconds(video.span.end),
@@ -101,18 +104,19 @@ def keyframes_on_cuts(
 ) -> NDArray[np.bool_]:
     """Most encoders put keyframes a fixed interval apart, and an early one on a cut."""
     gaps = np.diff(times, prepend=times[0])
-    intervals = gaps[keyframes & np.roll(keyframes, 1)]
-    if not len(intervals):
-        return np.zeros(len(times), bool)
-    lengths, counts = np.unique(intervals.round(1), return_counts=True)
-    # A fixed interval is the longest, unless keyframes were passed over, and then it recurs most.
-    usual = lengths[counts.argmax()] if counts.max() > len(intervals) / 2 else lengths[-1]
+    after_keyframe = keyframes & np.roll(keyframes, 1)
     detail = thumbnails.detail(pictures)
-    changed = (detail * np.roll(detail, 1, axis=0)).sum(axis=1) < thumbnails.SAME
-    early = gaps < usual - 0.1
-    if not early[keyframes & np.roll(keyframes, 1)].any():  # The first gap is short by chance.
+    similarity = (detail * np.roll(detail, 1, axis=0)).sum(axis=1)
+    # The fixed interval shows where a keyframe falls within a shot. Or else it is the longest.
+    within_shots = gaps[after_keyframe & (similarity >= thumbnails.ALIKE)]
+    lengths, counts = np.unique(within_shots.round(1), return_counts=True)
+    interval = gaps[after_keyframe].max(initial=0) if len(lengths) else np.inf
+    if counts.max(initial=0) >= _RECURS:
+        interval = lengths[counts.argmax()]
+    early = gaps < interval - 0.1
+    if not early[after_keyframe].any():  # The first gap is short only by chance.
         return np.zeros(len(times), bool)
-    return np.asarray(keyframes & early & changed)
+    return np.asarray(keyframes & early & (similarity < thumbnails.SAME))
 
 
 def _joined_hashes(video: Video, seen: Seen[Sample, str]) -> NDArray[np.uint32]:
