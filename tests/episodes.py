@@ -32,7 +32,7 @@ def season(folder):
     """Three episodes and their markers. The first has no recap, and the last no preview."""
     plans = [
         [INTRO, Piece(1, 42), CREDITS, *montage(50, (2, 12), (2, 24), (2, 33))],
-        [*montage(60, (1, 3), (1, 18), (1, 36)), Piece(2, 7), INTRO, Piece(2, 33, 7), CREDITS],
+        [*montage(60, (1, 3), (1, 18), (1, 30)), Piece(2, 7), INTRO, Piece(2, 33, 7), CREDITS],
         [Piece(3, 10.5), INTRO, Piece(3, 30, 12), CREDITS],
     ]
     markers = [

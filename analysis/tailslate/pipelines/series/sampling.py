@@ -108,7 +108,8 @@ def keyframes_on_cuts(
     detail = thumbnails.detail(pictures)
     similarity = (detail * np.roll(detail, 1, axis=0)).sum(axis=1)
     # The fixed interval shows where a keyframe falls within a shot. Or else it is the longest.
-    within_shots = gaps[after_keyframe & (similarity >= thumbnails.ALIKE)]
+    distance = thumbnails.colour_distance(pictures, np.roll(pictures, 1, axis=0))
+    within_shots = gaps[after_keyframe & thumbnails.are_alike(similarity, distance)]
     lengths, counts = np.unique(within_shots.round(1), return_counts=True)
     interval = gaps[after_keyframe].max(initial=0) if len(lengths) else np.inf
     if counts.max(initial=0) >= _RECURS:
