@@ -131,9 +131,9 @@ async def test_a_flashback_is_neither_intro_nor_recap(analyze):
 
 
 async def test_the_story_that_a_montage_was_cut_from_is_not_one(analyze):
-    """The recap has three neighbouring shots from the end, and the story resumes in the last."""
+    """The recap has three nearby shots from the end, and the story resumes in the last."""
     first = [Piece(1, 44)]
-    second = [*montage(60, (1, 9), (1, 33), (1, 36), (1, 39)), Piece(1, 40, 44)]
+    second = [*montage(60, (1, 9), (1, 30), (1, 36), (1, 39)), Piece(1, 40, 44)]
     results = await analyze([first, second], {})
     assert [found(result) for result in results] == [[], [("recap", 0, 8)]]
 

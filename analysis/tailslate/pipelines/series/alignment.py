@@ -227,8 +227,8 @@ class _Overlay:
         for chapter in self._intro_chapters():
             if matched_s <= chapter.end_s <= latest_s + CLOSE_S:
                 return chapter.end_s
-        if sound and matched_s < sound.end_s < latest_s:
-            return min(self._cuts_near(sound.end_s, _SOUND_ERROR_S), default=sound.end_s)
+        if sound and matched_s < sound.end_s < latest_s + _SOUND_ERROR_S:
+            return min(latest_s, *self._cuts_near(sound.end_s, _SOUND_ERROR_S) or [sound.end_s])
         return matched_s
 
     def _cuts_near(self, time_s: float, within_s: float) -> list[float]:
