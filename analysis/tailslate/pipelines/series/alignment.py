@@ -23,6 +23,8 @@ _LAPSE_S = 1
 _TITLE_CARD_S = 6
 # Sound places an edge to about this, and picture to about that.
 _SOUND_ERROR_S, _PICTURE_ERROR_S = 0.5, 2 * CLOSE_S
+# Cuts further apart than about two frames coincide only by chance.
+_SAME_CUT_S = 0.09
 
 
 class Shared(NamedTuple):
@@ -94,7 +96,8 @@ def _against_nearest(
     after = np.searchsorted(other.times, one.times[rows] + offset_s)
     partners = np.clip([after - 1, after], 0, len(other.times) - 1)
     close = np.abs(other.times[partners] - one.times[rows] - offset_s) <= CLOSE_S
-    useful = close.any(axis=0) | ~one.dense[rows]  # Dense samples would drown the other's few.
+    # Against keyframes, dense samples are not judged: one may lie just across a keyframe's cut.
+    useful = (close & other.dense[partners]).any(axis=0) | ~one.dense[rows]
     rows, partners, close = rows[useful], partners[:, useful], close[:, useful]
     similarity = np.einsum("nd,snd->sn", one.detail[rows], other.detail[partners])
     distance = colour_distance(one.thumbnails[rows], other.thumbnails[partners])
@@ -222,7 +225,8 @@ class _Overlay:
         matched_s, latest_s = float(times[last]), float(min([*times[last + 1 : last + 2], ends_s]))
         cuts = self._cuts_near(latest_s, _PICTURE_ERROR_S)
         heard_to_it = sound is not None and sound.end_s >= latest_s - _SOUND_ERROR_S
-        if latest_s - matched_s <= _PICTURE_ERROR_S or len(cuts) + heard_to_it >= 2:
+        both_cut = len(cuts) == 2 and abs(cuts[0] - cuts[1]) <= _SAME_CUT_S
+        if latest_s - matched_s <= _PICTURE_ERROR_S or both_cut or (cuts and heard_to_it):
             return latest_s
         for chapter in self._intro_chapters():
             if matched_s <= chapter.end_s <= latest_s + CLOSE_S:
