@@ -99,7 +99,8 @@ def _create_job(
         if "://" in video:
             return client.submit(video, **arguments)
         if (url := strm.follow(video)) != video:
-            return client.submit(str(url), name=Path(video).name, **arguments)
+            arguments["name"] = Path(video).name
+            return client.submit(str(url), **arguments)
         if settings.in_place:
             return client.submit(str(Path(video).resolve()), **arguments)
         return client.upload(video, **arguments)

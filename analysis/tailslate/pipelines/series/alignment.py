@@ -54,6 +54,10 @@ class _Comparisons(NamedTuple):
     samples: NDArray[np.int64]
     """The first episode's sample in each."""
 
+    def part(self, which: slice | NDArray[np.int64]) -> "_Comparisons":
+        times, verdicts, close, samples = self
+        return _Comparisons(times[which], verdicts[which], close[which], samples[which])
+
 
 def shared_stretches(one: Episode, other: Episode) -> list[Shared]:
     offsets: list[float] = []
@@ -164,7 +168,7 @@ class _Overlay:
 
     def _trimmed(self, run: NDArray[np.int64], sound: Stretch | None) -> NDArray[np.int64]:
         """Without the frames at either end that are only alike, as two scenes on one set are."""
-        times, verdicts, close, _ = (each[run] for each in self._all)
+        times, verdicts, close, _ = self._all.part(run)
         heard = (times >= sound.start_s) & (times < sound.end_s) if sound else False
         sure = np.flatnonzero((verdicts == _Verdict.SAME) | (heard & ~close))
         if not len(sure):
@@ -182,7 +186,7 @@ class _Overlay:
 
     def _is_convincing(self, run: NDArray[np.int64], sound: Stretch | None) -> bool:
         """A still picture matches at any offset, so it takes shared sound or a changing picture."""
-        times, verdicts, close, samples = (each[run[0] : run[-1] + 1] for each in self._all)
+        times, verdicts, close, samples = self._all.part(slice(run[0], run[-1] + 1))
         same, shown = verdicts == _Verdict.SAME, verdicts != _Verdict.PLAIN
         if same.sum() < (close & shown).sum() / 2 or not shown.any():
             return False

@@ -54,7 +54,7 @@ def shared_offsets(one: Hashes, other: Hashes) -> list[float]:
         keys.append((key[telling], first[telling]))
     _, here, there = np.intersect1d(keys[0][0], keys[1][0], assume_unique=True, return_indices=True)
     votes = np.bincount(keys[1][1][there] - keys[0][1][here] + len(one), minlength=1)
-    offsets = []
+    offsets: list[float] = []
     while len(offsets) < _MAX_OFFSETS and votes[best := int(votes.argmax())] >= _MIN_VOTES:
         offsets.append((best - len(one)) * HOP_S)
         votes[max(0, best - 8) : best + 9] = 0
