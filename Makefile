@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run up test test-slow test-gpu chaos lint bench images constraints
+.PHONY: run up test test-slow test-tensorrt test-gpu chaos lint bench images constraints
 
 # The recipe reads VIDEO from the environment, so that any file name is safe.
 export VIDEO
@@ -21,6 +21,10 @@ test: .venv/.dev  ## Run the tests, with the real servers that they start
 test-slow: .venv/.dev  ## Run the tests that need large downloads or many minutes
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dali,torch]'
 	$(BIN)/pytest -m slow $(ARGS)
+
+# With CI set, a tool that cannot be installed fails its tests, and does not skip them.
+test-tensorrt: .venv/.dev  ## Build each graph with NVIDIA's builder, which needs no GPU
+	CI=true $(BIN)/pytest --numprocesses 2 -m 'tensorrt and not slow' tests/tensorrt $(ARGS)
 
 test-gpu: .venv/.dev  ## Run the tests that need an NVIDIA GPU
 	$(BIN)/pytest -m gpu $(ARGS)

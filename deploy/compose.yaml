@@ -9,6 +9,8 @@ x-settings: &settings
   <<: *database
   TAILSLATE_STORAGE: /data
   TAILSLATE_TRITON: triton:8001
+  # The root is read-only. Workers keep the text encoder for `labels` with phrases here.
+  TAILSLATE_CACHE_DIR: /cache
 
 x-container: &container
   init: true
@@ -21,7 +23,7 @@ x-service: &service
   build: {context: .., dockerfile: docker/Dockerfile, target: services}
   read_only: true
   tmpfs: [/tmp]
-  volumes: [storage:/data]
+  volumes: [storage:/data, cache:/cache]
   depends_on:
     migrate: {condition: service_completed_successfully}
 
@@ -45,7 +47,8 @@ services:
 
   api:
     <<: *service
-    command: [api, --no-migrate, --host=0.0.0.0, --kafka=kafka:9092]
+    command: [api, --no-migrate, --host=0.0.0.0, --kafka=kafka:9092, --published-models=/models]
+    volumes: [storage:/data, "models:/models:ro"]
     environment:
       <<: *settings
       TAILSLATE_API_KEYS: ${TAILSLATE_API_KEYS:?set it to admin:KEY, with a key of 16 characters or more}
@@ -70,6 +73,7 @@ services:
     <<: *replica
     profiles: [gpu]
     build: {context: .., dockerfile: docker/triton.Dockerfile}
+    environment: {TAILSLATE_EXPECT_GPU: "true"}
     deploy:
       resources:
         reservations:
@@ -103,6 +107,7 @@ services:
     volumes: [kafka:/var/lib/kafka/data]
 
 volumes:
+  cache:
   kafka:
   models:
   postgres:

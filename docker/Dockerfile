@@ -12,8 +12,10 @@ RUN python3 -m venv /opt/tailslate \
 FROM ${BASE} AS runtime
 COPY --from=build /opt/tailslate /opt/tailslate
 # A new volume takes the owner of the folder that it is mounted on.
-RUN useradd --uid 1000 --create-home tailslate && install -d -o 1000 -g 1000 /data
+RUN useradd --uid 1000 --create-home tailslate && install -d -o 1000 -g 1000 /data /cache /models
 ENV PATH=/opt/tailslate/bin:$PATH HOME=/home/tailslate PYTHONUNBUFFERED=1
+# NVIDIA's runtime leaves out NVDEC's library, which DALI needs, unless `video` is named.
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility,video
 USER 1000:1000
 WORKDIR /home/tailslate
 ENTRYPOINT ["tailslate"]

@@ -1,6 +1,7 @@
 # A replica for an NVIDIA GPU. This file has never been built; see docs/deploying.md.
 
-ARG BASE=nvcr.io/nvidia/tritonserver:25.10-py3
+# tests/tensorrt/image.py has this release's library versions. Change the two together.
+ARG BASE=nvcr.io/nvidia/tritonserver:26.06-py3
 
 FROM ${BASE} AS build
 COPY . /source
@@ -21,4 +22,4 @@ WORKDIR /home/tailslate
 RUN tailslate models pull
 # NVIDIA's entry point sets up CUDA's forward compatibility, and then runs its arguments.
 ENTRYPOINT ["/opt/nvidia/nvidia_entrypoint.sh", "tailslate"]
-CMD ["models", "serve", "--triton-host=0.0.0.0"]
+CMD ["models", "serve", "--triton-host=0.0.0.0", "--expect-gpu"]

@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from tritonclient.grpc import InferInput
 from tritonclient.grpc.aio import InferenceServerClient
@@ -69,6 +70,14 @@ class Replica:
         async with self._call(model):
             response = await self._client.get_model_config(model)
         return int(response.config.max_batch_size)
+
+    async def config(self, model: str) -> dict[str, Any]:
+        """The model's configuration, as JSON. Fields that have their default are left out."""
+        async with self._call(model):
+            response = await self._client.get_model_config(
+                model, as_json=True, client_timeout=PROBE_TIMEOUT_S
+            )
+        return dict(response["config"])
 
     async def infer(self, model: str, tensors: Tensors) -> Tensors:
         inputs = [_input(name, tensor) for name, tensor in tensors.items()]

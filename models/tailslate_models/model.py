@@ -69,6 +69,10 @@ class TensorSpec:
     def is_image(self) -> bool:
         return self.dtype == "uint8" and len(self.shape) == 3 and self.shape[2] == 3
 
+    @property
+    def is_sound(self) -> bool:
+        return (self.name, self.dtype) == ("samples", "int32")
+
     def __str__(self) -> str:
         return f"{self.name} {self.dtype}[{','.join(['N', *map(str, self.shape)])}]"
 

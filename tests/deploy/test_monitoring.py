@@ -27,6 +27,8 @@ HEALTHY = {
     "tailslate_scaler_failing": "0+0",
     'tailslate_pool_size{pool="triton"}': "2+0",
     'tailslate_pool_ready{pool="triton"}': "2+0",
+    'tailslate_served_models{model="a",device="cpu",fallback="false"}': "1+0",
+    'tailslate_served_models{model="b",device="gpu",fallback="true"}': "1+0",
 }
 TROUBLE = {
     "ApiDown": {"tailslate_database_up": None},
@@ -35,6 +37,9 @@ TROUBLE = {
         'tailslate_http_request_seconds_count{operation="list_jobs",status="503"}': "0+9"
     },
     "JobsWaitForTriton": {"tailslate_waiting_jobs": "1+0"},
+    "ModelFellBackToCpu": {
+        'tailslate_served_models{model="c",device="cpu",fallback="true"}': "1+0"
+    },
     "NoWorkers": {"tailslate_workers": "0+0"},
     "BacklogIsOld": {"tailslate_oldest_queued_task_seconds": "0+60"},
     "AttemptsFail": {'tailslate_attempt_seconds_count{outcome="failed"}': "0+50"},

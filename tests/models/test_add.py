@@ -66,6 +66,23 @@ def test_a_graph_exported_for_one_item_is_batched_only_if_that_is_safe(tmp_path,
     assert fetch("mine").max_batch_size == batch
 
 
+@pytest.mark.parametrize("body", ["f = Cast<to = 1>(x)", "d = Add(x, x) f = Cast<to = 1>(d)"])
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_network_that_takes_uint8_answers_as_it_did(tmp_path, body, channels):
+    text = f"(uint8[N, {channels}, 4, 6] x) => (float[N, {channels}, 4, 6] f) {{ {body} }}"
+    models("add", "mine", file := graph(tmp_path / "m.onnx", text))
+    given = ORANGE if channels == 3 else np.full((2, 4, 6, 1), 136, np.uint8)
+    expected = runtime.load(file)({"x": given.transpose(0, 3, 1, 2)})["f"]
+    np.testing.assert_array_equal(infer("mine", pixels=ORANGE)["f"], expected, strict=True)
+
+
+def test_a_new_opset_is_lowered_or_else_warned_of(tmp_path):
+    text = "(float[N, 2] x) => (float[N, 2] y) { y = %s(x) }"
+    assert "opset" not in models("add", "a", graph(tmp_path / "a", text % "Identity", 24)).stderr
+    assert onnx.load(fetch("a").path).opset_import[0].version == 23
+    assert "opset 23" in models("add", "b", graph(tmp_path / "b", text % "Swish", 24)).stderr
+
+
 @pytest.mark.parametrize(
     ("text", "flags", "message"),
     [

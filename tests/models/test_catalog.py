@@ -13,8 +13,8 @@ import onnxruntime
 import pytest
 
 from tailslate_models import CATALOG, ModelError, ModelId, default_cache_dir, fetch
+from tailslate_models.checking.voice import vowels
 from tailslate_models.siglip import embed_texts
-from tests.voices import vowels
 
 # Every 64th component of the unit vectors that transformers 5.27 computes in float32.
 IMAGE_EMBEDDING = [
@@ -85,7 +85,7 @@ def test_voice_activity_answers_as_its_makers_graph_does():
     with zipfile.ZipFile(default_cache_dir() / "models" / f"{source.requirement}.whl") as wheel:
         original = onnxruntime.InferenceSession(wheel.read(source.member))
     windows = np.stack([vowels(seed, 64_000) for seed in range(3)]).reshape(3, -1, 512)
-    (answers,) = rebuilt.run(None, {"samples": windows})
+    (answers,) = rebuilt.run(None, {"samples": windows.astype(np.int32)})
     assert np.ptp(answers) > 200
     state = np.zeros((1, 1, 128), np.float32)
     for steps, answer in zip(windows / np.float32(2**15), answers, strict=True):

@@ -3,8 +3,10 @@ import re
 import numpy as np
 import onnx
 import pytest
+from onnx.reference import ReferenceEvaluator
 
 from tailslate_models import fetch
+from tailslate_models.precision.fp16 import to_fp16
 from tests.models.users import boosted, graph, models, multiplier, ratings_csv, recommender, refusal
 
 
@@ -62,6 +64,20 @@ def test_int8_is_symmetric_and_leaves_out_the_layer_that_it_would_ruin(tmp_path)
     for node in pairs:
         assert node.input[1] in constants
         assert (constants[node.input[2]].dtype, constants[node.input[2]].any()) == (np.int8, False)
+
+
+def test_fp16_keeps_the_squares_of_a_normalisation_in_fp32(tmp_path):
+    text = """(float[N, 2] x) => (float[N, 2] y) {
+        squares = Pow(x, two)
+        variance = ReduceMean<axes = [1]>(squares)
+        positive = Add(variance, tiny)
+        deviation = Sqrt(positive)
+        y = Div(x, deviation)
+    }"""
+    file = graph(tmp_path / "m.onnx", text, opset=13, two=np.float32(2), tiny=np.float32(1e-6))
+    # Unlike ONNX Runtime, this evaluator computes in the types that the graph names, as a GPU does.
+    [y] = ReferenceEvaluator(to_fp16(onnx.load(file))).run(None, {"x": np.float32([[900, -900]])})
+    assert y.tolist() == [[1, -1]]
 
 
 def test_what_cannot_be_converted_is_told_why(tmp_path, sample, monkeypatch):

@@ -155,7 +155,9 @@ async def test_a_version_change_under_load_fails_no_request_and_moves_no_job(tmp
             assert await jobs == [{2}] * 3
         listing = await asyncio.to_thread(models, "list", "--triton", address)
     rows = [line.split() for line in listing.stdout.splitlines()[-3:]]
-    assert rows == [[address, "mine", version, "ready"] for version in "123"]
+    assert rows == [
+        [address, "mine", version, "ready", "cpu", "onnxruntime", "fp32"] for version in "123"
+    ]
 
 
 def test_a_local_triton_follows_the_store_past_a_version_that_cannot_load(tmp_path, store):

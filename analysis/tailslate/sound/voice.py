@@ -21,7 +21,7 @@ async def speech_shares(sound: Sound, models: Models) -> list[tuple[float, ...]]
     steps = padded.reshape(windows, -1, _STEP_SAMPLES)
     is_speech = np.zeros(steps.shape[:2], bool)
     if (audible := sound.samples.any(axis=1)).any():
-        answer = await models.infer("voice_activity", samples=steps[audible])
+        answer = await models.infer("voice_activity", samples=steps[audible].astype(np.int32))
         is_speech[audible] = answer["speech"] >= _SPEECH_SCORE
     seconds = max(1, round(length / sound.rate))
     return [

@@ -24,9 +24,11 @@ secrets:
 # annotation can bind it to a cloud role for S3.
 serviceAccount:
   annotations: {}
+  # The same for the scaler's account. It only reads the bucket in `published_models`.
+  scalerAnnotations: {}
 
 # Each service also takes image, settings, env, volumes, volumeMounts, podAnnotations,
-# nodeSelector, tolerations, affinity and priorityClassName.
+# nodeSelector, tolerations, affinity, priorityClassName and runtimeClassName.
 api:
   replicas: 2
   serviceType: ClusterIP
@@ -43,6 +45,8 @@ scaler:
 
 # The scaler sets the number of workers and of Triton replicas.
 workers:
+  # Whether a worker takes a GPU to decode on. It then runs the image tailslate-dali.
+  gpu: false
   # `dedicated` keeps to the nodes with the label and the taint tailslate/pool=workers.
   nodes: shared
   # How long a stopping worker may finish its task before it hands the task back.
@@ -56,8 +60,10 @@ triton:
   # Whether a replica takes a GPU. Without one, it runs the image tailslate-triton-cpu.
   gpu: true
   nodes: shared
-  # The time for a replica to prepare its models. Each TensorRT engine may take minutes.
-  startupSeconds: 1800
+  # Set it to `nvidia` where NVIDIA's runtime is not the nodes' default, as in k3s.
+  runtimeClassName: ""
+  # The time for a replica to prepare its models. It gives up TensorRT builds that would outlast it.
+  startupSeconds: 3600
   # Start each new replica before an old one stops. A rollout then needs one GPU to spare.
   surge: true
   # Triton asks for no key, so let only this release's pods send it requests.

@@ -6,14 +6,15 @@ uint8 RGB, and is normalised inside the graph.
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import onnx
 
+from tailslate_models.adding.portability import drop_final_cast, in_supported_opset, takes_any_type
 from tailslate_models.checking import gate, runtime
-from tailslate_models.checking.samples import Array, Samples, synthetic_samples
+from tailslate_models.checking.samples import Array, Samples, Tensors, synthetic_samples
 from tailslate_models.errors import ModelError
 from tailslate_models.model import Criterion, Model, ModelId, TensorSpec
 from tailslate_models.onnx.graph import Graph
@@ -56,6 +57,7 @@ def wrap(
     max_batch_size: int | None,
 ) -> Model:
     """Rewrite `network` in place, check that it runs, and write it to the model store."""
+    network = in_supported_opset(network, name)
     weights = {tensor.name for tensor in network.graph.initializer}
     in_specs = [_spec(value) for value in network.graph.input if value.name not in weights]
     out_specs = [_spec(value, needs_shape=False) for value in network.graph.output]
@@ -77,9 +79,15 @@ def wrap(
     onnx.compose.add_prefix(network, _INNER, inplace=True)
 
     front = Graph(prefix="in/")
+    # TensorRT allows uint8 only in inputs and outputs, so inside the graph we use floats if we can.
+    as_floats = [
+        s.dtype == "uint8" and takes_any_type(network.graph, _INNER + s.name) for s in in_specs
+    ]
     inputs = tuple(
-        _add_image_input(front, spec, preprocessing) if spec is image else _add_input(front, spec)
-        for spec in in_specs
+        _add_image_input(front, spec, preprocessing, as_float)
+        if spec is image
+        else _add_input(front, spec, as_float)
+        for spec, as_float in zip(in_specs, as_floats, strict=True)
     )
     if len({spec.name for spec in (*inputs, *out_specs)}) < len(inputs) + len(out_specs):
         raise ModelError("an input and an output have the same name; an image is named pixels")
@@ -90,17 +98,28 @@ def wrap(
     samples = synthetic_samples(inputs, 3)
     run = runtime.load(_serialized(network))
     results = [run(item) for item in samples.one_by_one()]
+    alone = {spec.name: [result[_INNER + spec.name] for result in results] for spec in out_specs}
+    outputs = tuple(_output_spec(spec, alone[spec.name], bool(image)) for spec in out_specs)
+    is_batched = _supports_batching(run, samples, outputs, alone)
+    if not is_batched:
+        _log.warning("%s takes one item at a time; export it with a free batch axis", name)
+        max_batch_size = 1
     back = Graph(prefix="out/")
-    outputs = tuple(
-        _add_output(back, spec, [result[_INNER + spec.name] for result in results], bool(image))
-        for spec in out_specs
-    )
+    for spec in outputs:
+        is_cast_last = spec.dtype == "uint8" and drop_final_cast(network.graph, _INNER + spec.name)
+        x = _INNER + spec.name
+        if not is_batched:
+            x = _with_free_batch_axis(back, x, inputs[0], spec)
+        elif alone[spec.name][0].ndim < 2:
+            x = back.reshape(x, -1, 1)
+        if is_cast_last:
+            back.cast(x, np.uint8, name=spec.name)
+        else:
+            back.op("Identity", x, name=spec.name)
     back.wrap(network, inputs, outputs)
 
     graph = _serialized(network)
-    if not _supports_batching(graph, samples, outputs):
-        _log.warning("%s takes one item at a time; export it with a free batch axis", name)
-        max_batch_size = 1
+    runtime.answers(graph, samples[:1])  # The finished graph must run too.
     path = store.write(graph, ".onnx")
     batch = max_batch_size or (IMAGE_BATCH if image else ROW_BATCH)
     return Model(ModelId(name, 0, path.stem), path, inputs, outputs, batch)
@@ -127,15 +146,17 @@ def _channel_axis(spec: TensorSpec) -> int | None:
     return next((axis for n in (3, 1) for axis in (0, 2) if spec.shape[axis] == n), None)
 
 
-def _add_input(graph: Graph, spec: TensorSpec) -> TensorSpec:
+def _add_input(graph: Graph, spec: TensorSpec, as_float: bool) -> TensorSpec:
     if -1 in spec.shape:
         raise ModelError(f"the input {spec} has a free axis; fix it with --shape {spec.name}=AxB")
-    x = spec.name if spec.shape else graph.reshape(spec.name, -1)
-    graph.op("Identity", x, name=_INNER + spec.name)
+    x = graph.cast(spec.name, np.float32) if as_float else spec.name
+    graph.op("Identity", x if spec.shape else graph.reshape(x, -1), name=_INNER + spec.name)
     return replace(spec, shape=spec.shape or (1,))
 
 
-def _add_image_input(graph: Graph, spec: TensorSpec, options: Preprocessing) -> TensorSpec:
+def _add_image_input(
+    graph: Graph, spec: TensorSpec, options: Preprocessing, as_float: bool
+) -> TensorSpec:
     planar = _channel_axis(spec) == 0
     channels, height, width = spec.shape if planar else (spec.shape[2], *spec.shape[:2])
     size = options.size or (width, height)
@@ -160,21 +181,26 @@ def _add_image_input(graph: Graph, spec: TensorSpec, options: Preprocessing) -> 
         raise ModelError("the network takes uint8, so it does its own normalising")
     if planar:
         x = graph.op("Transpose", x, perm=[0, 3, 1, 2])
-    graph.cast(x, spec.dtype, name=_INNER + spec.name)
+    if as_float and channels == 1:
+        x = graph.op("Floor", x)  # As a cast to uint8 would.
+    graph.cast(x, np.float32 if as_float else spec.dtype, name=_INNER + spec.name)
     return TensorSpec("pixels", "uint8", (size[1], size[0], 3))
 
 
-def _add_output(
-    graph: Graph, spec: TensorSpec, results: list[Array], takes_image: bool
-) -> TensorSpec:
+def _output_spec(spec: TensorSpec, results: list[Array], takes_image: bool) -> TensorSpec:
     shapes = {result.shape for result in results}
     shape = min(shapes) or (1,)
     if len(shapes) > 1 or shape[0] != 1 or 0 in shape:
         raise ModelError(f"the output {spec.name} has no batch axis: one item gives {min(shapes)}")
-    x = _INNER + spec.name
-    graph.op("Identity", x if shape[1:] else graph.reshape(x, -1, 1), name=spec.name)
     spec = replace(spec, shape=shape[1:] or (1,))
     return replace(spec, criterion=_default_criterion(spec, takes_image))
+
+
+def _with_free_batch_axis(graph: Graph, x: str, first_input: TensorSpec, spec: TensorSpec) -> str:
+    """Triton's ONNX backend refuses an output whose first axis it can tell is always 1."""
+    batch = graph.op("Gather", graph.op("Shape", first_input.name), graph.constant([0], np.int64))
+    shape = graph.op("Concat", batch, graph.constant(spec.shape, np.int64), axis=0)
+    return graph.op("Reshape", x, shape)
 
 
 def _default_criterion(spec: TensorSpec, takes_image: bool) -> Criterion:
@@ -187,15 +213,23 @@ def _default_criterion(spec: TensorSpec, takes_image: bool) -> Criterion:
     return Criterion("top1" if takes_image and is_vector else "error")
 
 
-def _supports_batching(graph: bytes, samples: Samples, outputs: tuple[TensorSpec, ...]) -> bool:
+def _supports_batching(
+    run: Callable[[Tensors], Tensors],
+    samples: Samples,
+    outputs: tuple[TensorSpec, ...],
+    alone: Mapping[str, list[Array]],
+) -> bool:
     """Whether the graph gives the same outputs for a batch as for its items one at a time."""
-    alone = runtime.answers(graph, samples)
     try:
-        together = runtime.load(graph)(samples.tensors)
+        answer = run(samples.tensors)
     except ModelError:
         return False
+    together = {name: np.atleast_1d(answer[_INNER + name]) for name in alone}
+    joined = {
+        name: np.concatenate([np.atleast_1d(a) for a in each]) for name, each in alone.items()
+    }
     strict = [replace(spec, criterion=Criterion("error", 1e-3)) for spec in outputs]
-    return all(finding.passed for finding in gate.compare(strict, alone, together, samples.labels))
+    return all(finding.passed for finding in gate.compare(strict, joined, together, samples.labels))
 
 
 def _serialized(network: onnx.ModelProto) -> bytes:

@@ -114,7 +114,8 @@ _ENTRIES = (
                 "uint8",
                 (-1, -1, 3),
                 warmup_shape=(384, 640, 3),
-                shape_range=((32, 32, 3), (1280, 1280, 3)),
+                # An engine reserves memory for its largest shape, so this is what pipelines send.
+                shape_range=((32, 32, 3), (640, 640, 3)),
             ),
         ),
         outputs=(TensorSpec("text_map", "uint8", (-1, -1), criterion=Criterion("mask")),),
@@ -157,7 +158,7 @@ _ENTRIES = (
                 "uint8",
                 (48, -1, 3),
                 warmup_shape=(48, 320, 3),
-                shape_range=((48, 160, 3), (48, 3200, 3)),
+                shape_range=((48, 160, 3), (48, 1600, 3)),
             ),
         ),
         outputs=(
@@ -179,7 +180,7 @@ _ENTRIES = (
     ),
     CatalogEntry(
         name="voice_activity",
-        version=1,
+        version=2,
         description="Silero VAD: when someone is talking",
         license="MIT",
         sources=(
@@ -194,10 +195,10 @@ _ENTRIES = (
         inputs=(
             TensorSpec(
                 "samples",
-                "int16",
+                "int32",  # They have 16 bits, but TensorRT has no such type.
                 (-1, 512),
                 warmup_shape=(125, 512),  # 4 s.
-                shape_range=((1, 512), (2000, 512)),
+                shape_range=((1, 512), (1875, 512)),  # 60 s, the longest window.
             ),
         ),
         outputs=(TensorSpec("speech", "uint8", (-1,), criterion=Criterion("error", 0.1)),),

@@ -1,6 +1,7 @@
 """Sample inputs, on which a model is checked, calibrated and benchmarked."""
 
 import io
+import math
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 import numpy.typing as npt
 
+from tailslate_models.checking.voice import vowels
 from tailslate_models.errors import ModelError
 from tailslate_models.model import TensorSpec
 
@@ -67,14 +69,17 @@ def numpy_dtype(spec: TensorSpec) -> np.dtype[np.generic]:
 
 
 def synthetic_samples(inputs: Sequence[TensorSpec], count: int = _SYNTHETIC_COUNT) -> Samples:
-    """Synthetic samples, for when the user gave none: text on random colours, or small numbers."""
+    """Samples for when the user gave none: text on colours, a voice, or small numbers."""
     random = np.random.default_rng(0)
     tensors = {}
     for spec in inputs:
         shape = (count, *spec.usual_shape)
         if spec.is_image:
-            images = [_synthetic_image(shape[1], shape[2], random) for _ in range(count)]
+            images = [_synthetic_image(shape[1], shape[2], random, n) for n in range(count)]
             tensors[spec.name] = np.stack(images)
+        elif spec.is_sound:
+            voices = [vowels(seed, math.prod(spec.usual_shape)) for seed in range(count)]
+            tensors[spec.name] = np.reshape(voices, shape).astype(spec.dtype)
         elif numpy_dtype(spec).kind == "f":
             tensors[spec.name] = random.random(shape).astype(spec.dtype)
         else:  # Integer inputs are usually indices into a table, and only index 0 is sure to exist.
@@ -82,12 +87,16 @@ def synthetic_samples(inputs: Sequence[TensorSpec], count: int = _SYNTHETIC_COUN
     return Samples(tensors, [f"made-up input {number}" for number in range(count)])
 
 
-def _synthetic_image(height: int, width: int, random: np.random.Generator) -> Array:
+def _synthetic_image(height: int, width: int, random: np.random.Generator, number: int) -> Array:
     import cv2
 
     blotches = random.integers(0, 140, (3, 4, 3), np.uint8)
-    picture = cv2.resize(blotches, (width, height), interpolation=cv2.INTER_CUBIC)
+    # Every fourth is white on black or black on white. Such contrast is where FP16 overflows first.
+    is_plain, is_inverted = number % 4 == 3, number % 8 == 7
+    picture = cv2.resize(
+        0 * blotches if is_plain else blotches, (width, height), interpolation=cv2.INTER_CUBIC
+    )
     for baseline in range(36, height, 96):
         text = str(random.choice(_WORDS))
         cv2.putText(picture, text, (8, baseline), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 255), 2)
-    return picture
+    return 255 - picture if is_inverted else picture

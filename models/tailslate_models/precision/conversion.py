@@ -49,7 +49,12 @@ def convert(
     else:
         graph = _to_int8(original, int8.prepare(network), inputs[::2], plain)
     path = library.store.write(graph, ".onnx")
-    model = replace(
+    return _save(library, record, Conversion(as_conversion(original, precision, path)))
+
+
+def as_conversion(original: Model, precision: Precision, path: Path) -> Model:
+    """The model whose converted graph is at `path`, which is named by its hash."""
+    return replace(
         original,
         id=replace(original.id, sha256=path.stem),
         path=path,
@@ -57,7 +62,6 @@ def convert(
         original=original.path,
         instances=None,
     )
-    return _save(library, record, Conversion(model))
 
 
 def _to_int8(model: Model, network: onnx.ModelProto, samples: Samples, plain: bool) -> bytes:

@@ -52,9 +52,7 @@ class ModelStore:
                 record = self.record(name)
             except ModelError as error:
                 # One bad record should not stop the other models from being served.
-                if str(error) not in self._logged_errors:
-                    self._logged_errors.add(str(error))
-                    _log.warning("%s", error)
+                self._warn_once(error)
                 continue
             if record and (not record.builtin or name in builtins):
                 models += record.current_since(time.time() - keep_s)
@@ -114,6 +112,11 @@ class ModelStore:
             raise ModelError(f"{name}'s earlier versions are {sorted(earlier)}, not {number}")
         version = earlier[number]
         return self.append(version.model, f"back to version {number}", version.items_per_s)
+
+    def _warn_once(self, error: ModelError) -> None:
+        if str(error) not in self._logged_errors:
+            self._logged_errors.add(str(error))
+            _log.warning("%s", error)
 
     def _write_atomically(self, path: Path, data: bytes) -> None:
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=self.root) as folder:

@@ -1,13 +1,19 @@
 """Copies a model store to other machines, through a bucket or a shared folder."""
 
+import threading
 import time
 from dataclasses import replace
+from math import inf
+from pathlib import Path
 from typing import Protocol
 
 from tailslate_models.errors import ModelError
 from tailslate_models.integrity import is_damaged
 from tailslate_models.store.folder import ModelStore
 from tailslate_models.store.record import NAME, Record, dump, parse
+
+# As often as replicas look for new versions.
+_RECORDS_MAX_AGE_S = 10
 
 
 class RemoteStore(Protocol):
@@ -18,6 +24,49 @@ class RemoteStore(Protocol):
     def get(self, key: str) -> bytes: ...
 
     def put(self, key: str, data: bytes) -> None: ...
+
+
+class PublishedRecords(ModelStore):
+    """A store that also shows the published versions, for a service that runs no model.
+
+    It downloads no graph and writes nothing. In an outage it shows what it read last.
+    """
+
+    def __init__(self, root: Path, remote: RemoteStore) -> None:
+        super().__init__(root)
+        self._remote = remote
+        self._records: dict[str, Record] = {}
+        self._read_at = -inf
+        self._reading = threading.Lock()
+
+    def names(self) -> list[str]:
+        return sorted({*super().names(), *self._published()})
+
+    def record(self, name: str) -> Record | None:
+        found = filter(None, [super().record(name), self._published().get(name)])
+        return max(found, key=lambda record: len(record.versions), default=None)
+
+    def _published(self) -> dict[str, Record]:
+        # A reader does not queue behind another, whose request may be waiting for a timeout.
+        if time.monotonic() - self._read_at > _RECORDS_MAX_AGE_S and self._reading.acquire(False):
+            try:
+                self._records = self._read()
+            except ModelError as error:
+                self._warn_once(error)
+            finally:
+                self._read_at = time.monotonic()
+                self._reading.release()
+        return self._records
+
+    def _read(self) -> dict[str, Record]:
+        records = {}
+        for name in _published_names(self._remote):
+            data = self._remote.get(f"{name}.json")
+            try:
+                records[name] = parse(data, f"the published {name}.json")
+            except ModelError as error:
+                self._warn_once(error)
+        return {name: record for name, record in records.items() if not record.is_outdated(name)}
 
 
 def publish(store: ModelStore, remote: RemoteStore) -> list[str]:
@@ -48,16 +97,20 @@ def publish(store: ModelStore, remote: RemoteStore) -> list[str]:
 def pull(remote: RemoteStore, store: ModelStore) -> list[str]:
     """Download the versions that the local store lacks. Returns the names of those models."""
     changed, problems = [], []
-    for key in sorted(remote.listing()):
-        name = key.removesuffix(".json")
+    for name in _published_names(remote):
         try:
-            if key != name and NAME.fullmatch(name) and _pull_model(remote, store, name):
+            if _pull_model(remote, store, name):
                 changed.append(name)
         except ModelError as error:
             problems.append(str(error))
     if problems:
         raise ModelError("; ".join(problems))
     return changed
+
+
+def _published_names(remote: RemoteStore) -> list[str]:
+    names = (key.removesuffix(".json") for key in remote.listing() if key.endswith(".json"))
+    return sorted(filter(NAME.fullmatch, names))
 
 
 def _pull_model(remote: RemoteStore, store: ModelStore, name: str) -> bool:

@@ -3,6 +3,7 @@
 engines/KEY.plan    KEY has the graph's hash, its precision, TensorRT's version, the compute
                     capability, and a hash of the shapes that the engine takes
 engines/KEY.seal    a checksum of the key and the plan together; a plan is used only if it matches
+engines/KEY.log     all that TensorRT printed, if the build failed
 """
 
 import hashlib
@@ -12,6 +13,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,8 +27,11 @@ from tailslate_models.tensorrt.gpu import Gpu
 
 # We build strongly typed networks, which lack features in earlier versions.
 _OLDEST_TENSORRT = (10, 12)
-# Builds take minutes. One that takes longer has hung, and a replica is waiting for it.
-_BUILD_TIMEOUT_S = 3600
+# Builds take minutes. One that takes longer than this has hung.
+BUILD_TIMEOUT_S = 3600.0
+_VERSION_TIMEOUT_S = 120.0
+# How much of a failed build's output goes into the error. The cause is at its start.
+_CAUSE_CHARACTERS = 800
 _BUILDER = Path(__file__).with_name("builder.py")
 
 _log = logging.getLogger("tailslate_models")
@@ -48,7 +53,7 @@ class EngineCache:
         self._gpu = gpu
         self._remote = remote
 
-    def get(self, model: Model) -> EngineFile:
+    def get(self, model: Model, timeout_s: float = BUILD_TIMEOUT_S) -> EngineFile:
         """The model's engine: from the cache, from the remote store, or else newly built."""
         shapes = json.dumps(profile(model))
         shapes_hash = hashlib.sha256(shapes.encode()).hexdigest()[:8]
@@ -58,9 +63,12 @@ class EngineCache:
         try:
             with FileLock(self._folder / "lock"):
                 if not (_is_intact(plan) or self._download(plan)):
+                    if timeout_s <= 0:
+                        raise ModelError("no time is left to build an engine; raise startup_s")
                     _log.info("%s: building an engine for %s", model.id.name, self._gpu.name)
                     with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                        _run_builder(str(model.path), f"{scratch}/plan", shapes)
+                        arguments = [str(model.path), f"{scratch}/plan", shapes]
+                        _run_builder(arguments, timeout_s, plan.with_suffix(".log"))
                         Path(scratch, "plan").replace(plan)
                     plan.with_suffix(".seal").write_bytes(_checksum(plan))
         except OSError as error:
@@ -89,7 +97,7 @@ class EngineCache:
 
     @cached_property
     def _version(self) -> str:
-        version = _run_builder().strip()
+        version = _run_builder([], _VERSION_TIMEOUT_S).strip()
         if tuple(map(int, re.findall(r"\d+", version))) < _OLDEST_TENSORRT:
             raise ModelError(f"TensorRT {version} is too old: 10.12 or later is needed")
         return version
@@ -123,17 +131,27 @@ def _is_intact(plan: Path) -> bool:
     return plan.exists() and seal.exists() and seal.read_bytes() == _checksum(plan)
 
 
-def _run_builder(*arguments: str) -> str:
-    command = [sys.executable, "-P", str(_BUILDER), *arguments]
+def _run_builder(arguments: list[str], timeout_s: float, log: Path | None = None) -> str:
+    command = [sys.executable, "-P", "-Wignore", str(_BUILDER), *arguments]
     try:
         result = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=_BUILD_TIMEOUT_S
+            command, capture_output=True, text=True, errors="replace", timeout=timeout_s
         )
     except subprocess.TimeoutExpired:
-        raise ModelError(f"TensorRT had not finished after {_BUILD_TIMEOUT_S} s") from None
+        raise ModelError(f"TensorRT had not finished after {timeout_s:.0f} s") from None
     if "No module named 'tensorrt'" in result.stderr:
         raise ModelError("the tensorrt package is not installed")
-    if result.returncode:
-        output = (result.stdout + result.stderr).strip() or f"status {result.returncode}"
-        raise ModelError(f"TensorRT failed: {output.splitlines()[-1]}")
-    return result.stdout
+    if not result.returncode:
+        return result.stdout
+    output = f"{result.stdout}\n{result.stderr}"
+    cause = _cause(output) or f"status {result.returncode}"
+    if log:
+        log.write_text(output)
+    raise ModelError(f"TensorRT failed: {cause}" + (f" (all of it is in {log})" if log else ""))
+
+
+def _cause(output: str) -> str:
+    """The builder's errors on one line, without its warnings or the frames of a traceback."""
+    lines = [line for line in output.splitlines() if not re.match(r"\s|$|Traceback|.*\[W\]", line)]
+    errors = dict.fromkeys(re.sub(r"^.*\[TRT\] \[E\] ", "", line) for line in lines)
+    return textwrap.shorten("; ".join(errors), _CAUSE_CHARACTERS)

@@ -16,6 +16,8 @@ _MAX_QUEUE_DELAY_US = 2_000
 _FIL_FILES = {"xgboost_json": "xgboost.json", "lightgbm": "model.txt"}
 
 BACKEND_SCRIPT = Path(__file__).with_name("backend.py")
+# Parameters that no backend reads. They let a client see how a replica runs a model.
+PRECISION_PARAMETER, FALLBACK_PARAMETER = "tailslate_precision", "tailslate_fallback"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Placement:
     """How many copies of the model run, unless tuning has set a number."""
     threads: int | None = None
     """Threads for each copy. By default, the copies share out the cores."""
+    converted: Model | None = None
+    """The model in a lower precision, which runs in its place and under its name."""
+    fallback: str | None = None
+    """Why each faster placement was passed over."""
 
     def __post_init__(self) -> None:
         for name, count in {"instances": self.instances, "threads": self.threads}.items():
@@ -37,7 +43,8 @@ class Placement:
 
     def __str__(self) -> str:
         runtime = "TensorRT" if self.engine else "FIL" if self.fil else "ONNX"
-        return f"{runtime} on the {'GPU' if self.gpu else 'CPU'}"
+        precision = f" in {self.converted.precision}" if self.converted else ""
+        return f"{runtime}{precision} on the {'GPU' if self.gpu else 'CPU'}"
 
 
 def config_and_files(model: Model, placement: Placement, name: str) -> tuple[str, dict[str, Path]]:
@@ -61,7 +68,12 @@ def config_and_files(model: Model, placement: Placement, name: str) -> tuple[str
             )
         return str(config), {}
 
-    parameters = {}
+    running = placement.converted or model
+    parameters: dict[str, str] = (
+        {PRECISION_PARAMETER: running.precision} if model.kind == "onnx" else {}
+    )
+    if placement.fallback:
+        parameters[FALLBACK_PARAMETER] = placement.fallback
     if model.kind == "python":
         config.backend = "python"
         files = {"model.py": BACKEND_SCRIPT, "step.py": model.path}
@@ -76,7 +88,10 @@ def config_and_files(model: Model, placement: Placement, name: str) -> tuple[str
         # A binary classifier is declared a regressor, so that FIL returns one probability and
         # not two, as XGBoost and LightGBM do.
         classes = str(model.outputs[0].shape != (1,)).lower()
-        parameters = {"is_classifier": classes, "predict_proba": classes}
+        # FIL demands a threshold of any classifier, though it applies none to probabilities.
+        parameters |= {"is_classifier": classes, "predict_proba": classes, "threshold": "0.5"}
+        # FIL drops an axis of length 1. With this, Triton restores the declared shape.
+        config.output[0].reshape.shape.extend(model.outputs[0].shape)
         parameters["model_type"] = model.trees.format
         if model.trees.format == "xgboost_json":
             parameters["xgboost_allow_unknown_field"] = "true"
@@ -85,7 +100,7 @@ def config_and_files(model: Model, placement: Placement, name: str) -> tuple[str
         config.backend = "onnxruntime"
         if placement.threads:
             parameters["intra_op_thread_count"] = str(placement.threads)
-        files = {"model.onnx": model.path}
+        files = {"model.onnx": running.path}
     for key, value in parameters.items():
         config.parameters[key].string_value = value
 

@@ -9,6 +9,7 @@ from tailslate_services.api.previews.frames import Decoders
 from tailslate_services.db.engine import Database
 from tailslate_services.runtime.replicas import ServedModels
 from tailslate_services.settings.commands import ApiSettings
+from tailslate_services.sources.remote_store import published_library
 from tailslate_services.sources.storage import Storage
 
 
@@ -18,7 +19,7 @@ class Platform:
         self.db = db
         db.use_timeouts()
         self.storage = Storage(settings.sources.files)
-        self.library = settings.inference.models.library()
+        self.library = published_library(settings.publishing)
         self.models = ServedModels(settings.inference)
         self.decoders = Decoders(settings.sources)
         self.rate_limit = RateLimit(settings.access.max_requests_per_s)

@@ -18,6 +18,7 @@ def service(settings: LogSettings) -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         from tailslate.errors import TailslateError
+        from tailslate_models import ModelError
         from tailslate_services.db.engine import OUTAGES, cause
         from tailslate_services.db.errors import DatabaseError
         from tailslate_services.runtime.logs import set_up_logs
@@ -25,7 +26,7 @@ def service(settings: LogSettings) -> Iterator[None]:
         abort(f"{error.name} is missing; install Tailslate with its extra: tailslate[server]")
 
     set_up_logs(settings)
-    with exit_on(DatabaseError, TailslateError, OSError):
+    with exit_on(DatabaseError, TailslateError, ModelError, OSError):
         try:
             yield
         except OUTAGES as error:

@@ -26,13 +26,19 @@ class ReplicaService(TritonServer):
         self._settings = settings
         self._last_pull_error: str | None = None
         cpu = Placement(instances=server.instances, threads=server.threads)
-        placer = PlacementChooser(
-            library.cache_dir, gpu, cpu=cpu, tensorrt=settings.tensorrt, remote=self._published
+        self._placer = PlacementChooser(
+            library.cache_dir,
+            gpu,
+            cpu=cpu,
+            tensorrt=settings.tensorrt,
+            fp16=settings.fp16,
+            expect_gpu=settings.expect_gpu,
+            remote=self._published,
         )
         super().__init__(
             library,
             models=(),  # None is required: a model that cannot load must not stop the replica.
-            place=placer,
+            place=self._placer,
             follow=self._models_to_serve,
             interval_s=settings.follow_interval_s,
             host=settings.triton_host,
@@ -40,6 +46,10 @@ class ReplicaService(TritonServer):
             flags=flags,
             log_to_stderr=True,
         )
+
+    def start(self) -> None:
+        with self._placer.within(self._settings.startup_s):
+            super().start()
 
     def _models_to_serve(self) -> list[Model]:
         self._pull()

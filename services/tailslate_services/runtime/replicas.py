@@ -1,12 +1,16 @@
 """Which models Triton serves. Housekeeping refreshes this, so API requests need not ask Triton."""
 
+import asyncio
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from typing import Any
 
 from tailslate.engine.inference import pin_served
 from tailslate_connector import ConnectorError, NoReplicaError, TritonPool
+from tailslate_connector.discovery import ReplicaStatus
 from tailslate_models import ModelId
-from tailslate_services.schemas.models import LoadedModel, ReplicaState
+from tailslate_models.triton.config import FALLBACK_PARAMETER, PRECISION_PARAMETER
+from tailslate_services.schemas.models import Execution, LoadedModel, ReplicaState
 from tailslate_services.settings.models import InferenceSettings
 
 
@@ -15,18 +19,37 @@ class _ReplicaWatch(TritonPool):
 
     async def states(self) -> list[ReplicaState]:
         await self._wait(self._all_probed, 0)
-        return [
-            ReplicaState(replica=name, problem=problem, models=_loaded(models))
-            for name, problem, models in self._statuses()
-        ]
+        return await asyncio.gather(*map(self._state, self._statuses()))
+
+    async def _state(self, status: ReplicaStatus) -> ReplicaState:
+        loaded = await asyncio.gather(
+            *(
+                self._loaded(status.name, model, state)
+                for served_name, state in sorted(status.models.items())
+                if (model := ModelId.parse(served_name)) and state != "unloaded"
+            )
+        )
+        return ReplicaState(replica=status.name, problem=status.problem, models=loaded)
+
+    async def _loaded(self, replica_name: str, model: ModelId, state: str) -> LoadedModel:
+        execution = None
+        for replica in self._replicas():
+            if replica.name == replica_name and replica.serves(model.served_name):
+                with suppress(ConnectorError):  # It has gone since its last probe.
+                    execution = _execution(await replica.config(model.served_name))
+        state = state.replace("READY", "ready")
+        return LoadedModel(name=model.name, version=model.version, state=state, execution=execution)
 
 
-def _loaded(states: dict[str, str]) -> list[LoadedModel]:
-    return [
-        LoadedModel(name=model.name, version=model.version, state=state.replace("READY", "ready"))
-        for served_name, state in sorted(states.items())
-        if (model := ModelId.parse(served_name)) and state != "unloaded"
-    ]
+def _execution(config: Mapping[str, Any]) -> Execution:
+    parameters = {k: v.get("string_value", "") for k, v in config.get("parameters", {}).items()}
+    kinds = {group.get("kind") for group in config.get("instance_group", ())}
+    return Execution(
+        runtime=config.get("backend") or config.get("platform", ""),
+        device="gpu" if "KIND_GPU" in kinds else "cpu" if kinds else None,
+        precision=parameters.get(PRECISION_PARAMETER),
+        fallbacks=parameters.get(FALLBACK_PARAMETER, "").splitlines(),
+    )
 
 
 class ServedModels:

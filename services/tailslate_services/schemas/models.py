@@ -1,6 +1,7 @@
 """Models' versions, and their state on each Triton replica, as the API reports them."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from tailslate_services.schemas.jobs import Document
 
@@ -23,11 +24,29 @@ class ModelHistory(Document):
     conversions: Sequence[ModelConversion] = ()
 
 
+class Execution(Document):
+    """What really runs a model on a replica."""
+
+    runtime: str
+    """`tensorrt`, `onnxruntime`, `fil`, `python` or `ensemble`."""
+    device: Literal["gpu", "cpu"] | None
+    """Null for an ensemble, whose steps each have their own."""
+    precision: str | None
+    """It may be lower than its version's. Null unless it is a graph that Tailslate configured."""
+    fallbacks: list[str]
+    """Why each faster way of running it was passed over."""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.device, self.runtime, self.precision]))
+
+
 class LoadedModel(Document):
     name: str
     version: int
     state: str
     """`ready`, or Triton's reason why it is not."""
+    execution: Execution | None = None
+    """Null unless it is ready."""
 
 
 class ReplicaState(Document):

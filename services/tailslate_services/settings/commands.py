@@ -72,6 +72,7 @@ class ApiSettings(Settings):
     events: KafkaSettings
     sources: SourceSettings
     inference: InferenceSettings
+    publishing: PublishSettings
     database: DatabaseSettings
     migrate: Migrate = True
     logs: LogSettings
@@ -128,7 +129,7 @@ class ScalerSettings(Settings):
     """The address to serve the metrics on."""
     sizes: SizeSettings
     nodes: PriceSettings
-    models: ModelSettings
+    publishing: PublishSettings
     database: DatabaseSettings
     migrate: Migrate = True
     files: StorageSettings
@@ -152,6 +153,12 @@ class ReplicaSettings(Settings):
     """The address to listen on. In a container, 0.0.0.0."""
     tensorrt: bool = True
     """On a GPU, serve TensorRT engines where they build and pass their check."""
+    fp16: bool = True
+    """On a GPU, serve the built-in image models in FP16 where they pass their check in it."""
+    expect_gpu: bool = False
+    """If there is no GPU, report each model as having fallen back to the CPU."""
+    startup_s: PositiveFloat = 3600
+    """The time allowed for starting. Builds that would outlast it give way to slower back ends."""
     follow_interval_s: PositiveFloat = 10
     """How often to look for new versions of the models."""
     keep_versions_hours: NonNegativeFloat = 24

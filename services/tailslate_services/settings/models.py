@@ -67,6 +67,6 @@ class TritonServerSettings(Settings):
 
 class PublishSettings(Settings):
     published_models: Annotated[str | None, Flag(metavar="FOLDER|s3://BUCKET/PREFIX")] = None
-    """Where `models publish` puts new versions, and replicas look for them."""
+    """Where `models publish` puts new versions, and the services look for them."""
     s3: S3Settings
     models: ModelSettings

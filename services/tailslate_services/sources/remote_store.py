@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tailslate_models import ModelError
+from tailslate_models.library import ModelLibrary
+from tailslate_models.store.remote import PublishedRecords
+from tailslate_services.settings.models import PublishSettings
 from tailslate_services.settings.sources import S3Settings, StorageSettings
 
 
@@ -41,3 +44,12 @@ class BucketStore:
             yield
         except self._storage_error as error:
             raise ModelError(f"{self._location}: {error}") from error
+
+
+def published_library(settings: PublishSettings) -> ModelLibrary:
+    """A library that knows the published versions too, though it cannot run them."""
+    library = settings.models.library()
+    if settings.published_models:
+        remote = BucketStore(settings.published_models, settings.s3)
+        library.store = PublishedRecords(library.store.root, remote)
+    return library

@@ -34,6 +34,13 @@ groups:
         annotations:
           summary: Jobs wait for Triton, which is away or lacks their model.
 
+      - alert: TailslateModelFellBackToCpu
+        expr: max by (namespace, model) (tailslate_served_models{device="cpu", fallback="true"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A GPU replica runs {{ $labels.model }} on its CPU. GET /v1/models says why.
+
       - alert: TailslateNoWorkers
         expr: |
           max by (namespace) (tailslate_tasks{state="queued"}) > 0

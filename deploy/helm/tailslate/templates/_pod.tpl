@@ -6,6 +6,7 @@ A pod template. It takes a dict of:
   container       what its container has beyond the common, as YAML
   pod             the same for the pod's spec, if anything
   image           its image's name, if not tailslate
+  defaults        settings that it has unless the values give others
 */}}
 {{- define "tailslate.pod" -}}
 {{- $all := .root.Values }}
@@ -28,7 +29,7 @@ spec:
     runAsGroup: 1000
     fsGroup: 1000
     seccompProfile: {type: RuntimeDefault}
-  {{- range $key, $value := merge $pod (pick .values "nodeSelector" "tolerations" "affinity" "priorityClassName") (pick $all "imagePullSecrets") }}
+  {{- range $key, $value := merge $pod (pick .values "nodeSelector" "tolerations" "affinity" "priorityClassName" "runtimeClassName") (pick $all "imagePullSecrets") }}
   {{- if $value }}
   {{ $key }}: {{ toJson $value }}
   {{- end }}
@@ -36,6 +37,9 @@ spec:
   volumes:
     - {name: tmp, emptyDir: {}}
     - {name: shm, emptyDir: {medium: Memory}}
+    {{- if eq .service "workers" }}
+    - {name: tailslate-cache, emptyDir: {}}
+    {{- end }}
     {{- range .values.volumes }}
     - {{ toJson . }}
     {{- end }}
@@ -52,11 +56,15 @@ spec:
       volumeMounts:
         - {name: tmp, mountPath: /tmp}
         - {name: shm, mountPath: /dev/shm}
+        {{- if eq .service "workers" }}
+        - {name: tailslate-cache, mountPath: /cache}
+        {{- end }}
         {{- range .values.volumeMounts }}
         - {{ toJson . }}
         {{- end }}
       env:
-        {{- $settings := deepCopy $all.settings }}
+        {{- $settings := deepCopy (default dict .defaults) }}
+        {{- range $key, $value := $all.settings }}{{ $_ := set $settings $key $value }}{{ end }}
         {{- range $key, $value := .values.settings }}{{ $_ := set $settings $key $value }}{{ end }}
         {{- range $key, $value := $settings }}
         - name: TAILSLATE_{{ upper $key }}
@@ -87,4 +95,18 @@ topologySpreadConstraints:
     labelSelector:
       matchLabels:
         {{- include "tailslate.selector" . | nindent 8 }}
+{{- end }}
+
+{{/* For a pool's values: if it has `gpu`, changes them to take one, and to tolerate a GPU node. */}}
+{{- define "tailslate.takeGpu" -}}
+{{- if .gpu }}
+{{- $_ := merge .resources (dict "limits" (dict "nvidia.com/gpu" "1")) }}
+{{- $_ = set . "tolerations" (append (default list .tolerations) (dict "key" "nvidia.com/gpu" "operator" "Exists" "effect" "NoSchedule")) }}
+{{- end }}
+{{- end }}
+
+{{/* As YAML: the replicas' bucket of models, which the API and the scaler read too. A folder is the replicas' alone. */}}
+{{- define "tailslate.published" -}}
+{{- $location := dig "settings" "published_models" "" .Values.triton }}
+{{- if hasPrefix "s3://" $location }}published_models: {{ quote $location }}{{ end }}
 {{- end }}

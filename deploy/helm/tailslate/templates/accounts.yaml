@@ -10,6 +10,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- include "tailslate.metadata" (list . "scaler") | nindent 2 }}
+  annotations: {{ toJson (default dict .Values.serviceAccount.scalerAnnotations) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -26,6 +26,11 @@ serviceAccountName: {{ include "tailslate.name" . }}-scaler
 {{ include "tailslate.spread" (list . "scaler") }}
 {{- end }}
 
+{{- $defaults := include "tailslate.published" . | fromYaml }}
+{{- $secrets := list "database_url" }}
+{{- if or $defaults .Values.settings.published_models (dig "settings" "published_models" "" .Values.scaler) }}
+{{- $secrets = concat $secrets (list "s3_access_key" "s3_secret_key") }}
+{{- end }}
 {{- $id := list . "scaler" -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -39,7 +44,8 @@ spec:
   template:
     {{- include "tailslate.pod" (dict
       "root" . "service" "scaler" "values" .Values.scaler
-      "secrets" (list "database_url")
+      "defaults" $defaults
+      "secrets" $secrets
       "container" (include "tailslate.scaler.container" .)
       "pod" (include "tailslate.scaler.pod" .)
     ) | nindent 4 }}

@@ -26,13 +26,11 @@ terminationGracePeriodSeconds: 45
 
 {{- $id := list . "triton" }}
 {{- $values := deepCopy .Values.triton }}
-{{- if $values.gpu }}
-{{- $_ := merge $values.resources (dict "limits" (dict "nvidia.com/gpu" "1")) }}
-{{- $_ = set $values "tolerations" (append (default list $values.tolerations) (dict "key" "nvidia.com/gpu" "operator" "Exists" "effect" "NoSchedule")) }}
-{{- end }}
+{{- include "tailslate.takeGpu" $values }}
 {{- include "tailslate.pool" (dict
   "root" . "service" "triton" "values" $values
   "image" (ternary "tailslate-triton" "tailslate-triton-cpu" $values.gpu)
+  "defaults" (dict "expect_gpu" $values.gpu "startup_s" $values.startupSeconds)
   "secrets" (list "s3_access_key" "s3_secret_key")
   "container" (include "tailslate.triton.container" .)
   "pod" (include "tailslate.triton.pod" .)

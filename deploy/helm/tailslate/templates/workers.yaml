@@ -24,8 +24,14 @@ serviceAccountName: {{ include "tailslate.name" . }}-services
 terminationGracePeriodSeconds: {{ add .Values.workers.drainSeconds 15 }}
 {{- end }}
 
+{{- $values := deepCopy .Values.workers }}
+{{- $defaults := dict "cache_dir" "/cache" }}
+{{- include "tailslate.takeGpu" $values }}
+{{- if $values.gpu }}{{ $_ := set $defaults "preprocess" "dali" }}{{ end }}
 {{- include "tailslate.pool" (dict
-  "root" . "service" "workers" "values" .Values.workers
+  "root" . "service" "workers" "values" $values
+  "image" (ternary "tailslate-dali" "tailslate" (default false $values.gpu))
+  "defaults" $defaults
   "secrets" (list "database_url" "s3_access_key" "s3_secret_key")
   "container" (include "tailslate.workers.container" .)
   "pod" (include "tailslate.workers.pod" .)

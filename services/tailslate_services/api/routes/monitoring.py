@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Literal, get_args
 
 from fastapi import APIRouter, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, Histogram, generate_latest
-from prometheus_client.core import Metric
+from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -19,6 +20,7 @@ from tailslate_services.db.tables import UNFINISHED_TASK_STATES, now
 from tailslate_services.db.tasks import backlog
 from tailslate_services.runtime.gauges import gauge, gauge_by
 from tailslate_services.schemas.jobs import Document, Status
+from tailslate_services.schemas.models import ReplicaState
 
 router = APIRouter(tags=["monitoring"])
 
@@ -48,8 +50,9 @@ def check_readiness(platform: ThePlatform) -> Health:
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-def get_metrics(platform: ThePlatform) -> Response:
-    text = generate_latest(REGISTRY) + generate_latest(_PlatformMetrics(platform))
+async def get_metrics(platform: ThePlatform) -> Response:
+    ours = _PlatformMetrics(platform, await platform.models.replicas())
+    text = await run_in_threadpool(lambda: generate_latest(REGISTRY) + generate_latest(ours))
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
@@ -74,8 +77,8 @@ class TimeRequests:
 class _PlatformMetrics(Collector):
     """Gauges for the whole platform, so every API process reports the same values."""
 
-    def __init__(self, platform: Platform) -> None:
-        self._platform = platform
+    def __init__(self, platform: Platform, replicas: list[ReplicaState]) -> None:
+        self._platform, self._replicas = platform, replicas
 
     def collect(self) -> Iterator[Metric]:
         try:
@@ -86,6 +89,23 @@ class _PlatformMetrics(Collector):
         yield gauge("database_up", "Whether the database answers.", bool(stored))
         if (models := self._platform.models).uses_triton:
             yield gauge("triton_up", "Whether some Triton replica answers.", not models.problem)
+            yield self._served_models()
+
+    def _served_models(self) -> Metric:
+        family = GaugeMetricFamily(
+            "tailslate_served_models",
+            "Versions that are ready on a replica, by what runs them.",
+            labels=["model", "runtime", "device", "precision", "fallback"],
+        )
+        counts = Counter(
+            (model.name, how.runtime, how.device, how.precision, str(bool(how.fallbacks)).lower())
+            for replica in self._replicas
+            for model in replica.models
+            if (how := model.execution)
+        )
+        for labels, count in counts.items():
+            family.add_metric([label or "" for label in labels], count)
+        return family
 
     def _from_database(self) -> Iterator[Metric]:
         db = self._platform.db

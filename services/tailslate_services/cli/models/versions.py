@@ -34,7 +34,9 @@ def list_models(settings: InferenceSettings) -> None:
         import asyncio
 
         print()
-        print_table(("replica", "model", "version", "state"), asyncio.run(_readiness(settings)))
+        print_table(
+            ("replica", "model", "version", "state", "runs on"), asyncio.run(_readiness(settings))
+        )
 
 
 async def _readiness(settings: InferenceSettings) -> list[tuple[object, ...]]:
@@ -51,8 +53,11 @@ async def _readiness(settings: InferenceSettings) -> list[tuple[object, ...]]:
     async with aclosing(served):
         for each in await served.replicas():
             if each.problem or not each.models:
-                rows.append((each.replica, "-", "-", each.problem or "no models"))
-            rows += [(each.replica, one.name, one.version, one.state) for one in each.models]
+                rows.append((each.replica, "-", "-", each.problem or "no models", ""))
+            rows += [
+                (each.replica, one.name, one.version, one.state, one.execution or "")
+                for one in each.models
+            ]
     return rows
 
 

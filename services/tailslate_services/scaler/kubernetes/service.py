@@ -22,6 +22,7 @@ from tailslate_services.schemas.limits import Limits
 from tailslate_services.schemas.policy import Policy, PoolName, TritonPolicy, WorkerPolicy
 from tailslate_services.schemas.resources import ResourceBounds
 from tailslate_services.settings.commands import ScalerSettings
+from tailslate_services.sources.remote_store import published_library
 
 log = structlog.get_logger()
 
@@ -52,7 +53,7 @@ def run(settings: ScalerSettings) -> None:
             limits,
             interval_s=interval_s,
             prices=settings.nodes.prices,
-            estimate=starting_estimate(settings.models.library()),
+            estimate=starting_estimate(published_library(settings.publishing)),
             triton_instances=settings.triton_instances,
             leads=lambda: settings.dry_run or hold_lease(),
         )

@@ -6,6 +6,7 @@ import { sentence } from "../format.js";
 import { badge, cardHead, heading, notice } from "../widgets.js";
 
 const REFRESH_MS = 5000;
+const RUNTIMES = { tensorrt: "TensorRT", onnxruntime: "ONNX Runtime", fil: "FIL" };
 
 export async function showModels(root, signal) {
   const [trouble, body] = [h("div"), h("div.page")];
@@ -19,6 +20,7 @@ export async function showModels(root, signal) {
     fill(
       body,
       status(state),
+      fallenBack(state),
       h(
         "div.models",
         names.map((name) => card(name, state)),
@@ -57,6 +59,30 @@ function status({ backend, problem }) {
       h("p", `${sentence(problem)}. Jobs that need a model wait for it.`),
     )
   );
+}
+
+function fallenBack({ replicas }) {
+  const slow = replicas.flatMap(({ models }) => models.filter(({ execution }) => isSlow(execution)));
+  const names = [...new Set(slow.map((model) => model.name))];
+  return (
+    names.length > 0 &&
+    notice(
+      "warn",
+      "A GPU replica runs models on its CPU",
+      h("p", `Jobs that use ${names.join(", ")} are slow there. Each model's card says why.`),
+    )
+  );
+}
+
+function isSlow(execution) {
+  return execution?.device === "cpu" && execution.fallbacks.length > 0;
+}
+
+function describe({ runtime, device, precision }) {
+  const name = RUNTIMES[runtime] ?? sentence(runtime);
+  return [name, precision && `in ${precision}`, device && `on the ${device.toUpperCase()}`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function card(name, { backend, models, replicas }) {
@@ -119,12 +145,23 @@ function onReplica(name, { replica, problem, models }) {
   const faults = [problem, ...loaded.map(({ state }) => state !== "ready" && state)].filter(
     Boolean,
   );
-  const states = loaded.map(({ version, state }) =>
-    state === "ready" ? badge(`v${version} ready`, "good") : badge(`v${version} not ready`, "warn"),
+  const states = loaded.map(({ version, state, execution }) =>
+    state !== "ready"
+      ? badge(`v${version} not ready`, "warn")
+      : isSlow(execution)
+        ? badge(`v${version} on the CPU`, "warn")
+        : badge(`v${version} ready`, "good"),
   );
+  const running = loaded
+    .filter(({ execution }) => execution)
+    .flatMap(({ version, execution }) => [
+      `v${version}: ${describe(execution)}`,
+      ...execution.fallbacks.map(sentence),
+    ]);
   const words = h(
     "span.grow.mono",
     replica,
+    running.map((line) => h("small", line)),
     faults.map((fault) => h("small", sentence(fault))),
   );
   return h(
