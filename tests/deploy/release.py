@@ -1,17 +1,20 @@
 """The chart in a real control plane. That has no nodes, so `Release.start` plays the kubelet."""
 
 import json
-import os
 import secrets
+import shutil
 import subprocess
+import sys
 from base64 import b64decode
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 
 import httpx
+import psutil
 import yaml
 
-from tests.servers import eventually, free_port
+from tests.servers import eventually, free_port, unavailable
 from tests.servers.programs import Server
 from tests.services.processes import REPOSITORY, TAILSLATE, environment
 
@@ -77,7 +80,38 @@ class Release:
 
     def migrate(self):
         arguments, variables = self.command("migrate")
-        subprocess.run([TAILSLATE, *arguments], env=environment({}) | variables, check=True)
+        command = [*self.confined("migrate", self.folder / "migrate"), TAILSLATE, *arguments]
+        subprocess.run(command, env=environment({}) | variables, check=True)
+
+    def confined(self, service, folder, readable=()):
+        """A prefix that runs a command with a read-only root, and only its container's mounts.
+
+        An `emptyDir` is in `folder`, and a claim is in the release's folder, each under its name.
+        """
+        pod = self.spec(service)
+        [container] = pod["containers"]
+        if not container["securityContext"]["readOnlyRootFilesystem"]:
+            return []
+        if not shutil.which("bwrap"):
+            unavailable("bubblewrap is missing; on Debian: apt-get install bubblewrap")
+        prefix = ["bwrap", "--dev", "/dev", "--bind", "/proc", "/proc"]
+        for top in Path("/").iterdir():
+            if top.name not in ("dev", "proc", "tmp"):
+                prefix += ["--ro-bind-try", top, top]
+        claims = {v["name"]: v.get("persistentVolumeClaim") for v in pod["volumes"]}
+        for mount in container["volumeMounts"]:
+            claim = claims[mount["name"]]
+            source = self.folder / claim["claimName"] if claim else folder / mount["name"]
+            source.mkdir(parents=True, exist_ok=True)
+            prefix += [
+                "--ro-bind" if mount.get("readOnly") else "--bind",
+                source,
+                mount["mountPath"],
+            ]
+        for path in (REPOSITORY, sys.prefix, *readable):  # These may be under /tmp.
+            prefix += ["--ro-bind", path, path]
+        prefix += ["--setenv", "HOME", "/home/tailslate", "--unsetenv", "XDG_CACHE_HOME"]
+        return [*prefix, "--remount-ro", "/", "--chdir", "/", "--cap-drop", "ALL"]
 
     @contextmanager
     def start(self, service, triton=None):
@@ -111,13 +145,20 @@ class Container(Server):
         arguments, variables = release.command(service)
         parts = (argument.partition("=") for argument in arguments)
         arguments = [f"{flag}{sign}{local.get(value, value)}" for flag, sign, value in parts]
+        readable = []
         if pod["automountServiceAccountToken"]:
             token = release.cluster.token(release.namespace, pod["serviceAccountName"])
+            readable.append(release.cluster.folder)
             arguments.append(f"--kubeconfig={release.cluster.kubeconfig(token)}")
-        if service != "triton":
-            # The root is read-only, and nothing can be made below a device.
-            variables["HOME"] = os.devnull
-        super().__init__(folder, [TAILSLATE, *arguments], env=environment({}) | variables)
+        self.folder, self._prefix = folder, release.confined(service, folder, readable)
+        command = [*self._prefix, TAILSLATE, *arguments]
+        super().__init__(folder, command, env=environment({}) | variables)
+
+    def stop(self):
+        if self._prefix:  # Bubblewrap passes no signal on.
+            psutil.Process(self.process.pid).children()[0].terminate()
+            self.process.wait(120)
+        super().stop()
 
     def url(self, port):
         return f"http://127.0.0.1:{self.ports[port]}"

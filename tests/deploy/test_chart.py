@@ -18,7 +18,14 @@ POOLS = {"workers": "tailslate-workers", "triton": "tailslate-triton"}
 VALUES = {
     "settings": REQUIRED["settings"] | {"allow_buckets": ["s3://a", "s3://b"], "webhooks": True},
     "api": {"settings": {"max_unfinished_jobs": 2_000_000, "webhooks": False}},
-    "triton": {"nodes": "dedicated", "nodeSelector": {"gpu": "t4"}},
+    "triton": {
+        "nodes": "dedicated",
+        "nodeSelector": {"gpu": "t4"},
+        "runtimeClassName": "nvidia",
+        "startupSeconds": 900,
+        "settings": {"published_models": "s3://models/tailslate", "fp16": False},
+    },
+    "serviceAccount": {"annotations": {"role": "all"}, "scalerAnnotations": {"role": "reader"}},
     "monitoring": {"grafana": True},
 }
 
@@ -101,10 +108,49 @@ def test_triton_takes_a_gpu_on_its_own_nodes(release):
     assert {each["key"] for each in spec["tolerations"]} == {"nvidia.com/gpu", "tailslate/pool"}
 
 
+def test_a_replica_knows_of_its_gpu_and_of_its_start_up_probe(release, settings_of):
+    replica, spec = settings_of(*release.command("triton")), release.spec("triton")
+    probe = spec["containers"][0]["startupProbe"]
+    assert replica.startup_s == probe["periodSeconds"] * probe["failureThreshold"] == 900
+    assert (replica.expect_gpu, replica.fp16, spec["runtimeClassName"]) == (True, False, "nvidia")
+    assert "runtimeClassName" not in release.spec("workers")
+
+
+def test_the_api_and_the_scaler_can_read_what_the_replicas_pull(release, settings_of, cluster):
+    def variables(deployment):
+        [container] = deployment["template"]["spec"]["containers"]
+        return {each["name"] for each in container["env"]}
+
+    for service in ("api", "scaler", "triton"):
+        publishing = settings_of(*release.command(service)).publishing
+        assert publishing.published_models == "s3://models/tailslate"
+        assert "TAILSLATE_S3_SECRET_KEY" in variables(release.deployment(service))
+    scaler_account = release.request("GET", "serviceaccounts/tailslate-scaler")
+    assert scaler_account["metadata"]["annotations"]["role"] == "reader"
+
+    chart = render(cluster, "triton.settings.published_models=/a/folder")
+    assert variables(chart["Deployment", "films-tailslate-scaler"]["spec"]) == {
+        "TAILSLATE_DATABASE_URL",
+        "TAILSLATE_STORAGE",
+    }
+
+
+def test_workers_can_take_a_gpu_to_decode_on(cluster, tmp_path, settings_of):
+    values = {"gpu": True, "runtimeClassName": "nvidia", "settings": {"cache_dir": "/shared"}}
+    release = Release(cluster, tmp_path, DATABASE, {"workers": values})
+    spec, worker = release.spec("workers"), settings_of(*release.command("workers")).worker
+    [container] = spec["containers"]
+    assert "/tailslate-dali:" in container["image"]
+    assert container["resources"]["limits"]["nvidia.com/gpu"] == "1"
+    assert (spec["runtimeClassName"], spec["tolerations"][0]["key"]) == ("nvidia", "nvidia.com/gpu")
+    assert (worker.tasks.preprocess, str(worker.inference.models.cache_dir)) == ("dali", "/shared")
+
+
 def test_triton_can_do_without_a_gpu(cluster):
     triton = json.dumps(render(cluster, "triton.gpu=false")["Deployment", "films-tailslate-triton"])
     assert "tailslate-triton-cpu:" in triton
     assert "nvidia" not in triton
+    assert '"TAILSLATE_EXPECT_GPU", "value": "false"' in triton
 
 
 def test_the_example_nodes_take_the_dedicated_pools(cluster):

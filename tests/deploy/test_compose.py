@@ -37,9 +37,23 @@ def test_every_container_is_accepted_by_the_command_line(tmp_path, settings_of, 
     assert (
         settings["api"].inference.triton == settings["worker"].worker.inference.triton == (address,)
     )
+    assert settings[triton].expect_gpu == (profile == "gpu")
+
+    def volume_at(name, folder):
+        [volume] = [each for each in ours[name]["volumes"] if each["target"] == str(folder)]
+        return volume["source"], "ro" if volume.get("read_only") else "rw"
+
+    cache = settings["worker"].worker.inference.models.cache_dir
+    assert volume_at("worker", cache) == ("cache", "rw")
+    assert volume_at("api", settings["api"].publishing.published_models) == ("models", "ro")
+    assert volume_at(triton, settings[triton].publishing.published_models) == ("models", "rw")
+
     for service in ours.values():
         dockerfile = (REPOSITORY / service["build"]["dockerfile"]).read_text()
         assert service["build"].get("target") in [None, *re.findall(r" AS (\S+)", dockerfile)]
+        # A new volume is root's, unless the image has a folder of the user's where it is mounted.
+        [owned] = re.findall(r"install -d -o 1000 -g 1000 (.*)", dockerfile)
+        assert {each["target"] for each in service["volumes"]} <= set(owned.split())
 
 
 @pytest.mark.parametrize("name", SECRETS)

@@ -1,37 +1,72 @@
 """The chart's containers as real processes, with a real API server and PostgreSQL.
 
 There are no nodes, so these tests start the processes and write the pods' status themselves.
+Each has a read-only root if the chart says so, and can then write only to the chart's mounts.
 """
 
 import re
+import shutil
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
+from tailslate.engine.registry import installed
+from tailslate_models import CATALOG, default_cache_dir
+from tailslate_models.adding import add
+from tailslate_models.library import ModelLibrary
+from tailslate_models.siglip import embed_texts
+from tailslate_models.store.remote import publish
 from tailslate_services.client import Client
+from tailslate_services.settings.sources import S3Settings
+from tailslate_services.sources.remote_store import BucketStore
 from tests.deploy.release import API_KEY, CHART, Release
 from tests.films import film
 from tests.servers import eventually, free_port
 from tests.servers.postgres import postgres
 from tests.servers.triton import toy_model
-from tests.services.processes import run
 from tests.services.scaler.namespace import lease_holders
 
 READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
 
 
+def claims(*names):
+    return {
+        "volumes": [{"name": n, "persistentVolumeClaim": {"claimName": n}} for n in names],
+        "volumeMounts": [{"name": n, "mountPath": f"/{n}"} for n in names],
+    }
+
+
 @pytest.fixture(scope="module")
 def stack(cluster, tmp_path_factory):
     folder = tmp_path_factory.mktemp("running")
-    models = {"model_store": str(folder / "models")}
-    added = run("models", "add", "toy", toy_model(folder, shape=(4,)).path, **models)
-    assert added.returncode == 0, added.stderr
+    # Someone adds and tunes a model on their own machine, and publishes it.
+    library = ModelLibrary(store_dir=folder / "laptop")
+    toy = add(library, "toy", toy_model(folder, shape=(4,)).path)
+    library.store.append(toy, "tuned", items_per_s=21)
+    publish(library.store, BucketStore(str(folder / "published"), S3Settings.of()))
+    published = {"published_models": "/published"}
     values = {
-        "settings": {"storage": str(folder / "storage")},
+        "settings": {"storage": "/storage"},
         # No broker is there. Events then wait, and a metric counts them.
-        "api": {"settings": {"kafka": f"127.0.0.1:{free_port()}"}},
-        "scaler": {"settings": {"scale_interval_s": 1, "cpu_node_price": 1, "gpu_node_price": 5}},
-        "triton": {"gpu": False, "settings": {"models": "toy", "threads": 1, **models}},
+        "api": {
+            "settings": {"kafka": f"127.0.0.1:{free_port()}", **published},
+            **claims("storage", "published"),
+        },
+        "workers": claims("storage"),
+        "scaler": {
+            "settings": {"scale_interval_s": 1, "cpu_node_price": 1, "gpu_node_price": 5}
+            | published,
+            **claims("published"),
+        },
+        # The chart gives it a GPU by default, which it will not find or cannot use.
+        "triton": {
+            "settings": {
+                "threads": 1,
+                "model_store": str(folder / "replica"),
+                "published_models": str(folder / "published"),
+            }
+        },
     }
     with postgres() as database:
         release = Release(cluster, folder, database.url, values)
@@ -46,6 +81,8 @@ def stack(cluster, tmp_path_factory):
                 release=release,
                 database_url=database.url,
                 client=client,
+                api=api,
+                worker=worker,
                 containers=[triton, api, worker],
             )
 
@@ -58,6 +95,52 @@ def metrics(container):
 
 def leads(scaler):
     return metrics(scaler)["tailslate_scaler_leader"] == 1
+
+
+def test_the_scaler_starts_from_the_published_throughput(stack):
+    with stack.release.start("scaler") as scaler:
+        # A task of 10 s, over 30 items at 21 a second.
+        assert eventually(lambda: metrics(scaler).get("tailslate_scaler_ratio")) == pytest.approx(7)
+        scaler.stop()
+
+
+def test_the_api_shows_published_versions_and_a_replica_that_fell_back_to_the_cpu(stack):
+    def listing():
+        url, key = stack.api.url("http"), {"Authorization": f"Bearer {API_KEY}"}
+        found = httpx.get(f"{url}/v1/models", headers=key, trust_env=False, timeout=60).json()
+        return all(model["ready"] for model in found["models"]) and found
+
+    found = eventually(listing)
+    [*_, toy] = [model for model in found["models"] if model["name"] == "toy"]
+    assert (toy["version"], toy["precision"], toy["versions"][-1]["note"]) == (2, "fp32", "tuned")
+    [replica] = found["replicas"]
+    assert {model["name"] for model in replica["models"]} == {"toy", *CATALOG}
+    for how in (model["execution"] for model in replica["models"]):
+        assert (how["runtime"], how["device"], how["precision"]) == ("onnxruntime", "cpu", "fp32")
+        assert "GPU" in how["fallbacks"][-1]
+    labels = 'device="cpu",fallback="true",model="toy",precision="fp32",runtime="onnxruntime"'
+    assert f"tailslate_served_models{{{labels}}} 2.0" in stack.api.get("http", "/metrics").text
+
+
+def test_every_pipeline_runs_with_a_read_only_root(stack, tmp_path):
+    # Spare the worker the text encoder's download. It still fetches and writes each token's row.
+    embed_texts(["anything"])
+    cache = stack.worker.folder / "tailslate-cache" / "models"
+    for folder in (default_cache_dir() / "models").glob("siglip_t*-*"):
+        shutil.copytree(folder, cache / folder.name, ignore=shutil.ignore_patterns("*.f32"))
+
+    options = {"labels": {"phrases": ["a red car"]}}
+    clip = film(tmp_path / "clip.mp4", seconds=4, seed=7)
+    job = stack.client.wait(stack.client.upload(clip, pipelines=installed(), options=options).id)
+    assert job.status == "succeeded", job.error
+    assert stack.client.result(job.id).stats.inferences["visual_recognition"]
+    assert list(cache.glob("*/*.f32"))
+    shutil.rmtree(cache)
+    for path in (f"/v1/jobs/{job.id}/frame?t=1", f"/v1/jobs/{job.id}/result?format=html"):
+        key = {"Authorization": f"Bearer {API_KEY}"}
+        httpx.get(
+            stack.api.url("http") + path, headers=key, trust_env=False, timeout=60
+        ).raise_for_status()
 
 
 def test_a_second_scaler_takes_over_when_the_leader_is_killed(stack):

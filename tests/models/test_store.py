@@ -10,6 +10,9 @@ import pytest
 from tailslate_models import CATALOG, ModelError, fetch, tuned_throughput
 from tailslate_models.library import ModelLibrary
 from tailslate_models.store.record import dump, parse
+from tailslate_models.store.remote import PublishedRecords, publish
+from tailslate_services.settings.sources import S3Settings
+from tailslate_services.sources.remote_store import BucketStore
 from tests.models.users import models, multiplier, refusal
 
 FORMAT_1 = Path(__file__).with_name("record_format_1.json")
@@ -139,3 +142,22 @@ def test_a_rival_history_or_a_changed_file_is_not_taken(tmp_path, monkeypatch):
     assert "has another hash" in refusal("pull", "mine", *published)
     models("add", "mine", multiplier(tmp_path, 3))
     assert "version 1 of mine differs" in refusal("publish", *published)
+
+
+def test_published_records_outlast_an_outage_and_a_damaged_neighbour(tmp_path, store, monkeypatch):
+    monkeypatch.setattr("tailslate_models.store.remote._RECORDS_MAX_AGE_S", 0)
+    bucket = BucketStore(str(tmp_path / "bucket"), S3Settings.of())
+    shown = PublishedRecords(tmp_path / "api", bucket)
+    assert shown.names() == []
+    bucket.put("broken.json", b"{")
+    for factor in (2, 3):
+        models("add", "mine", multiplier(tmp_path, factor))
+        publish(store, bucket)
+        assert shown.record("mine").current.id == store.record("mine").current.id
+
+    def outage():
+        raise ModelError("the bucket is away")
+
+    monkeypatch.setattr(bucket, "listing", outage)
+    assert shown.names() == ["mine"]
+    assert not shown.root.exists()
