@@ -136,7 +136,7 @@ def test_every_pipeline_runs_with_a_read_only_root(stack, tmp_path):
     assert stack.client.result(job.id).stats.inferences["visual_recognition"]
     assert list(cache.glob("*/*.f32"))
     shutil.rmtree(cache)
-    for path in (f"/v1/jobs/{job.id}/frame?t=1", f"/v1/jobs/{job.id}/result?format=html"):
+    for path in (f"/v1/jobs/{job.id}/frame?at_s=1", f"/v1/jobs/{job.id}/result?format=html"):
         key = {"Authorization": f"Bearer {API_KEY}"}
         httpx.get(
             stack.api.url("http") + path, headers=key, trust_env=False, timeout=60

@@ -4,6 +4,8 @@ import logging
 
 import onnx
 
+from tailslate_models.onnx.graph import values_read
+
 # The newest opset that the ONNX Runtime of every Triton since 25.10 loads.
 NEWEST_OPSET = 23
 # Operators that move values about and compute nothing, so any type gives the same values.
@@ -29,20 +31,18 @@ def takes_any_type(graph: onnx.GraphProto, value: str) -> bool:
     """Whether the graph only rearranges `value` before it casts it, so that floats would do too."""
     if any(output.name == value for output in graph.output):
         return False
-    if any(attribute.g.node for node in graph.node for attribute in node.attribute):
-        return False  # A branch or a loop may read it too.
     return all(
         node.op_type in ("Cast", "Shape")
         or (node.op_type in _MOVES and takes_any_type(graph, node.output[0]))
         for node in graph.node
-        if value in node.input
+        if value in values_read(node)
     )
 
 
 def drop_final_cast(graph: onnx.GraphProto, value: str) -> bool:
     """If `value` is made by a cast and read by no node, leave it uncast, and return True."""
     cast = next((n for n in graph.node if n.op_type == "Cast" and n.output[0] == value), None)
-    if cast is None or any(value in node.input for node in graph.node):
+    if cast is None or any(value in values_read(node) for node in graph.node):
         return False
     cast.op_type = "Identity"
     del cast.attribute[:]

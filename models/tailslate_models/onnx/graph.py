@@ -80,7 +80,7 @@ class Graph:
         graph = network.graph
         graph.node.extend(self._nodes)
         sort_nodes(graph)
-        unread = replaced - {name for node in graph.node for name in _values_read(node)}
+        unread = replaced - {name for node in graph.node for name in values_read(node)}
         for index in reversed(range(len(graph.initializer))):
             if graph.initializer[index].name in unread:
                 del graph.initializer[index]
@@ -135,7 +135,7 @@ def sort_nodes(graph: onnx.GraphProto) -> None:
     nodes = list(graph.node)
     producers = {name: index for index, node in enumerate(nodes) for name in node.output if name}
     dependencies = {
-        index: [producers[name] for name in _values_read(node) if name in producers]
+        index: [producers[name] for name in values_read(node) if name in producers]
         for index, node in enumerate(nodes)
     }
     order = [nodes[index] for index in TopologicalSorter(dependencies).static_order()]
@@ -143,12 +143,12 @@ def sort_nodes(graph: onnx.GraphProto) -> None:
     graph.node.extend(order)
 
 
-def _values_read(node: onnx.NodeProto) -> Iterator[str]:
+def values_read(node: onnx.NodeProto) -> Iterator[str]:
     """The values that a node reads, including those read inside its branches or its loop body."""
     yield from node.input
     for attribute in node.attribute:
         for inner in attribute.g.node:
-            yield from _values_read(inner)
+            yield from values_read(inner)
 
 
 def _element_type(dtype: npt.DTypeLike) -> int:
