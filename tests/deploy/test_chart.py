@@ -32,6 +32,8 @@ VALUES = {
 
 @pytest.fixture(scope="module")
 def release(cluster, tmp_path_factory):
+    runtime = {"metadata": {"name": "nvidia"}, "handler": "nvidia"}
+    cluster.request("POST", "/apis/node.k8s.io/v1/runtimeclasses", runtime)
     return Release(cluster, tmp_path_factory.mktemp("release"), DATABASE, VALUES)
 
 
@@ -82,13 +84,14 @@ def test_every_container_is_accepted_by_the_command_line(release, settings_of):
         settings_of(*release.command(service))
         for service in ("api", "workers", "scaler", "triton", "migrate")
     )
-    assert api.database == workers.database == scaler.database == migrate.database == DATABASE
-    assert (api.max_unfinished_jobs, api.webhooks) == (2_000_000, False)
-    assert api.allow_buckets == workers.allow_buckets == ("s3://a", "s3://b")
-    address = f"tailslate-triton.{release.namespace}.svc:{triton.grpc_port}"
-    assert api.triton == workers.triton == (address,)
+    worker = workers.worker
+    assert {each.database.url for each in (api, worker, scaler, migrate)} == {DATABASE}
+    assert (api.submission.max_unfinished_jobs, api.submission.webhooks) == (2_000_000, False)
+    assert api.sources.allow_buckets == worker.sources.allow_buckets == ("s3://a", "s3://b")
+    address = f"tailslate-triton.{release.namespace}.svc:{triton.server.grpc_port}"
+    assert api.inference.triton == worker.inference.triton == (address,)
     assert release.request("GET", "services/tailslate-triton")["spec"]["clusterIP"] == "None"
-    assert release.spec("workers")["terminationGracePeriodSeconds"] > workers.drain_s + 5
+    assert release.spec("workers")["terminationGracePeriodSeconds"] > worker.tasks.drain_s + 5
 
 
 def test_a_service_gets_only_the_secrets_that_it_needs(release):
