@@ -108,10 +108,10 @@ def wrap(
     for spec in outputs:
         is_cast_last = spec.dtype == "uint8" and drop_final_cast(network.graph, _INNER + spec.name)
         x = _INNER + spec.name
+        if alone[spec.name][0].ndim < 2:
+            x = back.reshape(x, -1, 1)
         if not is_batched:
             x = _with_free_batch_axis(back, x, inputs[0], spec)
-        elif alone[spec.name][0].ndim < 2:
-            x = back.reshape(x, -1, 1)
         if is_cast_last:
             back.cast(x, np.uint8, name=spec.name)
         else:
@@ -200,7 +200,7 @@ def _with_free_batch_axis(graph: Graph, x: str, first_input: TensorSpec, spec: T
     """Triton's ONNX backend refuses an output whose first axis it can tell is always 1."""
     batch = graph.op("Gather", graph.op("Shape", first_input.name), graph.constant([0], np.int64))
     shape = graph.op("Concat", batch, graph.constant(spec.shape, np.int64), axis=0)
-    return graph.op("Reshape", x, shape)
+    return graph.op("Expand", x, shape)  # The optimiser would see through a Reshape.
 
 
 def _default_criterion(spec: TensorSpec, takes_image: bool) -> Criterion:
