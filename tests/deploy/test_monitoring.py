@@ -15,6 +15,7 @@ HEALTHY = {
     "tailslate_database_up": "1+0",
     "tailslate_waiting_jobs": "0+0",
     "tailslate_workers": "2+0",
+    "tailslate_nvdec_missing": "0+0",
     'tailslate_tasks{state="queued"}': "5+0",
     "tailslate_oldest_queued_task_seconds": "30+0",
     "tailslate_outbox_events": "1+0",
@@ -40,6 +41,7 @@ TROUBLE = {
     "ModelFellBackToCpu": {
         'tailslate_served_models{model="c",device="cpu",fallback="true"}': "1+0"
     },
+    "NvdecIsMissing": {"tailslate_nvdec_missing": "1+0"},
     "NoWorkers": {"tailslate_workers": "0+0"},
     "BacklogIsOld": {"tailslate_oldest_queued_task_seconds": "0+60"},
     "AttemptsFail": {'tailslate_attempt_seconds_count{outcome="failed"}': "0+50"},

@@ -30,3 +30,14 @@ def find_gpu() -> Gpu | None:
         or cuda.cuDeviceGetAttribute(ctypes.byref(minor), _MINOR, device)
     )
     return None if failed else Gpu(name.value.decode(), f"{major.value}.{minor.value}")
+
+
+def nvdec_problem() -> str | None:
+    """Why NVDEC, the GPU's video decoder, is out of this process's reach. None if it is not."""
+    if not find_gpu():
+        return "no GPU is visible"
+    try:
+        ctypes.CDLL("libnvcuvid.so.1")
+    except OSError:
+        return "libnvcuvid.so.1 is missing; add `video` to NVIDIA_DRIVER_CAPABILITIES"
+    return None

@@ -41,6 +41,13 @@ groups:
         annotations:
           summary: A GPU replica runs {{ $labels.model }} on its CPU. GET /v1/models says why.
 
+      - alert: TailslateNvdecIsMissing
+        expr: max by (namespace) (tailslate_nvdec_missing) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A DALI worker cannot reach NVDEC, so it decodes on its CPU. Its log says why.
+
       - alert: TailslateNoWorkers
         expr: |
           max by (namespace) (tailslate_tasks{state="queued"}) > 0
