@@ -26,7 +26,6 @@ def test_a_replica_that_fell_back_to_the_cpu_is_shown_with_its_reason(tmp_path, 
                 expect(page.get_by_role("region", name="toy")).to_contain_text(
                     re.compile("ONNX Runtime in fp32 on the CPU.*The replica finds no GPU")
                 )
-                page.screenshot(path="/work/scratch/gpu/models.png")
                 page.goto("about:blank")
         finally:
             replica.send_signal(signal.SIGTERM)
