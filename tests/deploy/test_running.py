@@ -100,7 +100,8 @@ def leads(scaler):
 def test_the_scaler_starts_from_the_published_throughput(stack):
     with stack.release.start("scaler") as scaler:
         # A task of 10 s, over 30 items at 21 a second.
-        assert eventually(lambda: metrics(scaler).get("tailslate_scaler_ratio")) == pytest.approx(7)
+        found = eventually(lambda: re.search(r'"guessed_ratio": ([\d.]+)', scaler.log.read_text()))
+        assert float(found[1]) == 7
         scaler.stop()
 
 

@@ -47,13 +47,14 @@ def run(settings: ScalerSettings) -> None:
         db.use_timeouts()
         driver = KubernetesDriver(api, deployments, limits.bounds)
         hold_lease = partial(leases.hold, db, lease, identity, ceil(_LEASE_INTERVALS * interval_s))
+        estimate = starting_estimate(published_library(settings.publishing))
         scaler = Scaler(
             db,
             DryRun(driver) if settings.dry_run else driver,
             limits,
             interval_s=interval_s,
             prices=settings.nodes.prices,
-            estimate=starting_estimate(published_library(settings.publishing)),
+            estimate=estimate,
             triton_instances=settings.triton_instances,
             leads=lambda: settings.dry_run or hold_lease(),
         )
@@ -67,7 +68,12 @@ def run(settings: ScalerSettings) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             # Set it from a new thread: the interrupted one may hold the event's lock, and deadlock.
             signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
-        log.info("scaler started", identity=identity, namespace=api.namespace)
+        log.info(
+            "scaler started",
+            identity=identity,
+            namespace=api.namespace,
+            guessed_ratio=round(estimate.guessed_ratio, 1),
+        )
         scaler.run(stop)
 
 
