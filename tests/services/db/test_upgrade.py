@@ -1,4 +1,4 @@
-"""A rolling upgrade from the first release, whose code comes from this repository's history."""
+"""A rolling upgrade from schema 0003. The earlier code comes from this repository's history."""
 
 import subprocess
 
@@ -10,7 +10,8 @@ from tests.servers.postgres import postgres
 from tests.services.pipelines import Rigged
 from tests.services.processes import checked_out, run, service
 
-FIRST_RELEASE = "4a2fcc0"
+EARLIER = "b074568"
+"""A revision with schema 0003 that runs on the dependencies that are installed."""
 
 
 @pytest.mark.slow
@@ -19,7 +20,7 @@ def test_jobs_go_on_while_the_services_are_replaced(clip, rig, tmp_path_factory)
         return service(command, tmp_path_factory.mktemp(command), code, **settings)
 
     try:
-        release = checked_out(FIRST_RELEASE, tmp_path_factory.mktemp("release"))
+        release = checked_out(EARLIER, tmp_path_factory.mktemp("release"))
     except subprocess.CalledProcessError:
         pytest.skip("this needs a clone with its whole history")
     expected = tailslate.analyze(clip, {"rigged": Rigged()}).markers
