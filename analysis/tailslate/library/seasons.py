@@ -29,6 +29,12 @@ def place_of(video: str) -> tuple[str, str]:
     return os.path.realpath(folder), name
 
 
+def season_name(video: str) -> str:
+    """Names a video's season for the platform by its last two folders, as in "Show/Season 1"."""
+    name = "/".join(place_of(video)[0].replace(os.sep, "/").split("/")[-2:])
+    return name[-200:].encode(errors="replace").decode()
+
+
 def seasons_of(videos: Iterable[str]) -> dict[str, list[str]]:
     """Each folder's videos, in the natural order of their names."""
     folders = defaultdict(list)

@@ -59,6 +59,9 @@ def submit(
     with connect(settings.client) as client:
         loop.run(videos, submit_one, reraise=(ApiError,))
         if settings.wait:
+            if "series" in settings.job.pipelines:  # A later episode revises the earlier results.
+                for job in jobs:
+                    _wait(client, job)
             loop.run(jobs, print_result, lambda job: job.name, reraise=(ApiError,))
     raise typer.Exit(bool(loop.failures))
 
@@ -86,12 +89,16 @@ def _create_job(
 ) -> "Job":
     """Raises `SourceError` for a fault of this video, and `ApiError` for one that affects all."""
     from tailslate import SourceError
+    from tailslate.library.seasons import season_name
     from tailslate.media import strm
     from tailslate_services.client import ApiError, JobArguments
 
+    options = dict(settings.job.options or {})
+    if "series" in settings.job.pipelines:
+        options["series"] = {"series": season_name(video), **options.get("series", {})}
     arguments = JobArguments(
         pipelines=settings.job.pipelines,
-        options=settings.job.options or {},
+        options=options,
         priority=settings.priority,
         tags=tags,
     )

@@ -12,7 +12,7 @@ from sqlalchemy import ScalarSelect, func, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result, VideoSummary
-from tailslate_services.db import outbox, uploads
+from tailslate_services.db import artefacts, outbox, uploads
 from tailslate_services.db.engine import OUTAGES, Database
 from tailslate_services.db.errors import NoSuchJobError
 from tailslate_services.db.queue import queue_position
@@ -30,7 +30,7 @@ from tailslate_services.db.tables import (
 )
 from tailslate_services.schemas.correcting import apply
 from tailslate_services.schemas.corrections import Corrections
-from tailslate_services.schemas.events import JobEventType, SucceededJob
+from tailslate_services.schemas.events import JobEventType, RevisedResult, SucceededJob
 from tailslate_services.schemas.jobs import Document, Failure, Job, Status, Waiting
 from tailslate_services.schemas.trace import Attempt
 
@@ -128,6 +128,9 @@ class LockedJob:
         )
         self._queue_webhook(self.emit("tailslate.job.succeeded", data))
 
+    def report_revision(self, revision: RevisedResult) -> None:
+        self._queue_webhook(self.emit("tailslate.job.revised", revision))
+
     def fail(self, failure: Failure) -> None:
         self.row.error_code, self.row.error_message = failure.code, failure.message
         self._end("failed")
@@ -139,6 +142,8 @@ class LockedJob:
 
     def delete(self) -> None:
         uploads.release(self.session, self.row.id)
+        if self.row.fingerprint:
+            artefacts.release(self.session, self.row.fingerprint)
         self.session.flush()
         self.session.delete(self.row)
 

@@ -167,6 +167,29 @@ class ResultRow(Row):
     body: Mapped[str]
 
 
+class EpisodeRow(Row):
+    """A job that has succeeded, as a member of its season."""
+
+    __tablename__ = "episodes"
+
+    job_id: Mapped[str] = _job_key()
+    series: Mapped[str] = mapped_column(index=True)
+    number: Mapped[float | None]
+    artefact_key: Mapped[str]
+    found: Mapped[str]
+    """What the last comparison gave, as JSON. It tells whether the next changes the result."""
+
+
+class ArtefactSweepRow(Row):
+    """A reminder to delete a video's artefacts from object storage, unless a job still has it."""
+
+    __tablename__ = "artefact_sweeps"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    fingerprint: Mapped[str]
+    due_at: Mapped[datetime] = mapped_column(index=True)
+
+
 class CorrectionsRow(Row):
     """What people have changed in a video's results, as JSON. It outlives the video's jobs."""
 

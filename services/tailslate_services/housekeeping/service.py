@@ -9,7 +9,8 @@ from math import inf
 
 import structlog
 
-from tailslate_services.db import deliveries, outbox, retention, uploads, workers
+from tailslate.engine.artefacts import folder_of
+from tailslate_services.db import artefacts, deliveries, outbox, retention, uploads, workers
 from tailslate_services.db.engine import Database, cause
 from tailslate_services.db.tables import now
 from tailslate_services.db.tasks import attempts, waits
@@ -54,6 +55,10 @@ async def housekeeping(
             storage.delete(key)
             uploads.remove(db, key)
 
+    def delete_artefacts(fingerprint: str) -> None:
+        for key in list(storage.list(folder_of(fingerprint))):
+            storage.delete(key)
+
     def drop_leftovers() -> None:
         workers.forget_dead(db)
         storage.drop_unfinished(now() - uploads.MAX_UPLOAD_TIME)
@@ -66,6 +71,10 @@ async def housekeeping(
         "calling webhooks": (_WATCH_S, lambda: asyncio.to_thread(webhooks.send_due)),
         "retention": (_RETENTION_S, lambda: asyncio.to_thread(expire)),
         "deleting uploads": (_DELETION_S, lambda: asyncio.to_thread(delete_uploads)),
+        "deleting artefacts": (
+            _DELETION_S,
+            lambda: asyncio.to_thread(artefacts.sweep, db, delete_artefacts),
+        ),
         "dropping leftovers": (_LEFTOVERS_S, lambda: asyncio.to_thread(drop_leftovers)),
     }
     async with AsyncExitStack() as stack:

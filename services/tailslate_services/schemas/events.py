@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, TypeAdapter
 
-from tailslate.result import Result, Work
+from tailslate.result import Marker, Result, Work
 from tailslate_services.schemas.jobs import Document, Job
 
 CONTENT_TYPE = "application/cloudevents+json"
@@ -71,6 +71,16 @@ class CorrectedVideo(Document):
     result_url: str
 
 
+class RevisedResult(Document):
+    job_id: str
+    caused_by: str
+    """The job of the episode that joined the season."""
+    markers: list[Marker]
+    """All that `series` now finds in this episode, before any corrections."""
+    tags: dict[str, str]
+    result_url: str
+
+
 class ScaledPool(Document):
     pool: str
     previous_size: int
@@ -99,6 +109,11 @@ class JobCorrected(_Envelope):
     data: CorrectedVideo
 
 
+class JobRevised(_Envelope):
+    type: Literal["tailslate.job.revised"]
+    data: RevisedResult
+
+
 class SegmentCompleted(_Envelope):
     type: Literal["tailslate.segment.completed"]
     data: CompletedSegment
@@ -115,7 +130,13 @@ class PoolProvisioned(_Envelope):
 
 
 KnownEvent = Annotated[
-    JobChanged | JobSucceeded | JobCorrected | SegmentCompleted | PoolScaled | PoolProvisioned,
+    JobChanged
+    | JobSucceeded
+    | JobCorrected
+    | JobRevised
+    | SegmentCompleted
+    | PoolScaled
+    | PoolProvisioned,
     Field(discriminator="type"),
 ]
 

@@ -3,13 +3,26 @@
 Probes, segments and scans pass through as JSON text, since only the worker's runner parses them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tailslate.result import Result, VideoSummary, Work
+from tailslate.seasons import Part
 from tailslate_services.schemas.jobs import Options
 
 TaskKind = Literal["probe", "scan", "plan"]
+
+SERIES = "series"
+"""The pipeline whose jobs are compared with each other."""
+
+
+@dataclass(frozen=True)
+class Episode:
+    job_id: str
+    name: str
+    fingerprint: str
+    number: float | None
+    artefact_key: str
 
 
 @dataclass(frozen=True)
@@ -23,6 +36,9 @@ class Assignment:
     segment: str | None
     probe: str | None
     scans: list[str]
+    name: str = ""
+    season: list[Episode] = field(default_factory=list)
+    """For a plan task, the other episodes of the job's season."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +73,20 @@ class Scanned:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """What `series` found when an episode was compared with the others of its season."""
+
+    series: str
+    own: Episode
+    others: list[Episode]
+    parts: dict[str, list[Part]]
+    """By the videos' fingerprints."""
+
+
+@dataclass(frozen=True)
 class Concluded:
     result: Result
+    comparison: Comparison | None = None
 
 
 @dataclass(frozen=True)
@@ -78,6 +106,8 @@ class Failed:
     code: str
     message: str
     permanent: bool = False
+    in_storage: bool = False
+    """Whether the platform's own storage failed, wherever the job's video is."""
 
 
 Outcome = Probed | Planned | Scanned | Concluded | Blocked | Interrupted | Failed

@@ -14,8 +14,8 @@ class Attempt(Document):
     started_at: datetime | None
     finished_at: datetime
     outcome: str
-    """`failed`, `lost` (its worker died or froze), `interrupted` (its worker was stopped),
-    `blocked` (a model could not be reached) or `stopped` (the job ended)."""
+    """`failed`, `lost` (its worker died or froze), `interrupted` (its worker was stopped, or its
+    season changed), `blocked` (a model could not be reached) or `stopped` (the job ended)."""
     message: str | None
 
 

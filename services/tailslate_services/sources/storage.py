@@ -92,6 +92,11 @@ class Storage:
         with _storage_errors():
             return bytes(self._store.get(key).bytes())
 
+    def find(self, key: str) -> bytes | None:
+        with suppress(NotStoredError):
+            return self.get(key)
+        return None
+
     def put(self, key: str, data: bytes) -> None:
         """Large data goes in parts, as one request with a whole model in it could time out."""
         with _storage_errors():

@@ -4,8 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from tailslate.media.source import Source
+from tailslate_services.settings.sources import StorageSettings
+from tailslate_services.sources.storage import Storage
 
 _INTERVAL_S = 0.5
 
@@ -53,3 +56,22 @@ class KeepaliveSource(Source):
 
     def close(self) -> None:
         self._source.close()
+
+
+class KeepaliveStorage:
+    """Object storage for artefacts. It is opened on first use, as most jobs have none."""
+
+    def __init__(self, settings: StorageSettings, keepalive: Keepalive) -> None:
+        self._settings, self._keepalive = settings, keepalive
+
+    def find(self, key: str) -> bytes | None:
+        with self._keepalive.waiting():
+            return self._storage.find(key)
+
+    def put(self, key: str, data: bytes) -> None:
+        with self._keepalive.waiting():
+            self._storage.put(key, data)
+
+    @cached_property
+    def _storage(self) -> Storage:
+        return Storage(self._settings)

@@ -74,7 +74,9 @@ def _outcome_of(error: Exception) -> Blocked | Failed:
             return Failed("limit_exceeded", message, permanent=True)
         case VideoError():
             return Failed("bad_video", message, permanent=True)
-        case SourceError() | StorageError():
+        case StorageError():
+            return Failed("source_unavailable", message, in_storage=True)
+        case SourceError():
             return Failed("source_unavailable", message, isinstance(error, SourceRefusedError))
         case PipelineError() | BadTensorError():
             return Failed("pipeline_failed", message, permanent=True)

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 from pydantic import BaseModel
 
+from tailslate.engine.artefacts import Artefacts
 from tailslate.engine.backend import Backend
 from tailslate.engine.conclusion import conclude
 from tailslate.engine.planner import plan
@@ -19,6 +20,7 @@ from tailslate.result import VideoSummary, Work
 from tailslate.video import Video
 from tailslate_models import ModelId
 from tailslate_services.schemas.tasks import (
+    SERIES,
     Assignment,
     Concluded,
     Failed,
@@ -31,7 +33,8 @@ from tailslate_services.schemas.tasks import (
 from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.settings.platform import TaskSettings
 from tailslate_services.sources.opening import check_fingerprint, open_job_source
-from tailslate_services.worker.keepalive import Keepalive, KeepaliveSource
+from tailslate_services.worker.keepalive import Keepalive, KeepaliveSource, KeepaliveStorage
+from tailslate_services.worker.seasons import conclude_episode
 
 Pin = Callable[[dict[str, str]], dict[str, str]]
 """Proposes a version of each model. Returns the job's versions, which another task may have set."""
@@ -54,6 +57,7 @@ class Steps:
         self._settings, self._keepalive, self._pin = settings, keepalive, pin
         inference, library = settings.inference, settings.inference.models.library()
         self._backend = Backend(library, inference.triton, inference.tls, None, _OUTAGE_MEMORY_S)
+        self._storage = KeepaliveStorage(settings.sources.files, keepalive)
         self._open = ExitStack()
         self._sources: dict[tuple[str, str], Source] = {}
         self._reader: Reader | None = None
@@ -78,7 +82,8 @@ class Steps:
         if message := _exceeded_limit(summary, self._settings.tasks):
             return Failed("limit_exceeded", message, permanent=True)
         output = _Probe(video=video, work=work).model_dump_json()
-        return Probed(output, summary, work, self._plan(video, pipelines, []))
+        artefacts = Artefacts(self._storage, video.fingerprint, pipelines, _model_ids(task.pins))
+        return Probed(output, summary, work, self._plan(video, artefacts.still_looking, []))
 
     async def _scan(
         self, task: Assignment, video: Video, segment: Segment, pipelines: Pipelines
@@ -108,13 +113,24 @@ class Steps:
 
     def _plan_or_conclude(self, task: Assignment, probed: _Probe, pipelines: Pipelines) -> Outcome:
         video, scans = probed.video, [Scan.model_validate_json(each) for each in task.scans]
-        if (more := self._plan(video, pipelines, scans)).segments:
+        models = _model_ids(task.pins)
+        artefacts = Artefacts(self._storage, video.fingerprint, pipelines, models)
+        if (more := self._plan(video, artefacts.still_looking, scans)).segments:
             return more
         self.close_video()
-        models, backend = _model_ids(task.pins), self._backend.connector.backend
-        return Concluded(
-            conclude(video, pipelines, scans, probing=probed.work, models=models, backend=backend)
+        result = conclude(
+            video,
+            pipelines,
+            scans,
+            probing=probed.work,
+            models=models,
+            backend=self._backend.connector.backend,
+            artefacts=artefacts.complete(video, scans),
         )
+        if SERIES not in pipelines:
+            return Concluded(result)
+        progress = self._keepalive.note_progress
+        return conclude_episode(task, result, artefacts, self._storage, progress)
 
     def _plan(self, video: Video, pipelines: Pipelines, scans: list[Scan]) -> Planned:
         return Planned(

@@ -10,8 +10,8 @@ from typing import assert_never
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from tailslate.result import Result, Work
-from tailslate_services.db import workers
+from tailslate.result import Work
+from tailslate_services.db import seasons, workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import LockedJob, locked, prepare_result, probe_output
@@ -63,6 +63,8 @@ def begin(db: Database, attempt_id: str, worker: str) -> Assignment:
             segment=task.segment,
             probe=probe_output(session, row.id),
             scans=_scan_outputs(session, row.id) if task.kind == "plan" else [],
+            name=row.name,
+            season=seasons.episodes_with(session, row) if task.kind == "plan" else [],
         )
 
 
@@ -80,7 +82,7 @@ def pin(db: Database, attempt_id: str, pins: dict[str, str]) -> dict[str, str]:
 def finish(db: Database, attempt_id: str, outcome: Outcome, max_attempts: int) -> None:
     """Store an attempt's outcome, and queue the tasks that follow from it."""
     if isinstance(outcome, Concluded):
-        _conclude(db, attempt_id, outcome.result)
+        _conclude(db, attempt_id, outcome)
         return
     with _locked_task(db, attempt_id) as (job, task):
         row = job.row
@@ -161,12 +163,16 @@ def _complete(task: TaskRow, work: Work, output: str | None = None) -> None:
     task.inference_wait_s = work.inference_wait_s
 
 
-def _conclude(db: Database, attempt_id: str, result: Result) -> None:
+def _conclude(db: Database, attempt_id: str, outcome: Concluded) -> None:
     job = db.first(select(JobRow).join(TaskRow).where(TaskRow.attempt_id == attempt_id))
     if job is None:
         raise StaleAttemptError(attempt_id)
-    prepared = prepare_result(db, result, job.pipelines)
+    prepared = prepare_result(db, outcome.result, job.pipelines)
     with _locked_task(db, attempt_id) as (locked_job, task):
+        if outcome.comparison and not seasons.join(db, locked_job, outcome.comparison):
+            locked_job.end_attempt(task, "interrupted", "its season changed during the comparison")
+            locked_job.enqueue(task)
+            return
         _complete(task, Work())
         locked_job.succeed(prepared)
 
@@ -205,7 +211,7 @@ def _record_scan(job: LockedJob, task: TaskRow, scan: Scanned) -> None:
 def _retry_or_fail(job: LockedJob, task: TaskRow, failed: Failed, max_attempts: int) -> None:
     task.failures += 1
     in_storage = job.row.redacted_source is None or job.row.source.startswith("s3://")
-    storage_is_down = in_storage and failed.code == "source_unavailable"
+    storage_is_down = failed.in_storage or (in_storage and failed.code == "source_unavailable")
     if failed.permanent:
         job.fail(Failure(code=failed.code, message=failed.message))
     elif storage_is_down and task.failures * _STORAGE_RETRY_S < job.row.max_wait_s:
