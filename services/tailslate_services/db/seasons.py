@@ -27,15 +27,16 @@ def episodes_with(session: Session, job: JobRow) -> list[Episode]:
     """The episodes that are in the job's season so far."""
     if (series := job.pipelines.get(SERIES, {}).get("series")) is None:
         return []
-    columns = (
-        JobRow.id,
-        JobRow.name,
-        JobRow.fingerprint,
-        EpisodeRow.number,
-        EpisodeRow.artefact_key,
+    query = (
+        select(EpisodeRow, JobRow.name, JobRow.fingerprint)
+        .join(JobRow)
+        .where(EpisodeRow.series == series)
+        .order_by(JobRow.id)
     )
-    query = select(*columns).join(EpisodeRow).where(EpisodeRow.series == series)
-    return [Episode(*row) for row in session.execute(query.order_by(JobRow.id))]
+    return [
+        Episode(row.job_id, name, fingerprint or "", row.number, row.artefact_key)
+        for row, name, fingerprint in session.execute(query)
+    ]
 
 
 def join(db: Database, job: LockedJob, comparison: Comparison) -> bool:
