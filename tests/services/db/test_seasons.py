@@ -18,6 +18,7 @@ from tests.services.db.test_jobs import (  # noqa: F401 (Some are fixtures.)
     SUBMISSION,
     db,
     do,
+    pooler,
     queued_attempts,
     server,
     url,
