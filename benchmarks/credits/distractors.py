@@ -108,6 +108,13 @@ def epilogue(s: Studio, seconds: float) -> Picture:
     return _cards(s, pen, s.rng.sample(_FATES, min(5, max(1, int(seconds / 5)))), ground, seconds)
 
 
+def last_words(s: Studio, seconds: float) -> Picture:
+    """An epilogue in the title's own language, often in capitals."""
+    pen, case = Pen(s.words.font(), s.rng.randint(18, 26)), s.rng.choice([str.upper, str])
+    texts = [case(f"{s.words.speech()} {s.words.speech()}") for _ in range(int(seconds / 4))]
+    return _cards(s, pen, texts, s.flat(), seconds)
+
+
 def dedication(s: Studio, seconds: float) -> Picture:
     texts = ["In loving memory of / {name} / {year} - 2023", "For my mother, who never saw the sea"]
     pen = Pen(s.english.font(*_SERIF), s.rng.randint(16, 24))

@@ -25,12 +25,14 @@ from benchmarks.credits.words import NoFontError, Words
 
 # The picture's width and height, and the file's height: 16:9, letterboxed, scope, and 4:3.
 _SHAPES = [(640, HEIGHT, HEIGHT)] * 3 + [(640, 272, HEIGHT), (640, 272, 272), (480, HEIGHT, HEIGHT)]
+_PORTRAIT = (204, HEIGHT, HEIGHT)
+_FIRST_SCORING_SEED = 1000
 
 
 def render(seed: int, folder: Path, footage: Sequence[Picture]) -> dict[str, object]:
     """Write one title, and return its entry in truth.json."""
-    rng, kind = Random(seed), KINDS[seed % len(KINDS)]
-    width, height, file_height = rng.choice(_SHAPES)
+    rng, kind = Random(seed), KINDS[seed % _FIRST_SCORING_SEED % len(KINDS)]
+    width, height, file_height = _PORTRAIT if kind.portrait else rng.choice(_SHAPES)
     how = Encoding(
         width,
         file_height,

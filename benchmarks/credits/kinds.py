@@ -7,7 +7,18 @@ from benchmarks.credits import distractors as lettering
 from benchmarks.credits.distractors import Distractor
 from benchmarks.credits.frames import Clip, Picture, dimmed
 from benchmarks.credits.studio import Studio
-from benchmarks.credits.styles import cards, crawl, design, dubbing, roll, squeezed, studio_logo
+from benchmarks.credits.styles import (
+    cards,
+    crawl,
+    design,
+    dubbing,
+    nickname_cards,
+    one_card,
+    receding,
+    roll,
+    squeezed,
+    studio_logo,
+)
 
 Script = Callable[[Studio], list[Clip]]
 
@@ -20,6 +31,7 @@ class Kind:
     rates: tuple[str, ...] = ("24000/1001", "24", "24", "25", "25", "30000/1001", "15")
     early_chapter_s: float = 0
     """If set, the file has a chapter named "Credits" that starts this much before they do."""
+    portrait: bool = False
 
 
 def _black(s: Studio, longest_s: float = 2) -> Clip:
@@ -155,7 +167,50 @@ def _no_credits(name: str, *distractors: Distractor) -> Kind:
     return Kind(f"no_credits_{name}", script)
 
 
+def _ends_with(credits: Callable[[Studio], Clip]) -> Script:
+    return lambda s: [*_ending(s, _story(s)), credits(s)]
+
+
+def _two_cards(s: Studio) -> Clip:
+    d = design(s)
+    pair = [one_card(s, d, 4, "centred").picture for _ in range(2)]
+    return Clip("end_credits", 8, lambda t: pair[int(t // 4)](t % 4))
+
+
+def _last_picture(s: Studio) -> list[Clip]:
+    return [_story(s), one_card(s, design(s, "picture"), s.rng.uniform(7, 10), "centred")]
+
+
+def _titled_roll(s: Studio) -> Clip:
+    return roll(s, design(s, "wall"), 36, title=f"{s.words.coined()} {s.words.coined()}".upper())
+
+
+def _logos_then_nicknames(s: Studio) -> list[Clip]:
+    logos = [replace(studio_logo(s, s.flat()), type="end_credits") for _ in range(3)]
+    return [_black(s), *logos, nickname_cards(s, design(s, "wall"), 5), _black(s)]
+
+
+def _lasting_backdrop(s: Studio) -> list[Clip]:
+    d = design(s, "smoke")
+    credits = cards(s, d, 14)
+    backdrop = Clip("either", s.rng.uniform(3, 6), lambda t: d.ground(credits.seconds + t))
+    return [*_ending(s, _story(s)), credits, backdrop, _black(s)]
+
+
+_UNREAD = ("ru", "ko", "el", "ar", "hi")
+"""Languages whose scripts the recogniser does not know."""
+
+# New kinds go at the end, so that a seed keeps its title.
 KINDS = (
+    Kind("chinese", _plain(roll, "black", "gutter"), ("zh-cn",)),
+    _before_credits(lettering.chapter_cards),
+    Kind("french_or_spanish_over_picture", _plain(roll, "picture"), ("fr", "es")),
+    _no_credits("sport", lettering.league_table, lettering.sign, lettering.subtitles),
+    _before_credits(lettering.subtitles),
+    Kind("cards_on_paper", _plain(cards, "paper")),
+    _before_credits(lettering.sign, 5, 10),
+    # At a low rate, since this one title is as long as a dozen others.
+    Kind("ten_minutes_then_dubbing", _dubbed, rates=("12",)),
     Kind("roll_centred", _plain(roll, "black", "centred")),
     _before_credits(lettering.epilogue),
     Kind("cards_in_corners_over_picture", _plain(cards, "picture", "corner")),
@@ -196,13 +251,18 @@ KINDS = (
     _before_credits(lettering.karaoke),
     Kind("opening_credits", _opening),
     _before_credits(lettering.newspaper, 6, 12),
-    Kind("chinese", _plain(roll, "black", "gutter"), ("zh-cn",)),
-    _before_credits(lettering.chapter_cards),
-    Kind("french_or_spanish_over_picture", _plain(roll, "picture"), ("fr", "es")),
-    _no_credits("sport", lettering.league_table, lettering.sign, lettering.subtitles),
-    _before_credits(lettering.subtitles),
-    Kind("cards_on_paper", _plain(cards, "paper")),
-    _before_credits(lettering.sign, 5, 10),
-    # At a low rate, since this one title is as long as a dozen others.
-    Kind("ten_minutes_then_dubbing", _dubbed, rates=("12",)),
+    Kind("one_name_each_cyrillic", _plain(cards, "black", "name"), ("ru",)),
+    Kind("one_name_each_korean", _plain(cards, "black", "name"), ("ko",)),
+    Kind("roll_on_white", _plain(roll, "white")),
+    Kind("standing_page", _ends_with(lambda s: one_card(s, design(s), 7, "full"))),
+    Kind("two_cards", _ends_with(_two_cards)),
+    Kind("portrait", _plain(roll, "black", "centred"), portrait=True),
+    Kind("card_over_last_picture", _last_picture),
+    Kind("title_opens_the_roll", _ends_with(_titled_roll)),
+    Kind("logos_then_nicknames", _logos_then_nicknames),
+    Kind("roll_in_perspective", _ends_with(lambda s: receding(s, design(s), 10))),
+    Kind("backdrop_outlasts_the_cards", _lasting_backdrop),
+    replace(_before_credits(lettering.last_words), languages=("es", "fr", "de")),
+    replace(_before_credits(lettering.last_words), name="unread_epilogue", languages=_UNREAD),
+    replace(_no_credits("unread", lettering.last_words, lettering.intertitles), languages=_UNREAD),
 )

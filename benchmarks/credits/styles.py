@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import cv2
+import numpy as np
 from PIL import Image, ImageDraw
 
 from benchmarks.credits.frames import Clip, Frame, Overlay, Picture, in_turn, inset, ramp
@@ -25,6 +27,10 @@ def design(s: Studio, ground: str = "black", case: Callable[[str], str] | None =
             picture = s.flat(rng.choice(["black", "black", "#0c0c10"]))
         case "colour":
             picture = s.flat(rng.choice(["#12306b", "#1d5c3f", "#5b2a72", "#b4500f", "#0f7f8c"]))
+        case "white":
+            picture, inks = s.flat(rng.choice(["white", "#f4f4f0"])), ["black", "#303030"]
+        case "wall":
+            picture = s.textured((5, 5, 5), rng.choices(range(50, 110), k=3))
         case "paper":
             picture, inks = s.textured((190, 170, 130), (255, 250, 235)), ["#2a1c10", "#601818"]
         case "smoke":
@@ -75,12 +81,15 @@ def _entry(s: Studio, d: Design, page: Image.Image, y: float, layout: str) -> fl
     raise ValueError(f"no layout is named {layout!r}")
 
 
-def roll(s: Studio, d: Design, seconds: float, layout: str = "") -> Clip:
+def roll(s: Studio, d: Design, seconds: float, layout: str = "", title: str = "") -> Clip:
     """A roll of about `seconds` that enters from below, and leaves at the top."""
     layout = layout or s.rng.choice(["centred", "gutter", "gutter", "leaders", "left"])
     speed = s.height / s.rng.uniform(5, 11)
     length = max(120, int(seconds * speed) - s.height - 80)
     page, y = Image.new("RGBA", (s.width, length + 320)), 20.0
+    if title:
+        Pen(s.english.font(), 34, "#d01818").write(page, s.width / 2, 30, title)
+        y += s.height * s.rng.uniform(0.5, 1.1)
     while y < length:
         y = _entry(s, d, page, y, layout)
     if s.rng.random() < 0.5:
@@ -95,7 +104,7 @@ def roll(s: Studio, d: Design, seconds: float, layout: str = "") -> Clip:
 
 
 def cards(s: Studio, d: Design, seconds: float, layout: str = "centred") -> Clip:
-    """Cards, one after another: "centred", "corner", "names" alone, or a "full" page."""
+    """Cards in turn: "centred", "corner", "names" or one "name" alone, or a "full" page."""
     each_s = s.rng.uniform(2.2, 4.2)
     pages = [_card(s, d, layout) for _ in range(max(2, round(seconds / each_s)))]
     picture = in_turn(d.ground, pages, each_s, s.rng.choice([0, 0.3, 0.6]))
@@ -113,11 +122,43 @@ def _card(s: Studio, d: Design, layout: str) -> Overlay:
     if layout == "corner":
         x, align = s.rng.choice([(s.width * 0.08, "l"), (s.width * 0.92, "r")])
         y = s.height * s.rng.choice([0.13, 0.7])
-    if layout != "names":
+    if layout not in ("names", "name"):
         d.role.write(page, x, y, d.case(s.words.role()), align)
-    for i in range(s.rng.choice([1, 1, 2])):
+    for i in range(1 if layout == "name" else s.rng.choice([1, 1, 2])):
         large.write(page, x, y + (i + 1) * large.size * 1.25, d.case(s.words.name()), align)
     return Overlay(page)
+
+
+def receding(s: Studio, d: Design, seconds: float) -> Clip:
+    """A short roll that is tilted away from the camera, on black."""
+    flat, (w, h) = roll(s, d, seconds, "centred"), (s.width, s.height)
+    corners = np.float32([(0, 0), (w, 0), (w, h), (0, h)])
+    tilted = np.float32([(0.3 * w, 0), (0.7 * w, 0), (1.3 * w, h), (-0.3 * w, h)])
+    warps = [cv2.getPerspectiveTransform(corners / n, tilted / n) for n in (1, 2, 2)]
+
+    def picture(t: float) -> Frame:
+        return [
+            cv2.warpPerspective(plane, warp, plane.shape[::-1], borderValue=int(plane[0, 0]))
+            for plane, warp in zip(flat.picture(t), warps, strict=True)
+        ]
+
+    return replace(flat, picture=picture)
+
+
+def one_card(s: Studio, d: Design, seconds: float, layout: str) -> Clip:
+    return Clip("end_credits", seconds, in_turn(d.ground, [_card(s, d, layout)], seconds, 0.3))
+
+
+def nickname_cards(s: Studio, d: Design, count: int) -> Clip:
+    """A game's cards: roles that no film has, over names that are no one's real name."""
+    roles = ["Chart maker", "Sprites", "Level ideas", "Beta testing", "Extra code", "Moral support"]
+    pages = []
+    for role in s.rng.sample(roles, count):
+        page, nickname = s.page(), s.words.coined() + s.rng.choice(["", "98", "_x", "Plays"])
+        d.role.write(page, s.width / 2, s.height * 0.45, d.case(role))
+        replace(d.name, size=d.name.size + 12).write(page, s.width / 2, s.height * 0.55, nickname)
+        pages.append(Overlay(page))
+    return Clip("end_credits", 4 * count, in_turn(d.ground, pages, 4, 0.4))
 
 
 def crawl(s: Studio, d: Design, seconds: float) -> Clip:
@@ -162,7 +203,7 @@ def dubbing(s: Studio) -> Clip:
     return Clip("end_credits", 5 * len(pages), in_turn(s.flat(), pages, 5))
 
 
-def studio_logo(s: Studio) -> Clip:
+def studio_logo(s: Studio, ground: Picture | None = None) -> Clip:
     """A logo after the credits: it may be skipped or not, but it is no scene."""
     page, x, y = s.page(), s.width / 2, s.height * 0.4
     colour = s.rng.choice(["#f0c040", "#e04030", "#50b0f0", "white"])
@@ -171,6 +212,6 @@ def studio_logo(s: Studio) -> Clip:
     draw.regular_polygon((x, y, 42), s.rng.randint(3, 6), s.rng.randint(0, 90), colour)
     firm = f"{s.words.coined()} {s.rng.choice(['Pictures', 'Television', 'Studios', 'Media'])}"
     Pen(s.english.font(), 26).write(page, x, y + 84, firm.upper())
-    ground = s.rng.choice([s.flat(), s.textured((10, 30, 110), (190, 200, 240), 30)])
+    ground = ground or s.rng.choice([s.flat(), s.textured((10, 30, 110), (190, 200, 240), 30)])
     logo, seconds = Overlay(page), s.rng.uniform(3, 7)
     return Clip("either", seconds, lambda t: logo.over(ground(t), ramp(t, seconds, 0.6)))
