@@ -40,7 +40,7 @@ lint: .venv/.dev
 
 # FOOTAGE names real video for the titles' story, and COST passes flags to that benchmark.
 bench: .venv/.dev  ## Measure accuracy and cost; docs/benchmarks.md has what it needs
-	$(BIN)/python -m benchmarks.credits.generate build/titles --seeds 1000-1047 \
+	$(BIN)/python -m benchmarks.credits.generate build/titles --seeds 1000-1061 \
 		$(if $(FOOTAGE),--footage $(FOOTAGE))
 	$(BIN)/tailslate score build/titles/truth.json
 	$(BIN)/python -m benchmarks.cost --titles build/titles/truth.json $(COST)

@@ -94,6 +94,8 @@ class Seen(Generic[Observation, Heard]):
     """Observations of sound, by the time at which their window starts, in order."""
     artefact: bytes | None = None
     """The pipeline's artefact, once looking is over. If it was stored, nothing else was seen."""
+    history: Sequence[tuple[int, Observation]] = ()
+    """Every observation of a frame with its time, round by round, even those not in `frames`."""
 
 
 class Models(Protocol):

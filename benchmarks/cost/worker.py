@@ -12,6 +12,9 @@ import sys
 import time
 from pathlib import Path
 
+import cv2
+import numpy as np
+
 from tailslate import Look, Pipeline, Span
 from tailslate.engine.inference import pin_served
 from tailslate.engine.planner import SEGMENT_S, plan
@@ -21,12 +24,12 @@ from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate.media.source import FileSource
 from tailslate.pipelines.credits import Credits
-from tailslate.pipelines.credits.appearance import appearances
+from tailslate.pipelines.credits.observation import SIGLIP_SIZE
 from tailslate_connector import InProcess, TritonPool
 from tailslate_models import fetch
 
 
-class EverySecond(Pipeline[tuple[int, float]]):
+class EverySecond(Pipeline[int]):
     uses = ("text_detection", "visual_recognition")
     starts_s: list[float]
 
@@ -37,8 +40,9 @@ class EverySecond(Pipeline[tuple[int, float]]):
 
     async def observe(self, batch, models):
         lines = await find_lines(batch.pixels, models)
-        looks = await appearances(list(batch.pixels), models)
-        return [(len(boxes), look.credits) for boxes, look in zip(lines, looks, strict=True)]
+        small = [cv2.resize(f, SIGLIP_SIZE, interpolation=cv2.INTER_AREA) for f in batch.pixels]
+        await models.infer("visual_recognition", pixels=np.stack(small))
+        return [len(boxes) for boxes in lines]
 
     def conclude(self, video, seen):
         return []

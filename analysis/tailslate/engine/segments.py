@@ -48,15 +48,16 @@ def seen_by(name: str, pipeline: Pipeline[Any], scans: Iterable[Scan]) -> Seen[A
     """What one pipeline has seen in these scans, whatever their order."""
     adapter, sound_adapter = observation_adapters(type(pipeline))
     looks: dict[Look, None] = {}
-    frames: dict[int, JsonValue] = {}
+    history: list[tuple[int, Any]] = []
     sounds: dict[int, JsonValue] = {}
     for scan in sorted(scans, key=lambda scan: (scan.segment.round, scan.segment.span)):
         looks |= dict.fromkeys(scan.segment.looks.get(name, ()))
-        frames.update(scan.observations.get(name, ()))
+        history += [(t, adapter.validate_python(o)) for t, o in scan.observations.get(name, ())]
         sounds.update(scan.sounds.get(name, ()))
     return Seen(
         looks=sorted(looks, key=lambda look: (look.span, repr(look))),
-        frames={time: adapter.validate_python(frames[time]) for time in sorted(frames)},
+        frames=dict(sorted(dict(history).items())),
+        history=history,
         sounds={time: sound_adapter.validate_python(sounds[time]) for time in sorted(sounds)},
     )
 

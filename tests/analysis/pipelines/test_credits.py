@@ -5,12 +5,26 @@ import numpy as np
 import pytest
 
 import tailslate
-from examples.sample_film import CARDS, black, cards, lettered, render, roll, scene, story
-from tailslate.pipelines.credits import appearance
-from tailslate_models import CATALOG, fetch
+from examples.sample_film import (
+    CARDS,
+    HEIGHT,
+    RATE,
+    WIDTH,
+    black,
+    cards,
+    lettered,
+    render,
+    roll,
+    scene,
+    story,
+    write,
+)
+from tailslate.pipelines.credits import Credits
+from tailslate_models import fetch
 from tests.analysis.steps import run
 from tests.films import shared
 from tests.servers.triton import metric, replica
+from tests.voices import vowels
 
 
 def spans(result):
@@ -98,7 +112,7 @@ def test_big_buck_bunny_is_the_same_in_process_and_through_two_replicas():
     assert extra.start_s == pytest.approx(581, abs=1)
     assert extra.end_s == here.video.duration_s
 
-    models = [fetch(name) for name in CATALOG]
+    models = [fetch(name) for name in Credits.uses]
     with replica(models) as one, replica(models) as other:
         warm_ups = metric(one, "nv_inference_count")
         served = tailslate.analyze(film, triton=[one.address, other.address])
@@ -110,5 +124,53 @@ def test_big_buck_bunny_is_the_same_in_process_and_through_two_replicas():
     assert sum(work) == sum(served.stats.inferences.values())
 
 
-def test_the_shipped_embeddings_are_those_of_the_phrases():
-    np.testing.assert_allclose(appearance._embeddings(), appearance.embed_phrases(), atol=1e-3)
+def with_talk(film, start_s, end_s):
+    """A copy of the film with a sound track, in which someone talks between these times."""
+    path, rate = film.with_name("talking.mkv"), 16_000
+    with av.open(str(film)) as source, av.open(str(path), "w") as out:
+        picture = out.add_stream_from_template(source.streams.video[0])
+        sound = out.add_stream("flac", rate, layout="mono")
+        samples = np.zeros(source.duration * rate // av.time_base, np.int16)
+        samples[start_s * rate : end_s * rate] = vowels(0, (end_s - start_s) * rate)
+        frame = av.AudioFrame.from_ndarray(samples[None], "s16", "mono")
+        frame.sample_rate, frame.pts = rate, 0
+        packets = [packet for packet in source.demux() if packet.size]
+        for packet in packets:
+            packet.stream = picture
+        packets += [*sound.encode(frame), *sound.encode()]
+        out.mux(sorted(packets, key=lambda packet: packet.dts * packet.time_base))
+    return path
+
+
+@pytest.fixture(scope="module")
+def ends_in_black(tmp_path_factory):
+    """Cards from 28 s, a roll from 37 s, and black from 53 s to 61 s."""
+    path = tmp_path_factory.mktemp("black") / "film.mp4"
+    return render(path, story(4), cards(), roll(16), black(8))
+
+
+def test_talk_under_the_first_cards_is_story(ends_in_black):
+    (silent,) = tailslate.analyze(ends_in_black).markers
+    (credits,) = tailslate.analyze(with_talk(ends_in_black, 20, 37)).markers
+    assert silent.start_s == 28
+    assert 36.5 <= credits.start_s <= 39
+
+
+def test_talk_over_the_black_after_the_credits_is_a_scene(ends_in_black):
+    credits, scene = tailslate.analyze(with_talk(ends_in_black, 55, 61)).markers
+    assert (credits.attributes, scene.type) == ({"final": False}, "extra_scene")
+    assert 53 <= scene.start_s <= 55.5
+    assert scene.end_s == 61
+
+
+def test_a_roll_needs_no_known_word(analyze):
+    assert spans(analyze(story(4), unknown_words(14))) == [("end_credits", near(28), 42)]
+
+
+def unknown_words(seconds):
+    sheet = np.zeros((HEIGHT + 2 * RATE * seconds, WIDTH, 3), np.uint8)
+    letters = np.random.default_rng(0).choice(list("aeioubdgklmnprstvz"), (len(sheet) // 40, 14))
+    for row, each in enumerate(letters):
+        text = "".join(each[: 6 + row * 5 % 8])
+        write(sheet, text, WIDTH / 2, HEIGHT - 30 + 40 * row, 0.7, align=0.5)
+    return (sheet[2 * frame :][:HEIGHT] for frame in range(RATE * seconds))

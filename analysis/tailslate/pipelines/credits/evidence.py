@@ -1,185 +1,176 @@
-"""Weighs each sighting: how much does this frame, taken alone, speak for credits?"""
+"""The evidence of each frame. The timeline and the search know a video only through this."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import combinations
-from math import exp
+from itertools import pairwise
 
-from tailslate.lettering.lines import Box
-from tailslate.lettering.wording import Wording, wording
-from tailslate.pipelines.credits.appearance import Appearance
-from tailslate.pipelines.credits.sighting import MANY_LINES, Depth, Line, Sighting, in_margin
+import numpy as np
+
+from tailslate import Span, Video
+from tailslate.pipelines.credits.features import Sample, describe
+from tailslate.pipelines.credits.observation import DetailLevel, Observation
+from tailslate.pipelines.credits.weights import Vector, Weights, linear
+
+Speech = tuple[float, ...]
+"""The share of speech in each second of a window of sound."""
+
+SOUND_WINDOW_S = 4
 
 
 class Shows(Enum):
     NOTHING = auto()
     PICTURE = auto()
-    """With no lettering, or only subtitles, captions and logos. A slide or a screen is one too."""
+    """A picture with no lettering."""
+    CARD = auto()
+    """Lettering on flat ground, or on a backdrop that is no scene."""
+    OVERLAY = auto()
+    """Lettering over a scene."""
+
+
+class Link(Enum):
+    """What a frame has in common with the one before it."""
+
+    NONE = auto()
+    GROUND = auto()
     LETTERING = auto()
-    LOGO = auto()
 
 
 @dataclass(frozen=True)
 class Evidence:
     time: int
     shows: Shows
+    flat: bool
+    link: Link
+    seconds: float
+    """How much of the video it stands for: up to halfway to each neighbour."""
+    around: Span
+    """The part of that which is close enough to be like this frame."""
+    speech_s: float
+    """For how long people talk there, as far as it was listened to."""
     odds: float
-    """The logarithm of the odds on credits."""
-    bare: bool
-    card: bool
-    """Whether there is no scene behind the lettering, only flat ground or a backdrop."""
-    unread: bool
-    """Whether its lettering was taken on trust, for lying between credits."""
-    boxes: Sequence[Box] = ()
-    all_lines: int = 0
-    """How many it has with those that `boxes` leaves out as furniture."""
-    texts: Sequence[str] = ()
-    said: frozenset[Wording] = frozenset()
+    """The log odds that its lettering is credits."""
+    weight_s: float
+    """For how many seconds those odds count."""
+    lacks: DetailLevel | None
+    """The look that would tell more about its lettering."""
 
     @property
-    def role(self) -> bool:
-        return Wording.ROLE in self.said
+    def empty(self) -> bool:
+        """Whether there is nothing to see or hear, so that skipping it loses nothing."""
+        return self.shows == Shows.NOTHING and self.speech_s < _TALKING_SHARE * self.seconds
 
     @property
-    def sure(self) -> bool:
-        """Whether credits may start on this frame's word alone."""
-        return self.odds >= (_SURE_WITH_A_ROLE if self.role else _SURE)
-
-    @property
-    def wordy(self) -> bool:
-        """Whether it says something that a credit would not."""
-        return not self.role and bool(self.said & {Wording.SENTENCE, Wording.PHRASE})
-
-    @property
-    def caption(self) -> bool:
-        """Whether its lettering is low over a picture, as subtitles and speakers' names are."""
-        return not self.card and 0 < len(self.boxes) <= 3 and all(b.top > 0.6 for b in self.boxes)
+    def lettered(self) -> bool:
+        return self.shows in (Shows.CARD, Shows.OVERLAY)
 
 
-# What each sign adds to the log odds. A role or SigLIP's word is about enough alone; layout alone
-# is not; a sentence or a screen outweighs any one of them.
-_PRIOR = -2.25
-_ROLE = 2.75
-_NAME = 0.75
-_BARE = 0.75
-_CARD = 0.5
-_STACKED = 0.5
-_MANY_LINES = 0.5
-_NO_LINES = -1.5
-_PHRASE = -1.5
-_SENTENCE = -4.0
-_LOOKS_LIKE = Appearance(credits=3.0, scene=0.0, title=-1.0, screen=-6.0, logo=-2.0)
-
-# A name plate or a front page can come close to these.
-_SURE = 2.5
-_SURE_WITH_A_ROLE = 1
-
-# In a script that cannot be read, a line this many times as wide as high is taken for prose.
-_LONGEST_NAME = 14
-
-# Lettering that sits in one place in this share of the pictures is a logo, a clock or a score.
-_FURNITURE_SHARE = 0.6
-_FURNITURE_SAMPLES = 5
+# People who talk fill more of the time than this. A stray word in a song does not.
+_TALKING_SHARE = 0.3
+# Lettering between two frames of credits is not read. It gets these odds.
+_UNREAD_ODDS = 2.0
+# Below these odds, SigLIP would not change the answer.
+_HOPELESS_ODDS = -3.0
+_FEWEST_LETTERS = 10
+# Frames of one card or roll this close together share one embedding.
+_SAME_APPEARANCE_S = 8
+# A frame's lettering is not assumed to last longer than this, however far off its neighbours are.
+_LONGEST_SAMPLE_S = 4
+# A card that stands for longer than this is no more likely to be a credit.
+_LONGEST_CARD_S = 6
+# Within a shot, the grey levels of two frames differ by less than this once they are sorted.
+_SAME_GROUND_LEVELS = 6
 
 
-def probability(odds: float) -> float:
-    return 1 / (1 + exp(-odds))
+def samples(video: Video, history: Sequence[tuple[int, Observation]]) -> dict[int, Sample]:
+    """The frames that were more than glanced at, each with all that was observed of it."""
+    merged: dict[int, Observation] = {}
+    for time, seen in history:
+        if seen.detail == DetailLevel.SURVEY or (
+            seen.detail == DetailLevel.INSIDE and time not in merged
+        ):
+            merged[time] = seen
+    for time, seen in history:
+        if seen.embedding and time in merged:
+            merged[time] = merged[time].model_copy(update={"embedding": seen.embedding})
+    times = sorted(merged)
+    return dict(zip(times, describe({video.seconds(t): merged[t] for t in times}), strict=True))
 
 
-def weigh(sightings: Mapping[int, Sighting]) -> list[Evidence]:
-    """The evidence of each frame that was more than glanced at, in time order."""
-    sightings = {time: seen for time, seen in sightings.items() if seen.depth != Depth.GLANCE}
-    furniture = _furniture([seen.boxes or [] for seen in sightings.values() if not seen.bare])
-    return [_weigh(time, sighting, furniture) for time, sighting in sightings.items()]
+def embedding(sample: Sample) -> Vector | None:
+    """The sample's own, or that of a frame nearby with the same lettering."""
+    known = [each for each in sample.run if each.seen.embedding]
+    nearest = min(known, key=lambda each: abs(each.at_s - sample.at_s), default=None)
+    if nearest and (abs(nearest.at_s - sample.at_s) <= _SAME_APPEARANCE_S or sample.stands):
+        return np.asarray(nearest.seen.vector, np.float64)
+    return None
 
 
-def _furniture(pictures: Sequence[Sequence[Box]]) -> list[Box]:
-    needed = max(_FURNITURE_SAMPLES, _FURNITURE_SHARE * len(pictures))
-    candidates = [box for boxes in pictures[:: len(pictures) // 4 + 1] for box in boxes]
-    return [box for box in candidates if sum(_among(box, boxes) for boxes in pictures) >= needed]
+def weigh(
+    video: Video, found: Mapping[int, Sample], speech: Mapping[int, Speech], weights: Weights
+) -> list[Evidence]:
+    halfway = [video.span.start, *((a + b) // 2 for a, b in pairwise(found)), video.span.end]
+    evidence, before, reach = [], None, video.ticks(_LONGEST_SAMPLE_S / 2)
+    for (time, sample), (start, end) in zip(found.items(), pairwise(halfway), strict=False):
+        shows, odds, lacks = _judge(sample, weights)
+        seconds = video.seconds(end - start)
+        around = Span(start, end).clip(Span(time - reach, time + reach))
+        weight_s = min(seconds, _LONGEST_SAMPLE_S)
+        if sample.run and sample.stands:
+            weight_s /= max(1, (sample.run[-1].at_s - sample.run[0].at_s) / _LONGEST_CARD_S)
+        evidence.append(
+            Evidence(
+                time=time,
+                shows=shows,
+                flat=sample.seen.flat,
+                link=_link(before, sample),
+                seconds=seconds,
+                around=around,
+                speech_s=_speech_s(video, speech, around),
+                odds=odds,
+                weight_s=weight_s,
+                lacks=lacks,
+            )
+        )
+        before = sample
+    return evidence
 
 
-def _among(box: Box, others: Sequence[Box]) -> bool:
-    return any(box.overlap(other) > 0.8 for other in others)
+def _speech_s(video: Video, speech: Mapping[int, Speech], span: Span) -> float:
+    window, total = video.ticks(SOUND_WINDOW_S), 0.0
+    for start in range(span.start // window * window, span.end, window):
+        shares = speech.get(start, ())
+        for index, share in enumerate(shares):
+            second = Span(*(start + window * edge // len(shares) for edge in (index, index + 1)))
+            total += share * video.seconds(second.clip(span).length)
+    return total
 
 
-def _weigh(time: int, seen: Sighting, furniture: Sequence[Box]) -> Evidence:
-    if seen.boxes is None:
-        shows = Shows.LETTERING if seen.inked else Shows.NOTHING
-        return Evidence(time, shows, odds=0, bare=True, card=True, unread=seen.inked)
-
-    boxes = [box for box in seen.boxes if not _among(box, furniture)]
-    central = sum(not in_margin(box) for box in boxes)
-    stacked = _stacked(boxes)
-    lines = [line for line in seen.lines if line.box in boxes]
-    said = [_says(line, stacked) for line in lines]
-    if len(boxes) >= MANY_LINES and said.count(Wording.SENTENCE) < 2:
-        # A roll has its notices and its odd job titles. A page of prose has little else.
-        said = [kind for kind in said if kind not in (Wording.SENTENCE, Wording.PHRASE)]
-
-    looks = seen.appearance
-    card = seen.bare or (looks is not None and looks.scene < 0.2)
-    odds = (
-        _PRIOR
-        + _wording_odds(said)
-        + _BARE * seen.bare
-        + _CARD * card
-        + _STACKED * (stacked and central >= 2)
-        + _MANY_LINES * (central >= MANY_LINES)
-        + _NO_LINES * (not boxes)
-    )
-    if looks:
-        odds += sum(weight * share for weight, share in zip(_LOOKS_LIKE, looks, strict=True))
-    return Evidence(
-        time,
-        Shows.LETTERING if odds > 0 else _shows(seen, boxes, card),
-        odds,
-        seen.bare,
-        card=card,
-        unread=bool(seen.boxes) and not seen.lines,
-        boxes=boxes,
-        all_lines=len(seen.boxes),
-        texts=[line.text for line in lines if line.text],
-        said=frozenset(said),
-    )
+def _judge(sample: Sample, weights: Weights) -> tuple[Shows, float, DetailLevel | None]:
+    seen = sample.seen
+    shows = Shows.CARD if seen.flat else Shows.OVERLAY
+    if (seen.boxes is None and seen.inked) or (sample.lettering.boxes and not seen.lines):
+        return shows, _UNREAD_ODDS, DetailLevel.SURVEY
+    if not sample.features:
+        return Shows.NOTHING if seen.empty else Shows.PICTURE, 0, None
+    odds = float(linear(weights.lettering, sample.features))
+    if (vector := embedding(sample)) is None:
+        # SigLIP also tells a notice on a backdrop, which credits may hold, from one over a scene.
+        lacks = DetailLevel.APPEARANCE if odds > _HOPELESS_ODDS or not seen.flat else None
+    else:
+        credits, scene = linear(weights.heads, vector)
+        odds, lacks = float(linear(weights.full, [*sample.features, credits])), None
+        shows = Shows.CARD if scene < 0 else shows
+    legible = sum(map(len, sample.lettering.texts)) >= _FEWEST_LETTERS
+    if shows == Shows.OVERLAY and odds < 0 and sample.stands and not legible:
+        shows = Shows.PICTURE  # The detector also finds lines in fences and foliage.
+    return shows, odds, lacks
 
 
-def _stacked(boxes: Sequence[Box]) -> bool:
-    """Whether two lines are set together, as a role and a name are, and stray boxes are not."""
-    return any(
-        max(a.top, b.top) - min(a.bottom, b.bottom) < 2 * min(a.height, b.height)
-        and max(a.left, b.left) - min(a.right, b.right) < 0.15
-        and max(a.height, b.height) < 3 * min(a.height, b.height)
-        for a, b in combinations(boxes, 2)
-    )
-
-
-def _says(line: Line, stacked: bool) -> Wording:
-    """Stacked lines that cannot be read are in a foreign script, and are judged by their shape."""
-    kind = wording(line.text)
-    misread = kind == Wording.UNKNOWN and not (line.text and line.text.isascii())
-    if not (misread and stacked):
-        return kind
-    return Wording.SENTENCE if line.length > _LONGEST_NAME else Wording.NAME
-
-
-def _wording_odds(said: Sequence[Wording]) -> float:
-    names = _NAME * min(2, said.count(Wording.NAME))
-    if Wording.ROLE in said:
-        return names + _ROLE
-    return names + (_SENTENCE if Wording.SENTENCE in said else _PHRASE * (Wording.PHRASE in said))
-
-
-def _shows(seen: Sighting, boxes: Sequence[Box], card: bool) -> Shows:
-    """What a frame shows that does not speak for credits."""
-    if looks := seen.appearance:
-        if looks.logo > 0.5:
-            return Shows.LOGO
-        if looks.screen > 0.8 or (looks.scene > 0.5 and not seen.void):
-            return Shows.PICTURE
-    backdrop = seen.void or (card and not seen.bare)
-    stray = len(boxes) == 1 and not (card or any(line.text for line in seen.lines))
-    if not stray and any(backdrop or not in_margin(box) for box in boxes):
-        return Shows.LETTERING
-    return Shows.NOTHING if seen.void else Shows.PICTURE
+def _link(before: Sample | None, sample: Sample) -> Link:
+    if sample.speed is not None:
+        return Link.LETTERING
+    if before is None or before.seen.empty or sample.seen.empty:
+        return Link.NONE
+    change = np.abs(np.sort(before.seen.greys) - np.sort(sample.seen.greys)).mean()
+    return Link.GROUND if change < _SAME_GROUND_LEVELS else Link.NONE

@@ -1,172 +1,220 @@
 """Where `credits` looks next: back from the end, sparsely, and closer wherever something changes.
 
-Each gap between two frames seen has a spacing that it should have. A round looks into those gaps
-that are too wide, and the search is over when none is.
+Each gap between two frames has a largest allowed width. A round looks into the gaps that are too
+wide, and the search is over when none is.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from itertools import pairwise
-from math import ceil
 
 from tailslate import Look, Span, Video
 from tailslate.lettering.lines import detection_size
-from tailslate.pipelines.credits.evidence import Evidence, Shows
-from tailslate.pipelines.credits.sighting import Depth
-from tailslate.pipelines.credits.timeline import FADE_S, Stretch, Timeline
+from tailslate.pipelines.credits.evidence import Link, Shows
+from tailslate.pipelines.credits.observation import SIGLIP_SIZE, DetailLevel
+from tailslate.pipelines.credits.timeline import DOUBT, FADE_S, Timeline
 
 # How far to look before the earliest credits, for more of them: longer than any scene between two
 # blocks. With none found, a recording may have run on past its programme.
 _HORIZON_S = 300
 _HORIZON_WITHOUT_CREDITS_S = 1200
-# Credits that come before a scene are looked for more closely within this of the later ones.
+# Each round goes back this much further. Gaps are narrower within this of the credits.
 _NEAR_S = 120
 # The shortest credits come last, so this much of the end is looked at as closely as credits are.
 _ENDING_S = 30
+# Before the first card found, earlier ones may have fallen between two frames.
+_LEAD_IN_S = 8
 
 # The widest gaps, in seconds. Each is shorter than what must not be missed there.
 _LONG_ROLL_S = 72  # nothing: it is a first pass, and narrower gaps follow
 _FAR_S = 24  # a block of credits
 _STORY_S = 12  # a few cards
 _CREDITS_S = 4.2  # a scene; just over a common GOP, so that keyframes will do
-_FINE_S = 2  # one card, or a last gag in the black after the credits
-_EDGE_S = 0.3  # nothing: from here on, pixels place the boundary
-_BLANK_EDGE_S = 0.7  # the same, beside an empty frame, unless credits start there
+_FINE_S = 2.1  # one card, or a last gag in the black after the credits
+_BLANK_EDGE_S = 0.6  # a boundary beside an empty frame, unless credits start there
+_EDGE_S = 0.3  # any other boundary; from here on, pixels place it
 
-# Before the first card found, earlier ones may have fallen between two frames seen.
-_LEAD_IN_S = 8
+# Between two frames with these odds, credits need only be seen to go on.
+_SURE_ODDS = 2.0
+# Lettering above these odds is looked at closely, in case it is part of something.
+_POSSIBLE_ODDS = -1.0
+# No one look is likely to gain more than this, so frames with a lower margin get no second one.
+_REACH = 20.0
 
-_GLANCE_SIZE = (64, 48)
-
-
-def next_looks(video: Video, timeline: Timeline, made: Collection[Look]) -> Iterator[Look]:
-    frames = timeline.frames
-    earliest = frames[timeline.blocks[0].first].time if timeline.blocks else video.span.end
-    horizon = _horizon(video, timeline, earliest)
-    edges = {edge for s in (*timeline.blocks, *timeline.scenes) for edge in (s.first, s.last + 1)}
-
-    # The video's last moment counts as seen only once a frame near it has been.
-    yield _look(video, _last_moment(video), Depth.SURVEY, every=video.span.end)
-
-    # Lettering that was taken on trust must be read once a scene turns up beside it.
-    cores = [_core(frames, block) for block in timeline.blocks]
-    for place, frame in enumerate(frames):
-        if frame.unread and not any(place in core for core in cores):
-            yield _look(video, Span(frame.time, frame.time + 1), Depth.SURVEY)
-
-    for block in timeline.blocks:
-        yield from _past_fade(video, frames[block.last : block.last + 3])
-
-    times = [horizon - 1, *(frame.time for frame in frames), video.span.end]
-    for place, (before, after) in enumerate(pairwise(times)):
-        gap = Span(max(horizon, before + 1), after)
-        depth = Depth.INSIDE if any(place in core for core in cores) else Depth.SURVEY
-        widest_s = _spacing(video, timeline, place, gap, depth, earliest)
-        if gap.length > video.ticks(widest_s):
-            yield from _fill(video, gap, depth, widest_s, made)
-        elif place in edges:
-            yield from _narrow(video, timeline, place, gap)
+_SIZES = {DetailLevel.GLANCE: (64, 48), DetailLevel.APPEARANCE: SIGLIP_SIZE}
 
 
-def _core(frames: Sequence[Evidence], block: Stretch) -> range:
-    """The places after a block's first frame that is beyond doubt, up to its last such."""
-    sure = [p for p in range(block.first, block.last + 1) if frames[p].sure]
-    return range(sure[0] + 1, sure[-1] + 1) if sure else range(0)
+class Search:
+    def __init__(self, timeline: Timeline, made: Collection[Look]) -> None:
+        self._timeline, self._made = timeline, set(made)
+        self._video, self._frames = timeline.video, timeline.frames
+        blocks = timeline.blocks
+        self._earliest = self._frames[blocks[0].start].time if blocks else self._video.span.end
+        self._cores = [self._core(block) for block in blocks]
 
+    def looks(self) -> Iterator[Look]:
+        video, timeline = self._video, self._timeline
+        last_moment = video.span.end - max(video.ticks(_EDGE_S), video.frame_ticks)
+        yield self._first_frame(Span(last_moment, video.span.end), DetailLevel.SURVEY)
 
-def _past_fade(video: Video, frames: Sequence[Evidence]) -> Iterator[Look]:
-    """A picture that comes right after the last card may be only the end of its fade."""
-    if len(frames) == 3 and frames[1].shows == Shows.PICTURE:
-        card, picture, later = (frame.time for frame in frames)
-        faded = picture + video.ticks(FADE_S)
-        if picture - card <= video.ticks(_EDGE_S) + video.frame_ticks and faded < later:
-            span = Span(max(picture + 1, faded - video.frame_ticks), later)
-            yield _look(video, span, Depth.SURVEY, every=video.span.end)
+        doubts = [look for look in self._doubts() if look not in self._made]
+        yield from doubts
 
+        stretches = (*timeline.blocks, *timeline.scenes)
+        edges = {edge for stretch in stretches for edge in (stretch.start, stretch.stop)}
+        horizon = self._horizon()
+        times = [horizon - 1, *(frame.time for frame in self._frames), video.span.end]
+        for index, (before, after) in enumerate(pairwise(times)):
+            gap = Span(max(horizon, before + 1), after)
+            inside = any(core.start < index < core.stop for core in self._cores)
+            detail = DetailLevel.INSIDE if inside else DetailLevel.SURVEY
+            widest_s = self._widest_s(index, gap, inside)
+            if doubts and widest_s < _STORY_S:
+                continue  # What is learnt of the frames in doubt may make this needless.
+            if gap.length > video.ticks(widest_s):
+                yield from self._fill(gap, detail, widest_s)
+            elif index in edges and not doubts:
+                yield from self._narrow(index, gap)
 
-def _horizon(video: Video, timeline: Timeline, earliest: int) -> int:
-    """How far back to look by now. It recedes in steps, so that little is looked at in vain."""
-    limit = earliest - video.ticks(_HORIZON_S if timeline.blocks else _HORIZON_WITHOUT_CREDITS_S)
-    if not timeline.blocks:  # Credits any earlier would be opening ones.
-        limit = max(limit, video.span.start + video.span.length // 3)
-    reached = timeline.frames[0].time if timeline.frames else video.span.end
-    return max(video.span.start, limit, reached - video.ticks(_NEAR_S))
+    def listens(self) -> Iterator[Span]:
+        """Around the frames where talk would change the answer."""
+        for index, frame in enumerate(self._frames):
+            candidate = frame.lettered and self._within_reach(index)
+            black_after = frame.shows == Shows.NOTHING and frame.time > self._earliest
+            if candidate or black_after or self._timeline.margins[index] > 0:
+                yield frame.around
 
+    def _core(self, block: range) -> range:
+        """From a block's first frame that is sure to be credits, to its last such."""
+        frames = self._frames
+        sure = [i for i in block if frames[i].odds >= _SURE_ODDS and not self._unread(i)]
+        return range(sure[0], sure[-1] + 1) if sure else range(0)
 
-def _spacing(
-    video: Video, timeline: Timeline, place: int, gap: Span, depth: Depth, earliest: int
-) -> float:
-    """The widest that the gap before a frame may be."""
-    if depth == Depth.SURVEY and gap.length > video.ticks(_FAR_S):
-        # New ground, sparsely. What proves to be credits can then be filled in cheaply.
-        rolling = gap.end == earliest and gap.length > video.ticks(_LONG_ROLL_S)
-        return _LONG_ROLL_S if rolling and timeline.blocks else _FAR_S
+    def _within_reach(self, index: int, unseen_s: float = 0) -> bool:
+        """Whether a frame could still prove to be credits, if so many seconds beside it were."""
+        return bool(self._timeline.margins[index] > -_REACH - _SURE_ODDS * unseen_s)
 
-    beside = timeline.frames[max(0, place - 1) : place + 1]
-    closer = _FINE_S if gap.length <= video.ticks(_CREDITS_S) else _CREDITS_S  # Keyframes first.
-    for block in timeline.blocks:
-        if block.first < place <= block.last:
-            paused = any(frame.shows == Shows.PICTURE for frame in beside)
-            return _FINE_S if paused else _CREDITS_S
-        lead_s = video.seconds(timeline.frames[block.first].time - gap.end)
-        if 0 <= lead_s < _LEAD_IN_S:
+    def _unread(self, index: int) -> bool:
+        return self._frames[index].lacks == DetailLevel.SURVEY
+
+    def _doubts(self) -> Iterator[Look]:
+        """Second looks at lettering that is not between sure frames: one for each card or roll."""
+        asked = False
+        for index, frame in enumerate(self._frames):
+            asked = asked and frame.link == Link.LETTERING
+            inside = any(index in core[1:-1] for core in self._cores)
+            if frame.lacks and not inside and self._within_reach(index):
+                look = self._look(Span(frame.time, frame.time + 1), frame.lacks)
+                if self._unread(index) or not asked:
+                    asked = look not in self._made
+                    yield look
+
+    def _horizon(self) -> int:
+        """How far back to look by now. It recedes in steps, so that little is looked at in vain."""
+        video = self._video
+        if self._timeline.blocks:
+            limit = self._earliest - video.ticks(_HORIZON_S)
+        else:
+            limit = video.span.end - video.ticks(_HORIZON_WITHOUT_CREDITS_S)
+            # Credits in the first third would be opening ones.
+            limit = max(limit, video.span.start + video.span.length // 3)
+            limit = min(limit, video.span.end - video.ticks(_ENDING_S))
+        reached = self._frames[0].time if self._frames else video.span.end
+        return max(video.span.start, limit, reached - video.ticks(_NEAR_S))
+
+    def _widest_s(self, index: int, gap: Span, inside: bool) -> float:
+        """How wide the gap before a frame may be."""
+        video, blocks = self._video, self._timeline.blocks
+        length_s = video.seconds(gap.length)
+        if length_s > _FAR_S and not inside:
+            # New ground, sparsely. What proves to be credits can then be filled in cheaply.
+            rolling = blocks and gap.end == self._earliest and length_s > _LONG_ROLL_S
+            return _LONG_ROLL_S if rolling else _FAR_S
+
+        beside = {i: self._frames[i] for i in (index - 1, index) if 0 <= i < len(self._frames)}
+        shows = {frame.shows for frame in beside.values()}
+        closer = _FINE_S if length_s <= _CREDITS_S else _CREDITS_S  # Keyframes first.
+        for block in blocks:
+            if index in block[1:]:
+                return closer if Shows.PICTURE in shows else _CREDITS_S
+            if 0 <= self._frames[block.start].time - gap.end < video.ticks(_LEAD_IN_S):
+                return closer
+        possible = [
+            i for i, frame in beside.items() if frame.lettered and frame.odds > _POSSIBLE_ODDS
+        ]
+        if any(-DOUBT < self._timeline.margins[i] <= 0 for i in possible):
             return closer
+        if any(self._within_reach(i, length_s) for i in possible):
+            return _CREDITS_S
+        if gap.start > self._earliest and shows != {Shows.PICTURE}:
+            return closer
+        near = self._earliest - gap.end < video.ticks(_NEAR_S)
+        if (near and Shows.NOTHING in shows) or video.span.end - gap.end < video.ticks(_ENDING_S):
+            return _CREDITS_S
+        return _STORY_S if near else _FAR_S
 
-    if any(frame.shows == Shows.LETTERING and frame.odds > -1 for frame in beside):
-        return closer
-    if gap.start > earliest and any(frame.shows != Shows.PICTURE for frame in beside):
-        return closer
-    near = earliest - gap.end < video.ticks(_NEAR_S)
-    between_cards = near and any(frame.shows == Shows.NOTHING for frame in beside)
-    if between_cards or video.span.end - gap.end < video.ticks(_ENDING_S):
-        return _CREDITS_S
-    return _STORY_S if near else _FAR_S
+    def _fill(self, gap: Span, detail: DetailLevel, widest_s: float) -> Iterator[Look]:
+        """Keyframes first, which cost little to decode; then any frames."""
+        step = self._video.ticks(widest_s * 2 / 3)
+        inner = Span(gap.start + step // 2, gap.end - step // 2)
+        tried = any(
+            look.keyframes and look.every <= step and shared >= inner.length - step
+            for look in self._made
+            if (shared := look.span.clip(inner).length)
+        )
+        if widest_s >= _CREDITS_S and not tried:
+            # A part of a cell would give a keyframe right beside the next cell's.
+            whole = Span(-(-inner.start // step) * step, inner.end)
+            sliver = whole.start - inner.start < step // 2 and whole.length > 0
+            yield self._look(whole if sliver else inner, detail, every=step, keyframes=True)
+        else:
+            yield from self._divide(gap, self._video.ticks(widest_s), detail)
+
+    def _narrow(self, index: int, gap: Span) -> Iterator[Look]:
+        """Close in on the boundary before a frame."""
+        video = self._video
+        starts = any(index == block.start for block in self._timeline.blocks)
+        blank = any(f.shows == Shows.NOTHING for f in self._frames[max(0, index - 1) : index + 1])
+        if gap.length > video.ticks(_BLANK_EDGE_S if blank and not starts else _EDGE_S):
+            yield from self._divide(gap, gap.length - 1, DetailLevel.SURVEY)
+        elif gap.length >= video.frame_ticks and index < len(self._frames):
+            yield self._look(gap, DetailLevel.GLANCE)
+            if not blank and any(index == each.stop for each in self._timeline.blocks):
+                # The picture after credits may be only their backdrop, on its way to black.
+                faded = gap.end + video.ticks(FADE_S / 2)
+                if faded < video.span.end:
+                    yield self._first_frame(Span(faded, video.span.end), DetailLevel.SURVEY)
+
+    def _divide(self, gap: Span, widest: int, detail: DetailLevel) -> Iterator[Look]:
+        """Halve a gap until no part is wider than `widest` ticks."""
+        if gap.length > widest:
+            middle = _round_time(self._video, gap)
+            yield from self._divide(Span(gap.start, middle), widest, detail)
+            yield self._first_frame(Span(middle, self._video.span.end), detail)
+            yield from self._divide(Span(middle + self._video.frame_ticks, gap.end), widest, detail)
+
+    def _first_frame(self, span: Span, detail: DetailLevel) -> Look:
+        second = Span(span.start, span.start + max(self._video.ticks(1), self._video.frame_ticks))
+        return self._look(span.clip(second), detail, every=self._video.span.end)
+
+    def _look(
+        self, span: Span, detail: DetailLevel, every: int = 0, keyframes: bool = False
+    ) -> Look:
+        return Look(
+            span=span,
+            size=_SIZES.get(detail) or detection_size(self._video),
+            every=every,
+            keyframes=keyframes,
+            crops=detail not in _SIZES,
+            purpose=detail,
+        )
 
 
-def _fill(
-    video: Video, gap: Span, depth: Depth, widest_s: float, made: Collection[Look]
-) -> Iterator[Look]:
-    """Keyframes first, which cost little to decode; then any frames, evenly spread."""
-    step = video.ticks(widest_s * 2 / 3)
-    inner = Span(gap.start + step // 2, gap.end - step // 2)
-    tried = any(
-        look.keyframes
-        and look.every <= step
-        and look.span.clip(inner).length >= inner.length - step
-        for look in made
-        if look.span.clip(inner).length
-    )
-    if widest_s >= _CREDITS_S and not tried:
-        # A part of a cell would give a keyframe right beside the next cell's.
-        whole = Span(-(-inner.start // step) * step, inner.end)
-        sliver = whole.start - inner.start < step // 2 and whole.length > 0
-        yield _look(video, whole if sliver else inner, depth, every=step, keyframes=True)
-    else:
-        yield from _divide(video, gap, ceil(gap.length / video.ticks(widest_s)), depth)
+def _round_time(video: Video, gap: Span) -> int:
+    """A time near the middle of a gap, on a grid that halves from 64 s down.
 
-
-def _narrow(video: Video, timeline: Timeline, place: int, gap: Span) -> Iterator[Look]:
-    """Close in on the boundary before a frame."""
-    starts = any(place == block.first for block in timeline.blocks)
-    blank = any(f.shows == Shows.NOTHING for f in timeline.frames[max(0, place - 1) : place + 1])
-    if gap.length > video.ticks(_BLANK_EDGE_S if blank and not starts else _EDGE_S):
-        yield from _divide(video, gap, 3, Depth.SURVEY)
-    elif gap.length >= video.frame_ticks and place < len(timeline.frames):
-        yield _look(video, gap, Depth.GLANCE)
-
-
-def _divide(video: Video, gap: Span, parts: int, depth: Depth) -> Iterator[Look]:
-    cuts = [gap.start + gap.length * part // parts for part in range(1, parts + 1)]
-    for span in pairwise(cuts):
-        yield _look(video, Span(*span), depth, every=video.span.end)  # Its first frame alone.
-
-
-def _last_moment(video: Video) -> Span:
-    return Span(video.span.end - max(video.ticks(_EDGE_S), video.frame_ticks), video.span.end)
-
-
-def _look(video: Video, span: Span, depth: Depth, every: int = 0, keyframes: bool = False) -> Look:
-    glance = depth == Depth.GLANCE
-    size = _GLANCE_SIZE if glance else detection_size(video)
-    return Look(
-        span=span, size=size, every=every, keyframes=keyframes, crops=not glance, purpose=depth
-    )
+    Gaps that differ a little then get the same frame, which the fit's cache depends on.
+    """
+    middle, step_s = video.seconds(gap.start + gap.end) / 2, 64.0
+    while step_s > video.seconds(gap.length) / 3:
+        step_s /= 2
+    return video.ticks(round(middle / step_s) * step_s)
