@@ -137,7 +137,7 @@ def _lettering(seen: Observation, overlays: Sequence[Box]) -> Lettering:
 
 def _link(samples: Sequence[Sample]) -> Iterator[list[Sample]]:
     """Set each sample's speed and run, and give each run once, as it begins."""
-    for before, sample in pairwise([None, *samples]):
+    for before, sample in zip([None, *samples], samples, strict=False):
         if not sample.lettering.boxes:
             continue
         if before and before.run and before.seen.flat == sample.seen.flat:
