@@ -16,13 +16,13 @@ from tailslate.engine.registry import PipelineChoice, Pipelines, load_pipelines,
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
 from tailslate.media import strm
+from tailslate.media.adaptive.presentation import Media
 from tailslate.media.opening import Preprocess, open_source, reader_class
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
-from tailslate.media.source import Source
 from tailslate.result import Result
 from tailslate.seasons import compare_episodes
-from tailslate.video import Video
+from tailslate.video import MIN_LINES, Video
 from tailslate_connector import Tls
 from tailslate_connector.in_process import usable_cores
 from tailslate_models import ModelId
@@ -39,7 +39,8 @@ class Analyzer:
     """Analyses videos one after another, loading the models once. An async context manager.
 
     The models run in this process, or on the Triton replicas at the `triton` addresses. In process,
-    they come from `library`, or else from a library made of `cache_dir` and `models_dir`.
+    they come from `library`, or else from a library made of `cache_dir` and `models_dir`. Of an
+    HLS or DASH stream, it reads the smallest rendition with `min_lines`, or else the largest.
     """
 
     def __init__(
@@ -53,7 +54,9 @@ class Analyzer:
         preprocess: Preprocess = "opencv",
         on_progress: OnProgress | None = None,
         library: ModelLibrary | None = None,
+        min_lines: int = MIN_LINES,
     ) -> None:
+        self._min_lines = min_lines
         self._pipelines = load_pipelines(pipelines)
         self._reader_class = reader_class(preprocess)
         addresses = triton.split(",") if isinstance(triton, str) else triton
@@ -76,7 +79,8 @@ class Analyzer:
         self, video: str | os.PathLike[str]
     ) -> tuple[Result, dict[str, bytes]]:
         """What the pipelines find in this video alone, and the artefacts that they leave."""
-        with await asyncio.to_thread(lambda: open_source(strm.follow(video))) as source:
+        address = await asyncio.to_thread(strm.follow, video)
+        with await asyncio.to_thread(open_source, address, self._min_lines) as source:
             probed, probing = await asyncio.to_thread(probe, source)
             if self._pins is None:  # After probing, so that a bad file downloads no model.
                 self._pins = await self._backend.newest(models_used(self._pipelines))
@@ -107,7 +111,7 @@ class Analyzer:
         self._report(label, done, total)
 
     async def _scan(
-        self, source: Source, video: Video, pipelines: Pipelines, pins: dict[str, ModelId]
+        self, source: Media, video: Video, pipelines: Pipelines, pins: dict[str, ModelId]
     ) -> list[Scan]:
         connector, cores = self._backend.connector, usable_cores()
         # Two segments a core, so that a core that finishes early has more to take.

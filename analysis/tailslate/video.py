@@ -77,6 +77,22 @@ class StreamInfo(BaseModel, frozen=True):
     """Our own index, in order, of a file that probing had to read through."""
 
 
+MIN_LINES = 480
+"""The text detector works at about this size, so a larger rendition only costs more."""
+
+
+class Rendition(BaseModel, frozen=True):
+    """Which rendition of an HLS or DASH stream was read."""
+
+    protocol: Literal["hls", "dash"]
+    name: str
+    """Its playlist's name, or its representation's id."""
+    bandwidth: int | None
+    """In bits a second, as the manifest states it."""
+    min_lines: int
+    """The setting by which it was chosen."""
+
+
 class Video(BaseModel, frozen=True):
     """A video's properties, as probing found them. `width` and `height` are as displayed."""
 
@@ -97,6 +113,7 @@ class Video(BaseModel, frozen=True):
     """The file's own chapters in order of time, clipped to `span`."""
     start_timecode: str | None = None
     """The file's own timecode at time zero, if it has one."""
+    rendition: Rendition | None = None
 
     @property
     def has_sound(self) -> bool:

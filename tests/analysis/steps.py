@@ -9,7 +9,7 @@ from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
-from tailslate.media.source import FileSource
+from tailslate.media.opening import open_source
 from tailslate_connector import InProcess
 from tailslate_models import fetch
 
@@ -24,7 +24,7 @@ async def _run(path, pipelines, segment_s):
     pins = {model.id.name: model.id for model in models}
     scans = []
     async with InProcess({model.id.served_name: model.path for model in models}) as connector:
-        with FileSource(path) as source:
+        with open_source(path) as source:
             video, probing = probe(source)
             with Reader(source, video) as reader:
                 while segments := plan(video, pipelines, scans, segment_s):

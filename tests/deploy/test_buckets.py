@@ -9,7 +9,7 @@ from tailslate.media.source import SourceRefusedError
 from tailslate_models import ModelError
 from tailslate_services.settings.sources import S3Settings, StorageSettings
 from tailslate_services.sources.remote_store import BucketStore
-from tailslate_services.sources.storage import Storage, list_s3, open_s3
+from tailslate_services.sources.storage import Buckets, Storage, list_s3
 from tests.servers.minio import minio
 from tests.services.processes import REPOSITORY
 
@@ -31,7 +31,7 @@ def s3():
 @pytest.mark.parametrize("region", ["eu-west-1", None])
 def test_a_bucket_in_another_region_is_read_and_listed(s3, region):
     settings = S3Settings.of(**s3.settings | {"s3_region": region})
-    assert open_s3("s3://archive/films/a.mp4", settings).read(0, 2) == b"ok"
+    assert Buckets(settings).open("s3://archive/films/a.mp4").read(0, 2) == b"ok"
     assert list(list_s3("s3://archive/films", settings)) == ["s3://archive/films/a.mp4"]
     assert BucketStore("s3://models/tailslate", settings).get("mine.json") == b"ok"
 
@@ -63,9 +63,9 @@ def test_the_documented_policy_allows_what_the_platform_does_and_no_more(s3, mon
     storage.delete("uploads/a")
     assert not list(storage.list())
 
-    assert open_s3("s3://archive/films/a.mp4", settings.s3).read(0, 2) == b"ok"
+    assert Buckets(settings.s3).open("s3://archive/films/a.mp4").read(0, 2) == b"ok"
     with pytest.raises(SourceRefusedError, match="denies"):
-        open_s3("s3://archive/payroll.mp4", settings.s3)
+        Buckets(settings.s3).open("s3://archive/payroll.mp4")
 
     published = BucketStore("s3://models/tailslate", settings.s3)
     published.put("engines/a.plan", in_parts)

@@ -15,7 +15,10 @@ def render_export(export: Export, result: Result, name: str, video: str) -> str:
     if export is not EXPORTS["html"] or not (times := page.still_times(result)):
         return export.render(result, name)
     stills = {}
-    with open_source(strm.follow(video)) as source, Reader(source, probe(source)[0]) as reader:
+    with (
+        open_source(strm.follow(video), result.video.min_lines) as source,
+        Reader(source, probe(source)[0]) as reader,
+    ):
         for at_s in times:
             with suppress(VideoError):  # The page says that the still is missing.
                 stills[at_s] = still(reader, at_s, page.STILL_SIZE)

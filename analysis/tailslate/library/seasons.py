@@ -9,10 +9,11 @@ from urllib.parse import unquote
 
 from tailslate import Result, TailslateError
 from tailslate.engine.registry import Pipelines
-from tailslate.library.folders import fingerprint_at
+from tailslate.library.folders import fingerprint_at, title_path
 from tailslate.media.http import redact
 from tailslate.media.opening import is_url
 from tailslate.seasons import compare_episodes, natural_order
+from tailslate.video import MIN_LINES
 from tailslate_connector import ConnectorError
 from tailslate_models import ModelError
 
@@ -23,9 +24,9 @@ Analysis = tuple[Result, dict[str, bytes]]
 def place_of(video: str) -> tuple[str, str]:
     """The folder that a file or a URL lies in, and its name there."""
     if "://" in video:
-        folder, _, name = redact(video).rpartition("/")
+        folder, _, name = title_path(redact(video)).rpartition("/")
         return folder, unquote(name) if is_url(video) else name
-    folder, name = os.path.split(video)
+    folder, name = os.path.split(title_path(video))
     return os.path.realpath(folder), name
 
 
@@ -47,9 +48,13 @@ class Seasons:
     """Gives one result at a time, and analyses a whole season when its first result is needed."""
 
     def __init__(
-        self, videos: Sequence[str], pipelines: Pipelines, analyze: Callable[[str], Analysis]
+        self,
+        videos: Sequence[str],
+        pipelines: Pipelines,
+        analyze: Callable[[str], Analysis],
+        min_lines: int = MIN_LINES,
     ) -> None:
-        self._pipelines, self._analyze = pipelines, analyze
+        self._pipelines, self._analyze, self._min_lines = pipelines, analyze, min_lines
         self._folders = seasons_of(videos)
         self._digests: dict[str, str] = {}
         self._outcomes: dict[str, Result | Exception] = {}
@@ -61,7 +66,7 @@ class Seasons:
             fingerprints = []
             for episode in self._folders[folder]:
                 with suppress(TailslateError):  # It is reported when its own turn comes.
-                    fingerprints.append(fingerprint_at(episode))
+                    fingerprints.append(fingerprint_at(episode, self._min_lines))
             self._digests[folder] = _digest(fingerprints)
         return self._digests[folder]
 

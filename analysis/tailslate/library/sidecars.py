@@ -20,9 +20,10 @@ from tailslate.atomic import OutputError, check_writable, replace_file, writing
 from tailslate.engine.registry import Pipelines
 from tailslate.exports import EXPORTS
 from tailslate.library.document import render_export
-from tailslate.library.folders import fingerprint_at, is_folder, is_video
+from tailslate.library.folders import fingerprint_at, is_folder, is_manifest, videos_among
 from tailslate.media.http import redact
 from tailslate.media.opening import is_url
+from tailslate.video import MIN_LINES
 
 
 class _ForeignSidecarError(Exception):
@@ -64,9 +65,13 @@ def wants_sidecars(
 
 class Sidecars:
     def __init__(
-        self, formats: Sequence[str], pipelines: Pipelines, notify: Callable[[str], None]
+        self,
+        formats: Sequence[str],
+        pipelines: Pipelines,
+        notify: Callable[[str], None],
+        min_lines: int = MIN_LINES,
     ) -> None:
-        self._formats, self._notify = formats, notify
+        self._formats, self._notify, self._min_lines = formats, notify, min_lines
         self._pipelines = {
             name: pipeline.model_dump(mode="json", exclude_defaults=True)
             for name, pipeline in pipelines.items()
@@ -108,7 +113,7 @@ class Sidecars:
         self, video: str, notify: Callable[[str], None]
     ) -> dict[str, _Record | None]:
         """For each format whose sidecar we may write, its record if that is still true."""
-        path, fingerprint = Path(video), fingerprint_at(video)
+        path, fingerprint = Path(video), fingerprint_at(video, self._min_lines)
         records: dict[str, _Record | None] = {}
         for name in self._formats:
             sidecar = _sidecar(video, name)
@@ -119,6 +124,8 @@ class Sidecars:
             except _ForeignSidecarError as notice:
                 notify(str(notice))
                 continue
+            if not is_manifest(path.name):  # A file keeps its sidecar when it is packaged too.
+                same_stem = {other for other in same_stem if not is_manifest(other)}
             if same_stem:  # A player would apply one video's times to the other.
                 raise OutputError(f"{min(same_stem)} would share {sidecar.name}; rename one video")
             made_from = record and (record.sha256, record.pipelines, record.fingerprint)
@@ -185,7 +192,6 @@ def _record_path(sidecar: Path) -> Path:
 
 def _videos_by_stem(folder: Path) -> defaultdict[str, set[str]]:
     videos = defaultdict(set)
-    for path in folder.iterdir():
-        if is_video(path.name):
-            videos[path.stem].add(path.name)
+    for path in map(Path, videos_among(map(str, folder.iterdir()))):
+        videos[path.stem].add(path.name)
     return videos

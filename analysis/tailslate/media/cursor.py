@@ -48,18 +48,29 @@ class SharedBytes:
             self._offsets.remove(oldest)
 
 
+class Meter:
+    """Counts what is read from a source."""
+
+    def __init__(self) -> None:
+        self.bytes_read, self.read_s = 0, 0.0
+
+    def add(self, length: int, seconds: float) -> None:
+        self.bytes_read += length
+        self.read_s += seconds
+
+
 class Cursor:
     """It has no file name, so FFmpeg detects the format by content, whatever the extension."""
 
-    def __init__(self, source: Source, shared: SharedBytes | None = None) -> None:
-        self._source, self._shared = source, shared
+    def __init__(
+        self, source: Source, shared: SharedBytes | None = None, meter: Meter | None = None
+    ) -> None:
+        self._source, self._shared, self.meter = source, shared, meter or Meter()
         self._position = 0
         self._buffer = b""
         self._buffer_start = 0
         self._sequential_from = 0
-        self.bytes_read = 0
         self.bytes_passed = 0  # What FFmpeg got, whether from the source or from memory.
-        self.read_s = 0.0
 
     def read(self, length: int) -> bytes:
         if self._position >= self._source.size:
@@ -99,7 +110,6 @@ class Cursor:
             length = self._shared.missing(self._position, length)
         began = perf_counter()
         self._buffer, self._buffer_start = self._source.read(self._position, length), self._position
-        self.read_s += perf_counter() - began
-        self.bytes_read += len(self._buffer)
+        self.meter.add(len(self._buffer), perf_counter() - began)
         if self._shared:
             self._shared.add(self._position, self._buffer)

@@ -17,10 +17,10 @@ import numpy as np
 from nvidia.dali import Pipeline, backend, fn, types
 
 from tailslate.contract import Pixels
+from tailslate.media.adaptive.presentation import Media
 from tailslate.media.demuxer import Packet, interlaced
 from tailslate.media.picture import compose, planes_of
 from tailslate.media.reader import Frame, Reader
-from tailslate.media.source import Source
 from tailslate.video import Orientation, Video
 
 _CPU_CODECS = {"vp9"}
@@ -34,11 +34,15 @@ class DaliReader(Reader):
     resize_batch_size = 8
     """Frames wait at full size until they are resized: 100 MB of them at 4K."""
 
-    def __init__(self, source: Source, video: Video, max_frame_pixels: int | None = None) -> None:
+    def __init__(self, source: Media, video: Video, max_frame_pixels: int | None = None) -> None:
         super().__init__(source, video, max_frame_pixels)
         self._gpu = backend.GetCUDADeviceCount() > 0
         self._resizer = cache(self._new_resizer)
-        self._dali_decodes = _suits_dali(video, self._gpu) and not interlaced(self._demuxer.stream)
+        self._dali_decodes = (
+            not video.rendition  # A stream's codec may change along the way.
+            and _suits_dali(video, self._gpu)
+            and not interlaced(self._demuxer.stream)
+        )
 
     def resize(self, pictures: Sequence[av.VideoFrame], size: tuple[int, int]) -> list[Pixels]:
         orientation = self.video.track.orientation

@@ -112,13 +112,7 @@ class Demuxer:
         self.container.close()
 
     def _open(self, stream: int | None) -> None:
-        self._cursor.seek(0)
-        try:
-            self.container: InputContainer = av.open(
-                self._cursor, "r", container_options=_NO_PROTOCOLS, metadata_errors="replace"
-            )
-        except av.FFmpegError:
-            raise VideoError(_why_unreadable(self._cursor)) from None
+        self.container = open_container(self._cursor)
         try:
             self.stream = _main_video_stream(self.container, stream)
         except VideoError:
@@ -220,6 +214,14 @@ class _GapDetector:
         self._steady = self._steady + 1 if abs(late) <= packet.duration / 4 else 0
         self._expected_dts = packet.dts + packet.duration
         return is_gap
+
+
+def open_container(cursor: Cursor) -> InputContainer:
+    cursor.seek(0)
+    try:
+        return av.open(cursor, "r", container_options=_NO_PROTOCOLS, metadata_errors="replace")
+    except av.FFmpegError:
+        raise VideoError(_why_unreadable(cursor)) from None
 
 
 def is_jump(step_s: Fraction) -> bool:

@@ -15,7 +15,9 @@ import httpx
 
 from tailslate.errors import SourceError, VideoError
 from tailslate.media.source import (
+    HEAD_BYTES,
     MAX_DOWNLOAD_BYTES,
+    RemoteMissingError,
     Source,
     SourceChangedError,
     SourceRefusedError,
@@ -24,7 +26,6 @@ from tailslate.media.source import (
 TIMEOUT = httpx.Timeout(30, connect=10)  # Seconds of silence. A cold cache can take that long.
 _RETRY_PAUSES_S = (0.2, 1.0, 3.0)  # Enough to outlast a server's restart.
 _MAX_REDIRECTS = 10
-_SNIFF_BYTES = 1024
 _TRANSIENT_STATUSES = {408, 425, 429}
 
 
@@ -37,23 +38,32 @@ def redact(url: str) -> str:
 class HttpSource(Source):
     """Uses only GET, never HEAD, because a presigned URL is signed for one method.
 
-    If the server ignores `Range`, the video is downloaded once, up to `max_bytes`, to a temporary
-    file. Closing the source closes `client`.
+    With `whole`, or if the server ignores `Range`, the file is downloaded once, up to `max_bytes`,
+    to a temporary file. Closing the source closes `client`, unless that is `borrowed`.
     """
 
     def __init__(
-        self, url: str, client: httpx.Client | None = None, *, max_bytes: int = MAX_DOWNLOAD_BYTES
+        self,
+        url: str,
+        client: httpx.Client | None = None,
+        *,
+        max_bytes: int = MAX_DOWNLOAD_BYTES,
+        whole: bool = False,
+        borrowed: bool = False,
     ) -> None:
-        self._url = url
+        self._url = self.final_url = url
+        self._whole, self._borrowed = whole, borrowed
         self._client = client or httpx.Client(timeout=TIMEOUT)
         self._max_bytes = max_bytes
         self._lock = Lock()
         self._download: IO[bytes] | None = None
         self._headers: httpx.Headers | None = None  # Of the first response.
         try:
-            head = self._fetch(0, _SNIFF_BYTES)
+            self._head = self._fetch(0, HEAD_BYTES)
             content_type = (self._headers or httpx.Headers()).get("Content-Type", "")
-            if _is_web_page(head, content_type):
+            # Scripts serve manifests and keys with the content type of a page.
+            trusted_type = "" if whole or self.is_manifest() else content_type
+            if _is_web_page(self._head, trusted_type):
                 raise VideoError("the URL leads to a web page, not to a video file")
         except BaseException:
             self.close()
@@ -67,8 +77,12 @@ class HttpSource(Source):
             offset += len(parts[-1])
         return b"".join(parts)
 
+    def head(self) -> bytes:
+        return self._head
+
     def close(self) -> None:
-        self._client.close()
+        if not self._borrowed:
+            self._client.close()
         if self._download:
             self._download.close()
 
@@ -103,12 +117,15 @@ class HttpSource(Source):
             return self._download.read(length)
 
     def _get(self, offset: int, length: int) -> httpx.Response:
-        headers = {"Range": f"bytes={offset}-{offset + length - 1}", "Accept-Encoding": "identity"}
+        headers = {"Accept-Encoding": "identity"}
+        if not self._whole:
+            headers["Range"] = f"bytes={offset}-{offset + length - 1}"
         request = self._client.build_request("GET", self._url, headers=headers)
         # Left to follow a redirect, httpx would first read its body, however long, into memory.
         for _ in range(_MAX_REDIRECTS + 1):
             response = self._client.send(request, stream=True, follow_redirects=False)
             if not response.next_request:
+                self.final_url = str(request.url)
                 return response
             response.close()
             request = response.next_request
@@ -139,9 +156,9 @@ class HttpSource(Source):
         return bytes(data[:wanted])
 
     def _download_whole(self, response: httpx.Response) -> IO[bytes]:
+        what = "the file" if self._whole else "the server ignores Range, and the video"
         too_large = SourceRefusedError(
-            "the server ignores Range, and the video is too large to download: "
-            f"over {self._max_bytes:,} bytes"
+            f"{what} is too large to download: over {self._max_bytes:,} bytes"
         )
         if int(response.headers.get("Content-Length", 0)) > self._max_bytes:
             raise too_large
@@ -180,6 +197,8 @@ def _bad_status(status: int) -> SourceError:
     message = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
     if status >= httpx.codes.INTERNAL_SERVER_ERROR or status in _TRANSIENT_STATUSES:
         return SourceError(message)
+    if status in {httpx.codes.NOT_FOUND, httpx.codes.GONE}:
+        return RemoteMissingError(message)
     if status in {httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN}:
         message += "; if the URL is signed, it may have expired"
     return SourceRefusedError(message)

@@ -13,13 +13,8 @@ from numpy.typing import NDArray
 from tailslate.contract import Sound
 from tailslate.media.cursor import Cursor
 from tailslate.media.demuxer import Demuxer
-from tailslate.media.samples import SoundPacket, decode_window
+from tailslate.media.samples import POST_ROLL_S, PRE_ROLL_S, SoundPacket, decode_window
 from tailslate.video import Span, Video
-
-# Decoding starts this long before a window, so that the decoder has settled. Opus needs 80 ms, and
-# TrueHD up to 110 ms. It goes on a little past the window, for the resampler's filter.
-_PRE_ROLL_S = 0.25
-_POST_ROLL_S = 0.01
 
 # After a seek in an MPEG stream, the first packets may be partial or wrongly timed. A seek must
 # land this long before the first packet that is needed.
@@ -53,7 +48,7 @@ class Listener:
         if not self._stream.codec_context:
             return None
         start_s, length_s = self._video.seconds(window.start), self._video.seconds(window.length)
-        packets = self._packets_between(start_s - _PRE_ROLL_S, start_s + length_s + _POST_ROLL_S)
+        packets = self._packets_between(start_s - PRE_ROLL_S, start_s + length_s + POST_ROLL_S)
         return decode_window(self._stream, packets, start_s, round(length_s * Sound.rate))
 
     def close(self) -> None:

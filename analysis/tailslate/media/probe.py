@@ -11,12 +11,13 @@ from statistics import median_low
 import av
 from av.stream import Disposition
 
-from tailslate.errors import VideoError
-from tailslate.media.cursor import Cursor, SharedBytes
+from tailslate.errors import FrameTooLargeError, VideoError
+from tailslate.media.adaptive import extent
+from tailslate.media.adaptive.presentation import Media, Presentation
+from tailslate.media.cursor import Cursor, Meter, SharedBytes
 from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlaced
 from tailslate.media.extent import checkpoints_of, claimed_end, index_of, last_packets
 from tailslate.media.jumps import seeking_alters_timestamps, timestamps_jump
-from tailslate.media.source import Source
 from tailslate.result import Work
 from tailslate.timecode import is_timecode
 from tailslate.video import Chapter, Orientation, Span, StreamInfo, Video
@@ -25,6 +26,8 @@ from tailslate.video import Chapter, Orientation, Span, StreamInfo, Video
 _HEAD_PACKETS = 48
 # A recording may start in mid-GOP, but one that shows nothing in this many packets never will.
 _MAX_PACKETS_TO_FIRST_FRAME = 3000
+# A stream's first media segments may be damaged, or hold no keyframe.
+_SEGMENTS_TRIED = 5
 # A header may round the duration up, or count a late subtitle. A file that falls shorter than this
 # is truncated.
 _MAX_SHORTFALL_S = 2
@@ -47,8 +50,10 @@ _USUAL_RATES = [
 ]
 
 
-def probe(source: Source, max_frame_pixels: int | None = None) -> tuple[Video, Work]:
+def probe(source: Media, max_frame_pixels: int | None = None) -> tuple[Video, Work]:
     """The video, and what probing it cost."""
+    if isinstance(source, Presentation):
+        return _probe_presentation(source, max_frame_pixels)
     if not source.size:
         raise VideoError("the file is empty")
     cursor = Cursor(source, SharedBytes())  # Probing returns to both ends several times.
@@ -56,9 +61,25 @@ def probe(source: Source, max_frame_pixels: int | None = None) -> tuple[Video, W
     with closing(Demuxer(cursor)) as demuxer:
         video = _examine(demuxer, cursor, source.size, fingerprint, max_frame_pixels)
     sampled = _FINGERPRINT_RANGES * min(_FINGERPRINT_RANGE_BYTES, source.size)
-    return video, Work(
-        frames_decoded=1, bytes_read=cursor.bytes_read + sampled, read_s=cursor.read_s
-    )
+    read_s, bytes_read = cursor.meter.read_s, cursor.meter.bytes_read + sampled
+    return video, Work(frames_decoded=1, bytes_read=bytes_read, read_s=read_s)
+
+
+def _probe_presentation(stream: Presentation, max_frame_pixels: int | None) -> tuple[Video, Work]:
+    """The picture is as in the first media segment of the main part, which is a file like any."""
+    meter, failure = Meter(), None
+    fingerprint = fingerprint_of(stream, meter)
+    for source in islice(extent.main_part(stream, meter), _SEGMENTS_TRIED):
+        try:
+            sample, _ = probe(source, max_frame_pixels)
+        except VideoError as error:
+            if isinstance(error, FrameTooLargeError):
+                raise
+            failure = failure or error
+        else:
+            video = extent.whole_video(stream, sample, fingerprint, meter)
+            return video, Work(frames_decoded=1, bytes_read=meter.bytes_read, read_s=meter.read_s)
+    raise VideoError(f"the stream's media segments cannot be read: {failure or 'they are missing'}")
 
 
 def _examine(
@@ -218,8 +239,14 @@ def _orientation(frame: av.VideoFrame) -> Orientation:
     return Orientation(transpose=True, flip_x=c < 0, flip_y=b < 0)
 
 
-def fingerprint_of(source: Source) -> str:
-    """A hash of the size and of five ranges. Users store it, so this must never change."""
+def fingerprint_of(source: Media, meter: Meter | None = None) -> str:
+    """A hash of the size and of five ranges. Users store it, so this must never change.
+
+    A stream's is made of its count of media segments and two of them, and of no address.
+    """
+    if isinstance(source, Presentation):
+        parts = map(fingerprint_of, source.samples(meter or Meter()))
+        return sha256(" ".join([str(len(source.picture)), *parts]).encode()).hexdigest()
     length = min(_FINGERPRINT_RANGE_BYTES, source.size)
     digest = sha256(str(source.size).encode())
     for quarter in range(_FINGERPRINT_RANGES):

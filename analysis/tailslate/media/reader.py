@@ -1,19 +1,21 @@
 """Random access to a video's frames and sound, decoding as little as it can."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from itertools import chain, count, dropwhile, islice
+from itertools import chain, count, dropwhile, groupby, islice
 from typing import NamedTuple
 
 import av
 import numpy as np
 from numpy.typing import NDArray
 
-from tailslate.media.cursor import Cursor, SharedBytes
+from tailslate.media.adaptive.demuxer import RenditionDemuxer
+from tailslate.media.adaptive.listener import RenditionListener
+from tailslate.media.adaptive.presentation import Media, Presentation
+from tailslate.media.cursor import Cursor, Meter, SharedBytes
 from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlaced
 from tailslate.media.listener import Listener
-from tailslate.media.source import Source
 from tailslate.result import Work
 from tailslate.video import Span, Video
 
@@ -35,18 +37,21 @@ class Frame(NamedTuple):
 class Reader(AbstractContextManager["Reader"]):
     """A given time always gives the same frame, whatever was read before. Not thread-safe."""
 
-    def __init__(self, source: Source, video: Video, max_frame_pixels: int | None = None) -> None:
+    def __init__(self, source: Media, video: Video, max_frame_pixels: int | None = None) -> None:
         self.video = video
         self._max_frame_pixels = max_frame_pixels
         self._track = video.track
+        self._source, self._meter = source, Meter()
         self.size = source.size
         self.shared = SharedBytes()
-        self._cursor, self._sound_cursor = Cursor(source, self.shared), Cursor(source, self.shared)
-        self._demuxer = Demuxer(self._cursor, self._track)
+        self._demuxer = (
+            RenditionDemuxer(source, "video", self._meter)
+            if isinstance(source, Presentation)
+            else Demuxer(Cursor(source, self.shared, self._meter), self._track)
+        )
         self.shared.keeping = False  # It has the header. A scan that needs more turns it on.
         # The sound has its own position in the file, so that listening never interrupts decoding.
-        self._listener: Listener | None = None
-        self._can_skip = self._track.clock == "pts" and video.codec in _SKIPPABLE_CODECS
+        self._listener: Listener | RenditionListener | None = None
         self._decode_ahead_ticks = video.ticks(_DECODE_AHEAD_S)
 
         self._frames: Iterator[Frame] | None = None
@@ -94,7 +99,7 @@ class Reader(AbstractContextManager["Reader"]):
     def samples(self, window: Span) -> NDArray[np.int16] | None:
         """A window of the video's sound, or None if it cannot be decoded."""
         if self._listener is None:
-            self._listener = Listener(self._sound_cursor, self.video, lambda: self._interrupted)
+            self._listener = self._new_listener(lambda: self._interrupted)
         return self._listener.samples(window)
 
     def interrupt(self) -> None:
@@ -103,18 +108,20 @@ class Reader(AbstractContextManager["Reader"]):
 
     def take_stats(self) -> tuple[Work, list[int]]:
         """The work done since the last call, and the first times at which it met damage."""
-        cursors = (self._cursor, self._sound_cursor)
-        read_s = sum(cursor.read_s for cursor in cursors)
+        meter = self._meter
         work = Work(
             frames_decoded=self._decoded,
-            bytes_read=sum(cursor.bytes_read for cursor in cursors),
-            read_s=read_s,
-            decode_s=max(0, self.busy_s - read_s),
+            bytes_read=meter.bytes_read,
+            read_s=meter.read_s,
+            decode_s=max(0, self.busy_s - meter.read_s),
         )
+        if isinstance(self._demuxer, RenditionDemuxer):
+            for start_s, _ in sorted(self._demuxer.lost):
+                self._note_damage(max(self.video.ticks(start_s), self.video.span.start))
+            self._demuxer.lost.clear()
         damaged, self._damaged = self._damaged, []
         self._decoded, self.busy_s = 0, 0
-        for cursor in cursors:
-            cursor.bytes_read, cursor.read_s = 0, 0
+        meter.bytes_read, meter.read_s = 0, 0
         return work, damaged
 
     def close(self) -> None:
@@ -125,6 +132,11 @@ class Reader(AbstractContextManager["Reader"]):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _new_listener(self, interrupted: Callable[[], bool]) -> Listener | RenditionListener:
+        if isinstance(self._source, Presentation):
+            return RenditionListener(self._source, self._meter, self.video, interrupted)
+        return Listener(Cursor(self._source, self.shared, self._meter), self.video, interrupted)
 
     def _is_near(self, current: Frame, time: int) -> bool:
         """Whether decoding forward from the current frame is cheaper than seeking."""
@@ -230,33 +242,39 @@ class Reader(AbstractContextManager["Reader"]):
 
     def _decode(self, packets: Iterable[Packet]) -> Iterator[Frame]:
         """The frames of these packets, in strictly rising time."""
-        decoder = self._demuxer.stream.codec_context
-        if decoder.is_open:
-            decoder.flush_buffers()
         last: int | None = None
-        for packet in chain(packets, [None]):
-            sent = self._time(packet) if packet else None
-            if self._can_skip:
-                unwanted = sent is not None and sent < self._wanted_time
-                decoder.skip_frame = "NONREF" if unwanted else "DEFAULT"
-            try:
-                pictures = decoder.decode(packet)
-            except av.FFmpegError:
-                self._note_damage(sent)
-                continue
-            self._decoded += len(pictures)
-            for picture in pictures:
-                check_frame_size(picture, self._max_frame_pixels)
-                stamp = picture.pts if self._track.clock == "pts" else picture.dts
-                if stamp is not None:
-                    time = stamp - self._track.origin
-                else:
-                    time = self.video.span.start if last is None else last + self.video.frame_ticks
-                if picture.is_corrupt:
-                    self._note_damage(time)
-                if last is None or time > last:
-                    last = time
-                    yield Frame(time, picture)
+        for picture in self._pictures(packets):
+            check_frame_size(picture, self._max_frame_pixels)
+            stamp = picture.pts if self._track.clock == "pts" else picture.dts
+            if stamp is not None:
+                time = stamp - self._track.origin
+            else:
+                time = self.video.span.start if last is None else last + self.video.frame_ticks
+            if picture.is_corrupt:
+                self._note_damage(time)
+            if last is None or time > last:
+                last = time
+                yield Frame(time, picture)
+
+    def _pictures(self, packets: Iterable[Packet]) -> Iterator[av.VideoFrame]:
+        # In HLS and DASH, each period has a decoder of its own.
+        for decoder, own in groupby(packets, lambda _: self._demuxer.stream.codec_context):
+            codec = decoder.codec.canonical_name
+            can_skip = self._track.clock == "pts" and codec in _SKIPPABLE_CODECS
+            if decoder.is_open:
+                decoder.flush_buffers()
+            for packet in chain(own, [None]):
+                sent = self._time(packet) if packet else None
+                if can_skip:
+                    unwanted = sent is not None and sent < self._wanted_time
+                    decoder.skip_frame = "NONREF" if unwanted else "DEFAULT"
+                try:
+                    pictures = decoder.decode(packet)
+                except av.FFmpegError:
+                    self._note_damage(sent)
+                    continue
+                self._decoded += len(pictures)
+                yield from pictures
 
     def _time(self, packet: Packet) -> int | None:
         """When a packet's frame shows; only roughly, on the `dts` clock."""

@@ -11,6 +11,11 @@ from numpy.typing import NDArray
 
 from tailslate.contract import Sound
 
+# Decoding starts this long before a window, so that the decoder has settled. Opus needs 80 ms, and
+# TrueHD up to 110 ms. It goes on a little past the window, for the resampler's filter.
+PRE_ROLL_S = 0.25
+POST_ROLL_S = 0.01
+
 # Timestamps are rounded, and Vorbis's wander by part of a packet. Sound that is further than this
 # from its timestamp follows a gap or an overlap, and is moved there. It is less than one frame.
 _MAX_DRIFT_S = 0.02

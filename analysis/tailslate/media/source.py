@@ -1,6 +1,7 @@
 """Where a video's bytes come from."""
 
 import os
+import re
 import stat
 from abc import abstractmethod
 from contextlib import AbstractContextManager
@@ -12,9 +13,22 @@ from tailslate.errors import SourceError, VideoError
 # For a server that ignores Range: a long film, and less than the usual scratch disk.
 MAX_DOWNLOAD_BYTES = 20 * 2**30
 
+HEAD_BYTES = 1024
+
+# After any byte-order mark. An MPD may begin with a declaration or a long comment.
+_MANIFEST = re.compile(rb"[\xef\xbb\xbf\xfe\xff]*\s*(#EXTM3U|<\?xml|<!--|<(\w+:)?MPD)")
+
 
 class SourceRefusedError(SourceError):
     """The bytes could not be read, and another try will fail too."""
+
+
+class SourceMissingError(SourceError):
+    """There is no such file. It may be on a disk that is not mounted yet."""
+
+
+class RemoteMissingError(SourceMissingError, SourceRefusedError):
+    """A server says that there is no such file."""
 
 
 class SourceChangedError(SourceRefusedError):
@@ -34,6 +48,13 @@ class Source(AbstractContextManager["Source"]):
     @abstractmethod
     def close(self) -> None: ...
 
+    def head(self) -> bytes:
+        return self.read(0, min(HEAD_BYTES, self.size))
+
+    def is_manifest(self) -> bool:
+        """Whether it begins as HLS and DASH manifests do, in any encoding."""
+        return bool(_MANIFEST.match(self.head().replace(b"\0", b"")))
+
     def __exit__(self, *exception: object) -> None:
         self.close()
 
@@ -46,6 +67,8 @@ class FileSource(Source):
             if not stat.S_ISREG(path.stat().st_mode):  # Opening a pipe would wait for a writer.
                 raise VideoError("not a regular file")
             self._file = path.open("rb", buffering=0)
+        except FileNotFoundError as error:
+            raise SourceMissingError(_cause(error)) from error
         except OSError as error:
             raise SourceError(_cause(error)) from error
         self._lock = Lock()

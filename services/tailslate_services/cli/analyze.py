@@ -47,7 +47,7 @@ def analyze(
         videos = list(dict.fromkeys(v for each in sources for v in find_videos(each, loop.fail)))
         formats, to_file = settings.format.split(","), bool(settings.output)
         output = (
-            Sidecars(formats, pipelines, lambda notice: say(notice, "yellow"))
+            Sidecars(formats, pipelines, lambda notice: say(notice, "yellow"), settings.min_lines)
             if wants_sidecars(sources, formats, to_file=to_file, asked=settings.sidecars)
             else ResultWriter(settings.format, settings.output, videos, several)
         )
@@ -63,12 +63,17 @@ def analyze(
         if not isinstance(output, Sidecars):
             return analyze_alone(video)
         cache = EpisodeCache(settings.inference.models.library().cache_dir, pipelines)
-        if output.needs_analysis(video) or not (analysis := cache.find(fingerprint_at(video))):
+        fingerprint = fingerprint_at(video, settings.min_lines)
+        if output.needs_analysis(video) or not (analysis := cache.find(fingerprint)):
             analysis = analyze_alone(video)
             cache.put(analysis[0])
         return analysis
 
-    seasons = Seasons(videos, pipelines, analyze_episode) if series_in(pipelines) else None
+    seasons = (
+        Seasons(videos, pipelines, analyze_episode, settings.min_lines)
+        if series_in(pipelines)
+        else None
+    )
 
     def analyze_one(video: str) -> Result:
         result = seasons.result(video) if seasons else analyze_alone(video)[0]

@@ -20,6 +20,7 @@ class TerminalAnalyzer:
             tls=settings.inference.tls,
             library=settings.inference.models.library(),
             preprocess=settings.preprocess,
+            min_lines=settings.min_lines,
             on_progress=lambda *progress: self._show_progress(*progress),
         )
 

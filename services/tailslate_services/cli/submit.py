@@ -67,15 +67,15 @@ def submit(
 
 
 def _find_videos(source: str, settings: SubmitSettings, loop: "VideoLoop") -> list[str]:
-    from tailslate.library.folders import find_videos, is_video
+    from tailslate.library.folders import find_videos, videos_among
 
     if not (source.startswith("s3://") and (source.endswith("/") or source.count("/") == 2)):
         return find_videos(source, loop.fail)
     try:
+        from tailslate_services.sources.opening import BucketAccess
         from tailslate_services.sources.storage import list_s3
 
-        keys = list_s3(source, settings.s3)
-        videos = sorted(key for key in keys if is_video(key.rpartition("/")[2]))
+        videos = videos_among(sorted(list_s3(source, settings.s3)), BucketAccess(settings.s3))
     except ModuleNotFoundError:
         loop.fail(source, "listing S3 needs Tailslate's extra: tailslate[server]")
         return []
@@ -89,6 +89,7 @@ def _create_job(
 ) -> "Job":
     """Raises `SourceError` for a fault of this video, and `ApiError` for one that affects all."""
     from tailslate import SourceError
+    from tailslate.library.folders import is_manifest
     from tailslate.library.seasons import season_name
     from tailslate.media import strm
     from tailslate_services.client import ApiError, JobArguments
@@ -110,6 +111,8 @@ def _create_job(
             return client.submit(str(url), **arguments)
         if settings.in_place:
             return client.submit(str(Path(video).resolve()), **arguments)
+        if is_manifest(Path(video).name):
+            raise SourceError("a stream cannot be uploaded; submit its URL, or use --in-place")
         return client.upload(video, **arguments)
     except OSError as error:
         raise SourceError(str(error.strerror).lower()) from None

@@ -28,7 +28,12 @@ from tailslate_services.settings.platform import (
     TaskSettings,
 )
 from tailslate_services.settings.scaling import KubernetesSettings, PriceSettings, SizeSettings
-from tailslate_services.settings.sources import S3Settings, SourceSettings, StorageSettings
+from tailslate_services.settings.sources import (
+    MinLines,
+    S3Settings,
+    SourceSettings,
+    StorageSettings,
+)
 
 
 class AnalyzeSettings(Settings):
@@ -41,6 +46,7 @@ class AnalyzeSettings(Settings):
     sidecars: bool = False
     """Write each export beside its video, and skip videos that have one. Implied by a folder."""
     preprocess: Preprocess = "opencv"
+    min_lines: MinLines
     inference: InferenceSettings
 
 
@@ -48,6 +54,7 @@ class ScoreSettings(Settings):
     review_below: Annotated[float, Field(ge=0, le=1)] = 0.8
     """A title with a lower confidence than this counts as needing review."""
     preprocess: Preprocess = "opencv"
+    min_lines: MinLines
     inference: InferenceSettings
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, field_validator, model_validator
 
+from tailslate.video import MIN_LINES
 from tailslate_services.settings.group import Commas, Flag, Settings
 
 _S3_LOCATION = re.compile(r"s3://[A-Za-z0-9][\w.-]*(/[^/]+)*/?", re.ASCII)
@@ -18,6 +19,16 @@ DataDir = Annotated[
     Field(
         default=user_data_path("tailslate"),
         description="Where the platform keeps its data on this machine.",
+    ),
+]
+
+MinLines = Annotated[
+    int,
+    Field(
+        default=MIN_LINES,
+        ge=0,
+        le=100_000,
+        description="Of an HLS or DASH stream, read the smallest rendition with this many lines.",
     ),
 ]
 
@@ -87,6 +98,7 @@ class SourceSettings(Settings):
     """Buckets, or prefixes in them, that a job may read with the platform's credentials."""
     remote_sources: bool = True
     """Accept http://, https:// and s3:// sources."""
+    min_lines: MinLines
     addresses: AddressSettings
     files: StorageSettings
 

@@ -6,12 +6,19 @@ from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from tailslate.media.opening import open_source
+import httpx
+
+from tailslate.errors import VideoError
+from tailslate.media.adaptive.fetcher import Access
+from tailslate.media.adaptive.presentation import Media
+from tailslate.media.http import HttpSource
+from tailslate.media.opening import follow_manifest
 from tailslate.media.probe import fingerprint_of
-from tailslate.media.source import MAX_DOWNLOAD_BYTES, Source, SourceRefusedError
-from tailslate_services.settings.sources import SourceSettings
+from tailslate.media.source import MAX_DOWNLOAD_BYTES, FileSource, Source, SourceRefusedError
+from tailslate.result import VideoSummary
+from tailslate_services.settings.sources import S3Settings, SourceSettings
 from tailslate_services.sources.addresses import check_url, guarded_client
-from tailslate_services.sources.storage import Storage, open_s3, split_s3
+from tailslate_services.sources.storage import Buckets, Storage, split_s3
 
 UPLOAD = "upload:"
 """The prefix of a source that is a key in the platform's storage. Callers cannot submit one."""
@@ -38,35 +45,80 @@ def check_source(source: str, settings: SourceSettings) -> None:
 
 
 def open_job_source(
-    source: str, settings: SourceSettings, max_download_bytes: int = MAX_DOWNLOAD_BYTES
-) -> Source:
-    """Check the source again first: the settings or a symbolic link may have changed."""
+    source: str,
+    settings: SourceSettings,
+    max_download_bytes: int = MAX_DOWNLOAD_BYTES,
+    min_lines: int | None = None,
+) -> Media:
+    """Check the source again first: the settings or a symbolic link may have changed.
+
+    `min_lines` is that of the job's first look at a stream, so that it keeps its rendition.
+    """
     if source.startswith(UPLOAD):
-        return Storage(settings.files).open(source.removeprefix(UPLOAD))
-    check_source(source, settings)
-    match _scheme(source):
-        case "http" | "https":
-            client = guarded_client(settings.addresses)
-            return open_source(source, client=client, max_download_bytes=max_download_bytes)
-        case "s3":
-            return open_s3(source, settings.files.s3)
-        case _:
-            # A file that is overwritten in place would give one job segments of two videos.
-            return open_source(_allowed_path(source, settings), refuse_changes=True)
+        upload = Storage(settings.files).open(source.removeprefix(UPLOAD))
+        if upload.is_manifest():
+            raise VideoError(
+                "not a video but a playlist or manifest, and an uploaded one may name no other "
+                "file; submit its URL, or its path in an allowed folder"
+            )
+        return upload
+    access = _OperatorsAccess(settings, max_download_bytes)
+    access.check(source)
+    if _scheme(source) in {"http", "https"}:
+        opened: Source = HttpSource(source, access.client(), max_bytes=max_download_bytes)
+    else:
+        opened = access.open(source)
+    address = _path_of(source) if _scheme(source) == "file" else source
+    lines = settings.min_lines if min_lines is None else min_lines
+    return follow_manifest(opened, address, lines, access)
 
 
-def open_preview(source: str, fingerprint: str, settings: SourceSettings) -> Source:
+def open_preview(source: str, video: VideoSummary, settings: SourceSettings) -> Media:
     """A job's video, to show to people. Any other content now at its address is refused."""
     with ExitStack() as on_failure:
-        opened = open_job_source(source, settings, _MAX_PREVIEW_DOWNLOAD_BYTES)
-        check_fingerprint(on_failure.enter_context(opened), fingerprint)
+        opened = open_job_source(source, settings, _MAX_PREVIEW_DOWNLOAD_BYTES, video.min_lines)
+        on_failure.push(opened)
+        check_fingerprint(opened, video.fingerprint)
         on_failure.pop_all()
     return opened
 
 
-def check_fingerprint(source: Source, fingerprint: str) -> None:
+def check_fingerprint(source: Media, fingerprint: str) -> None:
     if fingerprint_of(source) != fingerprint:
         raise SourceRefusedError("the source is no longer the video that the job began with")
+
+
+class BucketAccess(Access):
+    """For a client that lists a bucket with its own keys, and reads the manifests there."""
+
+    def __init__(self, settings: S3Settings) -> None:
+        self._buckets = Buckets(settings)
+
+    def check(self, address: str) -> None:
+        """S3 decides."""
+
+    def open(self, address: str) -> Source:
+        return self._buckets.open(address)
+
+
+class _OperatorsAccess(Access):
+    """A manifest may name only what its submitter could have submitted."""
+
+    def __init__(self, settings: SourceSettings, max_download_bytes: int) -> None:
+        self._settings, self.max_download_bytes = settings, max_download_bytes
+        self._buckets = Buckets(settings.files.s3)
+
+    def check(self, address: str) -> None:
+        check_source(address, self._settings)
+
+    def client(self) -> httpx.Client:
+        return guarded_client(self._settings.addresses)
+
+    def open(self, address: str) -> Source:
+        if _scheme(address) == "s3":
+            return self._buckets.open(address)
+        # A file that is overwritten in place would give one job segments of two videos.
+        return FileSource(_allowed_path(address, self._settings), refuse_changes=True)
 
 
 def _scheme(source: str) -> str:
@@ -88,9 +140,13 @@ def _check_s3(url: str, settings: SourceSettings) -> None:
         raise SourceRefusedError("the object is not where the operator's --allow-buckets permits")
 
 
+def _path_of(file_url: str) -> str:
+    return unquote(file_url[len("file://") :].removeprefix("localhost"))
+
+
 def _allowed_path(source: str, settings: SourceSettings) -> Path:
     if _scheme(source) == "file":
-        source = unquote(source[len("file://") :].removeprefix("localhost"))
+        source = _path_of(source)
     # `..` is refused because resolving it would reveal which links exist outside allowed folders.
     if not Path(source).is_absolute() or ".." in Path(source).parts or "\0" in source:
         raise SourceRefusedError("a source must be a URL, or an absolute path without '..'")

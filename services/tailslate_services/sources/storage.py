@@ -6,6 +6,7 @@ import shutil
 from collections.abc import AsyncIterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,12 @@ from obstore import exceptions
 from obstore.store import LocalStore, S3Store
 
 from tailslate.errors import SourceError, TailslateError
-from tailslate.media.source import Source, SourceChangedError, SourceRefusedError
+from tailslate.media.source import (
+    RemoteMissingError,
+    Source,
+    SourceChangedError,
+    SourceRefusedError,
+)
 from tailslate_services.runtime.private import make_private
 from tailslate_services.settings.sources import S3Settings, StorageSettings
 from tailslate_services.sources.s3_region import bucket_region
@@ -133,10 +139,16 @@ def split_s3(url: str) -> tuple[str, str]:
     return bucket, key.removesuffix("/")
 
 
-def open_s3(url: str, settings: S3Settings) -> Source:
-    bucket, key = split_s3(url)
-    with _source_errors():
-        return _ObjectSource(_s3(settings, bucket), key)
+class Buckets:
+    """Opens `s3://` objects, with one connection pool for each bucket."""
+
+    def __init__(self, settings: S3Settings) -> None:
+        self._store_of = cache(partial(_s3, settings))
+
+    def open(self, url: str) -> Source:
+        bucket, key = split_s3(url)
+        with _source_errors():
+            return _ObjectSource(self._store_of(bucket), key)
 
 
 def list_s3(url: str, settings: S3Settings) -> Iterator[str]:
@@ -222,7 +234,7 @@ def _source_errors() -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:
-        raise SourceRefusedError("no such object") from error
+        raise RemoteMissingError("no such object") from error
     except (exceptions.PermissionDeniedError, exceptions.UnauthenticatedError) as error:
         raise SourceRefusedError("S3 denies the platform access to the object") from error
     except exceptions.PreconditionError as error:

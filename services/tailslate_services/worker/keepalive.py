@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
+from tailslate.media.adaptive.presentation import Media, Presentation
 from tailslate.media.source import Source
 from tailslate_services.settings.sources import StorageSettings
 from tailslate_services.sources.storage import Storage
@@ -43,9 +44,15 @@ class Keepalive:
                 self._send()
 
 
-class KeepaliveSource(Source):
-    """Counts each read of a source as progress."""
+def with_keepalive(media: Media, keepalive: Keepalive) -> Media:
+    """The same video, with each read counted as progress."""
+    if isinstance(media, Presentation):
+        media.fetcher.on_read = keepalive.note_progress
+        return media
+    return _KeepaliveSource(media, keepalive)
 
+
+class _KeepaliveSource(Source):
     def __init__(self, source: Source, keepalive: Keepalive) -> None:
         self._source, self._keepalive = source, keepalive
         self.size = source.size

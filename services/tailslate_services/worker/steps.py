@@ -12,10 +12,10 @@ from tailslate.engine.planner import plan
 from tailslate.engine.registry import Pipelines, load_pipelines, models_used
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
+from tailslate.media.adaptive.presentation import Media
 from tailslate.media.opening import reader_class
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
-from tailslate.media.source import Source
 from tailslate.result import VideoSummary, Work
 from tailslate.video import Video
 from tailslate_models import ModelId
@@ -33,7 +33,7 @@ from tailslate_services.schemas.tasks import (
 from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.settings.platform import TaskSettings
 from tailslate_services.sources.opening import check_fingerprint, open_job_source
-from tailslate_services.worker.keepalive import Keepalive, KeepaliveSource, KeepaliveStorage
+from tailslate_services.worker.keepalive import Keepalive, KeepaliveStorage, with_keepalive
 from tailslate_services.worker.seasons import conclude_episode
 
 Pin = Callable[[dict[str, str]], dict[str, str]]
@@ -59,7 +59,7 @@ class Steps:
         self._backend = Backend(library, inference.triton, inference.tls, None, _OUTAGE_MEMORY_S)
         self._storage = KeepaliveStorage(settings.sources.files, keepalive)
         self._open = ExitStack()
-        self._sources: dict[tuple[str, str], Source] = {}
+        self._sources: dict[tuple[str, str], Media] = {}
         self._reader: Reader | None = None
 
     async def do(self, task: Assignment) -> Outcome:
@@ -144,17 +144,18 @@ class Steps:
             ]
         )
 
-    def _source(self, task: Assignment) -> Source:
+    def _source(self, task: Assignment, min_lines: int | None = None) -> Media:
         key = (task.job_id, task.source)
         if key not in self._sources:
             self.close_video()
             with self._keepalive.waiting():  # This downloads it, if its server ignores Range.
-                source = open_job_source(task.source, self._settings.sources)
-            self._sources[key] = self._open.enter_context(KeepaliveSource(source, self._keepalive))
+                source = open_job_source(task.source, self._settings.sources, min_lines=min_lines)
+            self._open.push(source)
+            self._sources[key] = with_keepalive(source, self._keepalive)
         return self._sources[key]
 
     def _reader_of(self, task: Assignment, video: Video) -> Reader:
-        source = self._source(task)
+        source = self._source(task, video.rendition.min_lines if video.rendition else None)
         if self._reader is None:
             check_fingerprint(source, video.fingerprint)
             tasks = self._settings.tasks

@@ -156,15 +156,17 @@ def test_a_transport_stream_whose_clock_jumps_or_wraps_plays_straight_on(tmp_pat
     ],
     ids=["concat", "hls_file", "hls_url"],
 )
-def test_a_playlist_opens_no_other_file_or_url(whole, tmp_path, monkeypatch, playlist):
+def test_ffmpeg_opens_no_file_or_url_that_a_playlist_names(whole, tmp_path, monkeypatch, playlist):
     monkeypatch.chdir(tmp_path)
     other = remux(whole, tmp_path / "whole.ts")
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"http://127.0.0.1:{server.getsockname()[1]}/whole.ts"
         (tmp_path / "film.m3u8").write_text(playlist.format(file=other, url=url))
 
+        (tmp_path / "outer.m3u8").write_text("#EXTM3U\n#EXTINF:12,\nfilm.m3u8\n#EXT-X-ENDLIST\n")
+
         with pytest.raises(tailslate.VideoError, match="playlist"):
-            analyze(tmp_path / "film.m3u8")
+            analyze(tmp_path / "outer.m3u8")  # The playlist poses as a media segment.
 
         server.setblocking(False)
         with pytest.raises(BlockingIOError):

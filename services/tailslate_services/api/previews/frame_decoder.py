@@ -17,15 +17,15 @@ def main(channel: Connection) -> None:
         settings: SourceSettings = channel.recv()
         readers: dict[tuple[str, str], Reader] = {}
         while True:
-            address, fingerprint, max_pixels, at_s, size = channel.recv()
+            address, summary, max_pixels, at_s, size = channel.recv()
             try:
-                if (reader := readers.get((address, fingerprint))) is None:
+                if (reader := readers.get((address, summary.fingerprint))) is None:
                     readers.clear()
                     opened.close()
-                    source = opened.enter_context(open_preview(address, fingerprint, settings))
+                    opened.push(source := open_preview(address, summary, settings))
                     video, _ = probe(source, max_pixels)
                     reader = opened.enter_context(Reader(source, video, max_pixels))
-                    readers[address, fingerprint] = reader
+                    readers[address, summary.fingerprint] = reader
                 channel.send(still(reader, at_s, size))
             except TailslateError as error:
                 readers.clear()

@@ -31,7 +31,7 @@ class Decoder(IsolatedProcess):
         self.timeout_s = _TIMEOUT_S
 
     async def still(self, job: ProbedSource, at_s: float, size: int) -> bytes:
-        request = (job.source, job.video.fingerprint, self._max_frame_pixels, at_s, size)
+        request = (job.source, job.video, self._max_frame_pixels, at_s, size)
         try:
             answer = await run_in_threadpool(self.ask, request, self.timeout_s)
         except HungError:

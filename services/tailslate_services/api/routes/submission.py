@@ -13,6 +13,7 @@ from fastapi import APIRouter, Body, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from tailslate.engine.registry import load_pipelines, models_used, pipeline_class
+from tailslate.library.folders import title_path
 from tailslate.media.http import redact
 from tailslate_services.api.auth import needs
 from tailslate_services.api.platform import Platform, ThePlatform
@@ -168,5 +169,5 @@ def _media_type(request: Request) -> str:
 
 
 def _file_name(path: str) -> str:
-    name = re.split(r"[/\\]", path)[-1]
+    name = re.split(r"[/\\]", title_path(path))[-1]
     return re.sub(r"[\x00-\x1f\x7f]", " ", name).strip()[:_MAX_NAME_CHARACTERS] or "video"

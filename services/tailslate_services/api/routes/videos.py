@@ -65,8 +65,10 @@ def get_video(id: JobId, platform: ThePlatform, range: Annotated[str, Header()] 
     """The file as it was submitted, or one `Range` of it."""
     job = jobs.probed_source(platform.db, id)
     with ExitStack() as on_failure:
-        source = open_preview(job.source, job.video.fingerprint, platform.settings.sources)
-        on_failure.enter_context(source)
+        source = open_preview(job.source, job.video, platform.settings.sources)
+        on_failure.push(source)
+        if not isinstance(source, Source):
+            raise HTTPException(409, "an HLS or DASH stream is no one file; ask for its frames")
         part = _requested_range(range, source.size)
         media_type = _media_type(source.read(0, min(8, source.size)))
         on_failure.pop_all()

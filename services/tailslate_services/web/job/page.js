@@ -54,6 +54,7 @@ function about(job) {
         `${video.width} × ${video.height}`,
         `${decimal(new Timebase(video).rate, 3)} fps`,
         video.codec,
+        ...(video.rendition ? [`rendition ${video.rendition.name}`] : []),
       ]
     : [];
   return h(

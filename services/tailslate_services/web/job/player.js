@@ -173,7 +173,10 @@ export class Player extends EventTarget {
     this.seek(this.at_s);
     const why = await send("GET", `jobs/${job.id}/video`, { headers: { Range: "bytes=0-0" } }).then(
       () => `This browser cannot play this video (${job.video.codec}), so it shows single frames.`,
-      (error) => `The video cannot be shown. ${error.message}`,
+      (error) =>
+        job.video.rendition && error.status === 409
+          ? "This video is an HLS or DASH stream, so it is shown as single frames."
+          : `The video cannot be shown. ${error.message}`,
     );
     this.screen.append(h("p.caption", { role: "status" }, why));
   }

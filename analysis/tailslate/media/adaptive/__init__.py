@@ -1,0 +1,1 @@
+"""HLS and DASH on demand. We fetch the media segments, and FFmpeg sees only their bytes."""
