@@ -10,12 +10,13 @@ from tests.servers import unavailable
 _HLS = ["-f", "hls", "-hls_time", "2", "-hls_playlist_type", "vod"]
 _FMP4 = ["-hls_segment_type", "fmp4"]
 _ONE_FILE = ["-hls_flags", "single_file"]
+_BY_TIME = ["-hls_time", "1.7", "-hls_flags", "split_by_time"]
 _APART = ["-master_pl_name", "master.m3u8", "-var_stream_map", "v:0,agroup:a a:0,agroup:a"]
 _DASH = ["-f", "dash", "-seg_duration", "2"]
 
 FORMS = {
     "hls ts": [*_HLS, "master.m3u8"],
-    "hls ts cut between keyframes": [*_HLS, "-hls_time", "1.7", "-hls_flags", "split_by_time", "master.m3u8"],
+    "hls ts cut between keyframes": [*_HLS, *_BY_TIME, "master.m3u8"],
     "hls ts byte ranges": [*_HLS, *_ONE_FILE, "master.m3u8"],
     "hls ts separate sound": [*_HLS, *_APART, "part%v.m3u8"],
     "hls ts wrapping clock": ["-output_ts_offset", "95437", *_HLS, "master.m3u8"],
@@ -29,7 +30,7 @@ FORMS = {
     "dash list": [*_DASH, "-use_template", "0", "manifest.mpd"],
     "dash list of byte ranges": [*_DASH, "-single_file", "1", "manifest.mpd"],
     "dash indexed file": [*_DASH, "-single_file", "1", "-global_sidx", "1", "manifest.mpd"],
-}  # fmt: skip
+}
 
 
 def ffmpeg(folder, *arguments):
@@ -50,6 +51,8 @@ def package(video, folder, form="hls ts"):
     manifest = folder / ("master.m3u8" if form.startswith("hls") else "manifest.mpd")
     if form == "dash indexed file":  # FFmpeg writes the index, but lists the ranges too.
         edit(manifest, r"(?s)<SegmentList.*?</SegmentList>", "<SegmentBase/>")
+    for early in folder.glob("*--*.m4s"):  # It names the first sound by a time that it lists as 0.
+        early.rename(folder / re.sub(r"--\d+", "-0", early.name))
     return manifest
 
 

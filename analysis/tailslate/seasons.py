@@ -18,7 +18,7 @@ _ALONE = "series found nothing, as it has no other episode of this season to com
 
 def natural_order(name: str) -> tuple[list[tuple[str, int]], str]:
     """A sort key that puts "Episode 9" before "episode 10"."""
-    pieces = re.findall(r"(\D*)(\d{0,18})", name.rpartition(".")[0].casefold() or name)
+    pieces = re.findall(r"(\D*)(\d{0,18})", (name.rpartition(".")[0] or name).casefold())
     return [(text, int(digits or -1)) for text, digits in pieces], name
 
 

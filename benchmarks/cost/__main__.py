@@ -10,8 +10,9 @@ from benchmarks.cost.feature import CREDITS_S, draw_feature
 from benchmarks.cost.film import film_cost
 from benchmarks.cost.measure import run
 from benchmarks.cost.overhead import overhead, second_worker
+from benchmarks.cost.stream import stream_cost
 
-PARTS = ["film", "architectures", "overhead", "workers"]
+PARTS = ["film", "stream", "architectures", "overhead", "workers"]
 
 parser = argparse.ArgumentParser("python -m benchmarks.cost", description=__doc__)
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -33,6 +34,8 @@ if not (asked.feature or feature.exists()):
 met = []
 if "film" in asked.only:
     met.append(film_cost(feature, asked.credits, asked.decode_s))
+if "stream" in asked.only:
+    met.append(stream_cost(feature, asked.credits))
 if "architectures" in asked.only:
     met.append(compare([feature, *asked.films], asked.segments, asked.plot))
 if "overhead" in asked.only:

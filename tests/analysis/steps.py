@@ -7,9 +7,9 @@ from tailslate.engine.planner import plan
 from tailslate.engine.registry import load_pipelines, models_used
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan
+from tailslate.media.opening import open_source
 from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
-from tailslate.media.opening import open_source
 from tailslate_connector import InProcess
 from tailslate_models import fetch
 

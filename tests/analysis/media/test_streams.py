@@ -97,7 +97,7 @@ def joined(manifests, target):
         target.write_text("#EXTM3U\n" + "#EXT-X-DISCONTINUITY\n".join(body) + "#EXT-X-ENDLIST\n")
     else:
         periods = [
-            f'<Period id="{each.parent.name}" duration="PT12S"><BaseURL>{each.parent.name}/</BaseURL>'
+            f'<Period id="ad" duration="PT12S"><BaseURL>{each.parent.name}/</BaseURL>'
             + re.search(r"(?s)<AdaptationSet.*</Period>", each.read_text())[0]
             for each in manifests
         ]
@@ -107,7 +107,14 @@ def joined(manifests, target):
 
 @pytest.mark.parametrize("form", ["hls ts", "hls fmp4", "dash timeline"])
 def test_discontinuities_and_periods_play_on_across_a_change_of_codec(beeps, tmp_path, form):
-    other = ["-c:v", "libx265", "-x265-params", "keyint=25:log-level=none", "-s", "64x64"]
+    other = [
+        "-c:v",
+        "libx265",
+        "-x265-params",
+        "keyint=25:open-gop=0:scenecut=0:log-level=none",
+        "-s",
+        "64x64",
+    ]
     ffmpeg(tmp_path, "-i", beeps, *other, "-ar", "44100", "other.mp4")
     first = package(beeps, tmp_path / "first", form)
     second = package(tmp_path / "other.mp4", tmp_path / "second", form)

@@ -60,7 +60,7 @@ def test_a_stream_is_one_video_from_a_folder_a_bucket_or_a_renewed_url(up, strea
     moved = Correction(
         pipeline="shots",
         type="shot",
-        original=Mark(start_s=2, end_s=4),
+        detected=Mark(start_s=2, end_s=4),
         corrected=Mark(start_s=3, end_s=4),
     )
     up.client.correct(first.id, [moved], revision=0)
