@@ -183,9 +183,9 @@ def test_a_local_triton_follows_the_store_past_a_version_that_cannot_load(tmp_pa
 
 def test_a_model_that_cannot_load_fails_a_following_triton_too(tmp_path):
     models("add", "mine", multiplier(tmp_path, 2))
-    fetch("mine").path.write_text("not ONNX")
+    (model := fetch("mine")).path.write_text("not ONNX")
     with pytest.raises(ModelError, match=r"(?s)cannot load mine.*PROTOBUF"):
-        replica([fetch("mine")], follow=True).__enter__()
+        replica([model], follow=True).__enter__()
 
 
 def configs(folder):

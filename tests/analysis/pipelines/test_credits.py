@@ -160,7 +160,7 @@ def test_talk_over_the_black_after_the_credits_is_a_scene(ends_in_black):
     credits, scene = tailslate.analyze(with_talk(ends_in_black, 55, 61)).markers
     assert (credits.attributes, scene.type) == ({"final": False}, "extra_scene")
     assert 53 <= scene.start_s <= 55.5
-    assert scene.end_s == 61
+    assert scene.end_s == 60.999  # The end of the film, in Matroska's milliseconds.
 
 
 def test_a_roll_needs_no_known_word(analyze):

@@ -66,7 +66,7 @@ def test_two_seconds_of_picture_in_flat_credits_are_a_scene():
 
 
 def test_thin_evidence_is_reported_as_doubt_unless_a_chapter_confirms_it():
-    card = (3, Shows.CARD, 2.5)
+    card = (3, Shows.CARD, 1.2)
     alone = timeline(STORY, card)
     assert (alone.blocks, alone.doubtful().time // 10) == ([], 10)
     named = timeline(STORY, card, chapters=(Chapter("End Credits", Span(100, 103)),))

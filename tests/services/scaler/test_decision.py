@@ -211,7 +211,7 @@ moments = st.tuples(
     st.integers(0, 400),
     pools,
     pools,
-    st.none() | st.builds(QueueStats, works, works, seconds, st.integers(1, 8)),
+    st.none() | st.builds(QueueStats, works, works, seconds),
     st.none() | st.builds(TritonLoad, st.floats(0, 1), seconds),
 )
 

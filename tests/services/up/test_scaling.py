@@ -50,7 +50,8 @@ def test_a_burst_grows_the_pools_idleness_shrinks_them_and_no_job_is_lost(tmp_pa
         assert client.pools().cost_per_hour == 22
         assert up.metric('tailslate_pool_size{pool="triton"}') == 2
         replicas = up.http.get("/v1/models").json()["replicas"]
-        toy = {"name": "toy", "version": 1, "state": "ready"}
+        on_cpu = {"runtime": "onnxruntime", "device": "cpu", "precision": "fp32", "fallbacks": []}
+        toy = {"name": "toy", "version": 1, "state": "ready", "execution": on_cpu}
         assert [toy in replica["models"] for replica in replicas] == [True, True]
 
         # Shrinking in the middle of tasks loses none of them.

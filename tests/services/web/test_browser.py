@@ -1,6 +1,7 @@
 """The web app, in real Chromium."""
 
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -33,7 +34,7 @@ def save(page, name="Save"):
 def download(page, format):
     button(page, "Export").click()
     with page.expect_download() as started:
-        page.get_by_role("button", name=format).click()
+        page.get_by_role("button", name=re.compile(f"^{format} ")).click()
     return started.value.suggested_filename, started.value.path().read_text()
 
 

@@ -3,12 +3,11 @@
 import csv
 from fractions import Fraction
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tailslate.timecode import frame_at, timecode
-from tests.films import encode
+from tests.films import encode, shot
 from tests.servers import eventually
 from tests.services.web.test_browser import button, choose_shot, download
 
@@ -36,8 +35,9 @@ def test_the_app_counts_unusual_rates_as_the_api_does(up, visit):
 
 
 def three_shots(path, start_s=0, **how):
-    """Shots of 8 s, each of one of the `LEVELS` of grey."""
-    pictures = [np.full((48, 64, 3), level, np.uint8) for level in LEVELS for _ in range(8 * 24)]
+    """Shots of 8 s, each of blotches around one of the `LEVELS` of grey."""
+    stills = [level - 16 + next(shot(level, 1)) // 8 for level in LEVELS]
+    pictures = [still for still in stills for _ in range(8 * 24)]
     times = range(24 * start_s, 24 * start_s + len(pictures))
     return encode(path, pictures, times=times, **how)
 
@@ -59,7 +59,9 @@ def test_the_picture_follows_the_clock_when_timestamps_start_late(up, visit, tmp
         return eventually(lambda: abs(video.evaluate(SHOWN_LEVEL) - LEVELS[index]) < 20)
 
     for index in (2, 1):
-        choose_shot(page, index)
+        choose_shot(page, index)  # This goes to its middle.
+        for _ in range(4):
+            page.keyboard.press("Shift+ArrowLeft")
         expect(clock).to_have_text(f"00:00:{8 * index:02}:00")
         shows(index)
         button(page, "Previous frame").click()
