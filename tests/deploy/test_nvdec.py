@@ -26,7 +26,8 @@ def test_a_worker_that_cannot_reach_nvdec_says_why(monkeypatch, preprocess, gpu,
         pytest.skip("needs a machine without NVDEC's library")
     monkeypatch.setattr("tailslate_models.tensorrt.gpu.find_gpu", lambda: gpu)
     with capture_logs() as logs:
-        report_nvdec(TaskSettings.of(preprocess=preprocess))
+        problem = report_nvdec(TaskSettings.of(preprocess=preprocess))
+    assert [entry["cause"] for entry in logs] == [problem] * bool(cause)
     assert REGISTRY.get_sample_value("tailslate_nvdec_missing") == bool(cause)
     assert [cause in entry["cause"] for entry in logs] == [True] * bool(cause)
 

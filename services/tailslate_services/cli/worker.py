@@ -9,11 +9,9 @@ def worker(settings: StandaloneWorkerSettings) -> None:
     with service(settings.worker.logs):
         from prometheus_client import start_http_server
 
-        from tailslate_services.runtime.nvdec import report_nvdec
         from tailslate_services.worker.service import work
 
         check_worker(settings.worker)
-        report_nvdec(settings.worker.tasks)
         if settings.worker_metrics_port is not None:
             start_http_server(settings.worker_metrics_port, settings.worker_metrics_host)
         work(settings.worker)

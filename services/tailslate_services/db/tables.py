@@ -255,6 +255,7 @@ class WorkerRow(Row):
     id: Mapped[str] = mapped_column(primary_key=True)
     started_at: Mapped[datetime]
     seen_at: Mapped[datetime]
+    nvdec_problem: Mapped[str | None]
 
 
 class LeaseRow(Row):

@@ -12,13 +12,15 @@ HEARTBEAT_S = 3.0
 _TIMEOUT = timedelta(seconds=15)
 
 
-def beat(db: Database, worker: str) -> None:
+def beat(db: Database, worker: str, nvdec_problem: str | None = None) -> None:
     with db.write() as session:
         time = db.clock(session)
         if row := session.get(WorkerRow, worker, with_for_update=True):
             row.seen_at = time
         else:
-            session.add(WorkerRow(id=worker, started_at=time, seen_at=time))
+            session.add(
+                WorkerRow(id=worker, started_at=time, seen_at=time, nvdec_problem=nvdec_problem)
+            )
 
 
 def leave(db: Database, worker: str) -> None:
@@ -28,6 +30,13 @@ def leave(db: Database, worker: str) -> None:
 def alive(db: Database) -> set[str]:
     with db.read() as session:
         return set(session.scalars(select(WorkerRow.id).where(_is_recent(db.clock(session)))))
+
+
+def nvdec_problems(db: Database) -> dict[str, str]:
+    """By worker, why each live one that should decode on a GPU does not."""
+    with db.read() as session:
+        rows = session.scalars(select(WorkerRow).where(_is_recent(db.clock(session))))
+        return {row.id: row.nvdec_problem for row in rows if row.nvdec_problem}
 
 
 def forget_dead(db: Database) -> None:

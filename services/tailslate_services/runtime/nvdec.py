@@ -11,8 +11,10 @@ log = structlog.get_logger()
 _MISSING = Gauge("tailslate_nvdec_missing", "Whether the worker uses DALI, and cannot reach NVDEC.")
 
 
-def report_nvdec(settings: TaskSettings) -> None:
+def report_nvdec(settings: TaskSettings) -> str | None:
+    """Returns the cause, if there is one."""
     problem = nvdec_problem() if settings.preprocess == "dali" else None
     _MISSING.set(problem is not None)
     if problem:
         log.warning("video is decoded on the CPU, and not by NVDEC", cause=problem)
+    return problem

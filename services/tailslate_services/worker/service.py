@@ -23,6 +23,7 @@ from tailslate_services.db.migrate import open_database
 from tailslate_services.db.tasks import attempts
 from tailslate_services.runtime.isolation import CrashedError, HungError, IsolatedProcess
 from tailslate_services.runtime.logs import set_up_logs
+from tailslate_services.runtime.nvdec import report_nvdec
 from tailslate_services.schemas.tasks import Assignment, Blocked, Failed, Interrupted, Outcome
 from tailslate_services.settings.commands import WorkerSettings
 from tailslate_services.worker import metrics
@@ -68,6 +69,7 @@ class _Worker:
     def __init__(self, settings: WorkerSettings, db: Database, runner: IsolatedProcess) -> None:
         self._id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self._settings, self._db, self._runner = settings, db, runner
+        self._nvdec_problem = report_nvdec(settings.tasks)
         self._hand_back_at: float | None = None
         """Set by a signal to stop: the time at which an unfinished task is given up."""
         self._is_busy = False
@@ -77,7 +79,7 @@ class _Worker:
     def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
             signal.signal(number, self._on_signal)
-        workers.beat(self._db, self._id)
+        workers.beat(self._db, self._id, self._nvdec_problem)
         threading.Thread(target=self._beat, daemon=True).start()
         drain_s = ceil(self._settings.tasks.drain_s) + _HAND_BACK_S
         with self._db.queue.serve(self._id, self._attempt, drain_s):
@@ -102,7 +104,7 @@ class _Worker:
     def _beat(self) -> None:
         while not self._stopped.wait(workers.HEARTBEAT_S):
             try:
-                workers.beat(self._db, self._id)
+                workers.beat(self._db, self._id, self._nvdec_problem)
             except Exception as error:  # If this thread ended, the worker would look dead.
                 log.warning("heartbeat failed", worker=self._id, cause=cause(error))
 
@@ -174,7 +176,7 @@ class _Worker:
                 if self._out_of_time():
                     raise
                 with suppress(*OUTAGES):
-                    workers.beat(self._db, self._id)
+                    workers.beat(self._db, self._id, self._nvdec_problem)
                     refusals += 1  # The database takes other writes, so this is no outage.
                 if refusals >= _MAX_REFUSALS:
                     raise

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tailslate_models.adding import add
 from tailslate_models.library import ModelLibrary
+from tailslate_services.db import workers
+from tailslate_services.db.engine import Database
 from tests.servers.triton import toy_model
 from tests.services.processes import TAILSLATE, environment, service
 
@@ -29,3 +31,13 @@ def test_a_replica_that_fell_back_to_the_cpu_is_shown_with_its_reason(tmp_path, 
                 page.goto("about:blank")
         finally:
             replica.send_signal(signal.SIGTERM)
+
+
+def test_a_worker_without_nvdec_is_shown_with_its_reason(up, visit):
+    with Database(f"sqlite:///{up.settings['data_dir']}/tailslate.db") as db:
+        page = visit(f"{up.url}/#/models")
+        expect(page.get_by_role("heading", name="Models")).to_be_visible()
+        workers.beat(db, "dali-1", "no GPU is visible")
+        expect(page.get_by_text("dali-1: no GPU is visible.")).to_be_visible()
+        workers.leave(db, "dali-1")
+    assert up.http.get("/v1/models").json()["nvdec_problems"] == {}

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+from contextlib import suppress
 from typing import Literal
 
 import structlog
@@ -16,6 +17,8 @@ from tailslate_models import ModelError, ModelId
 from tailslate_models.library import ModelLibrary
 from tailslate_services.api.auth import needs
 from tailslate_services.api.platform import ThePlatform
+from tailslate_services.db import workers
+from tailslate_services.db.engine import OUTAGES
 from tailslate_services.runtime.model_history import history
 from tailslate_services.schemas.jobs import Document
 from tailslate_services.schemas.models import ModelHistory, ReplicaState
@@ -61,6 +64,8 @@ class ModelList(Document):
     models: list[ModelInfo]
     """An entry for each version that is ready, and one for each model that has none ready."""
     replicas: list[ReplicaState]
+    nvdec_problems: dict[str, str]
+    """By worker, why one that uses DALI decodes on its CPU."""
 
 
 @router.get("/pipelines")
@@ -89,11 +94,15 @@ def list_pipelines() -> PipelineList:
 async def list_models(platform: ThePlatform) -> ModelList:
     """What Triton serves, and the rest of the catalog and of the added models."""
     served = platform.models
+    nvdec_problems = {}
+    with suppress(*OUTAGES):  # The rest needs no database.
+        nvdec_problems = await asyncio.to_thread(workers.nvdec_problems, platform.db)
     return ModelList(
         backend="triton" if served.uses_triton else "onnxruntime",
         problem=served.problem,
         models=await asyncio.to_thread(_models, platform.library, served.ready),
         replicas=await served.replicas(),
+        nvdec_problems=nvdec_problems,
     )
 
 

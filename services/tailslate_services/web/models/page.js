@@ -21,6 +21,7 @@ export async function showModels(root, signal) {
       body,
       status(state),
       fallenBack(state),
+      withoutNvdec(state),
       h(
         "div.models",
         names.map((name) => card(name, state)),
@@ -70,6 +71,18 @@ function fallenBack({ replicas }) {
       "warn",
       "A GPU replica runs models on its CPU",
       h("p", `Jobs that use ${names.join(", ")} are slow there. Each model's card says why.`),
+    )
+  );
+}
+
+function withoutNvdec({ nvdec_problems }) {
+  const causes = Object.entries(nvdec_problems);
+  return (
+    causes.length > 0 &&
+    notice(
+      "warn",
+      "A GPU worker decodes video on its CPU",
+      ...causes.map(([worker, cause]) => h("p", `${worker}: ${cause}.`)),
     )
   );
 }
