@@ -54,6 +54,7 @@ FAIRPLAY = 'METHOD=SAMPLE-AES,URI="skd://1",KEYFORMAT="com.apple.streamingkeydel
         ("hls", r"\.ts", ".absent", "segments are missing"),
         ("hls", r"EXTINF:2\.0+", "EXTINF:two", "not a valid HLS playlist"),
         ("hls", r"EXTINF:2\.0+", "EXTINF:nan", "not a valid HLS playlist"),
+        ("hls", r"EXTINF:2\.0+", "EXTINF:1e300", "a time that is out of range"),
         ("hls", r"(?s)#EXTINF.*\.ts", "", "lists no media segments"),
         ("hls", r"#EXT-X-.*", "", "playlist, and no HLS stream"),
         ("hls", r"(?s)#EXTINF.*", "#EXT-X-STREAM-INF:BANDWIDTH=1\nmaster.m3u8", "another master"),

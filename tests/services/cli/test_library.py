@@ -8,6 +8,7 @@ import pytest
 from tests.films import film
 from tests.servers.files import files
 from tests.services.cli.command import analyze, only_error
+from tests.streams import package
 
 pytestmark = pytest.mark.usefixtures("plugins")
 
@@ -205,3 +206,12 @@ def test_a_strm_file_gets_the_sidecar_of_the_video_at_its_url(video):
         assert summary(scan()) == "0 analysed, 2 already done, 2 failed"
         film(Path("remote/a.mp4"), seconds=3)
         assert summary(scan()) == "2 analysed, 2 failed"
+
+
+def test_a_stream_gets_one_sidecar_and_is_then_done(tmp_path):
+    package(
+        film(tmp_path / "film.mp4", seconds=6), Path("films/Heat").absolute(), "hls ts byte ranges"
+    )
+    assert summary(scan()) == "1 analysed"
+    assert sidecars() == {"Heat/master.edl": SKIP}
+    assert summary(scan()) == "0 analysed, 1 already done"

@@ -150,7 +150,7 @@ class RenditionDemuxer:
                     self.stream.codec_context.thread_count = 1
                 self.errors += packet.is_corrupt
                 yield packet
-        except av.FFmpegError:
+        except (av.FFmpegError, OverflowError):
             self.errors += 1
 
     def _shift_s(self, index: int, container: InputContainer) -> float:

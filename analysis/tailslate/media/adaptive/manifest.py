@@ -9,6 +9,8 @@ from tailslate.errors import VideoError
 # Three hours of 2 s segments fit, with a signature of 1 kB on each.
 MAX_MANIFEST_BYTES = 8 * 2**20
 MAX_SEGMENTS = 50_000
+# A recording of a live stream may count its time from 1970.
+_MAX_TIME_S = 1e10
 
 
 class Key(NamedTuple):
@@ -58,6 +60,8 @@ def limited(segments: Iterable[MediaSegment]) -> list[MediaSegment]:
     listed = list(islice(segments, MAX_SEGMENTS + 1))
     if len(listed) > MAX_SEGMENTS:
         raise VideoError(f"the stream has more than {MAX_SEGMENTS:,} media segments")
+    if any(each.end_s > _MAX_TIME_S or abs(each.shift_s or 0) > _MAX_TIME_S for each in listed):
+        raise VideoError("the manifest gives no duration, or a time that is out of range")
     return listed
 
 
