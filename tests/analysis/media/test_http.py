@@ -8,7 +8,7 @@ import pytest
 from tailslate.errors import SourceError, VideoError
 from tailslate.media import http
 from tailslate.media.http import HttpSource, redact
-from tailslate.media.source import SourceRefusedError
+from tailslate.media.source import RemoteMissingError, SourceRefusedError
 from tests.servers.files import files
 
 DATA = random.Random(0).randbytes(300_000)
@@ -70,7 +70,7 @@ def test_transient_faults_are_retried(server, ignore_range):
 @pytest.mark.parametrize(
     ("status", "kind", "message", "requests"),
     [
-        (404, SourceRefusedError, "404 Not Found", 1),
+        (404, RemoteMissingError, "404 Not Found", 1),
         (403, SourceRefusedError, "403 Forbidden.*expired", 1),
         (502, SourceError, "502 Bad Gateway", 4),
     ],
