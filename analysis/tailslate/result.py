@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, JsonValue
 
 from tailslate.timecode import frame_at, timecode
-from tailslate.video import MIN_LINES, Rendition, Span, Video
+from tailslate.video import MIN_LINES, Header, Rendition, Span, Video
 
 
 class Marker(BaseModel, frozen=True):
@@ -61,6 +61,8 @@ class VideoSummary(BaseModel, frozen=True):
     """The file's own timecode at time zero, if it has one. Markers' timecodes count from zero."""
     origin_s: float = 0
     """The file's own timestamp at time zero. Some players, such as Chrome, count from there."""
+    header: Header | None = None
+    """The container, colour range and sound tracks. Null if they are not known."""
     rendition: Rendition | None = None
     """Null unless the video is an HLS or DASH stream."""
 
@@ -80,6 +82,7 @@ class VideoSummary(BaseModel, frozen=True):
             fingerprint=video.fingerprint,
             start_timecode=video.start_timecode,
             origin_s=round(video.seconds(video.track.origin), 6),
+            header=video.track.header,
             rendition=video.rendition,
         )
 

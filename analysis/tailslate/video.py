@@ -53,6 +53,21 @@ class Checkpoint(NamedTuple):
     """What restamping adds to timestamps here, and what it added before the last jump."""
 
 
+class SoundTrack(BaseModel, frozen=True):
+    codec: str
+    sample_rate: int
+    channels: int
+    duration_s: float | None
+
+
+class Header(BaseModel, frozen=True):
+    """How the file says that it is encoded. The analysis relies on none of this."""
+
+    container: str
+    color_range: Literal["limited", "full"]
+    sound_tracks: tuple[SoundTrack, ...]
+
+
 class StreamInfo(BaseModel, frozen=True):
     """How the container stores the video stream. For the reader, not for pipelines."""
 
@@ -73,6 +88,7 @@ class StreamInfo(BaseModel, frozen=True):
     """The most ticks by which a keyframe is displayed later than its time in the index."""
     sound_stream: int | None = None
     """The sound track that a player would play, if there is one."""
+    header: Header | None = None
     checkpoints: tuple[Checkpoint, ...] = ()
     """Our own index, in order, of a file that probing had to read through."""
 

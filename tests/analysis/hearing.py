@@ -96,14 +96,16 @@ def record(path, segment_s, window_s, looks=True):
     return found
 
 
-def film_with_sound(path, samples, rate=16_000):
-    """A grey picture for as long as these mono int16 samples last. They are stored exactly."""
+def film_with_sound(path, samples, rate=16_000, pictures=()):
+    """Ten pictures a second, or grey, with these mono int16 samples. They are stored exactly."""
+    height, width, _ = pictures[0].shape if pictures else (32, 32, 3)
     with av.open(str(path), "w") as container:
-        picture = container.add_stream("libx264", rate=10, width=32, height=32)
+        picture = container.add_stream("libx264", rate=10, width=width, height=height)
         sound = container.add_stream("pcm_s16le", rate=rate, layout="mono")
         grey = np.full((32, 32, 3), 128, np.uint8)
         for number, part in enumerate(np.asarray(samples, np.int16).reshape(-1, 1, rate // 10)):
-            container.mux(picture.encode(av.VideoFrame.from_ndarray(grey, format="rgb24")))
+            pixels = np.ascontiguousarray(pictures[number]) if pictures else grey
+            container.mux(picture.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
             frame = av.AudioFrame.from_ndarray(part, "s16", "mono")
             frame.sample_rate, frame.pts = rate, number * rate // 10
             container.mux(sound.encode(frame))

@@ -3,65 +3,78 @@
 import json
 from fractions import Fraction
 
-from tailslate.exports.markers import frames, without_replaced
-from tailslate.result import Marker, Result
+from tailslate.exports.markers import frames
+from tailslate.exports.technical_cues import technical_cues
+from tailslate.result import Result, VideoSummary
 from tailslate.timecode import timecode
 
-_CUE_TYPES = {
-    "black": "BlackFrames",
-    "color_bars": "ColorBars",
-    "slate": "Slate",
-    "opening_credits": "OpeningCredits",
-    "content": "Content",
-    "end_credits": "EndCredits",
-    "extra_scene": "Content",
-    "intro": "OpeningCredits",
-    "recap": "Content",
-    "preview": "Content",
-}
+MODEL_VERSION = "tailslate"
+MIN_CONFIDENCE = 50.0  # Per cent. The format allows nothing lower.
 
-_MIN_CONFIDENCE = 50.0  # Per cent. The format allows nothing lower.
+Json = dict[str, object]
 
 
 def render(result: Result, name: str) -> str:
-    video, rate = result.video, Fraction(result.video.frame_rate)
-    cues = [
-        _segment("TECHNICAL_CUE", cue, rate)
-        | {"TechnicalCueSegment": {"Type": _CUE_TYPES[cue.type], "Confidence": _percent(cue)}}
-        for cue in without_replaced(result).markers
-        if cue.type in _CUE_TYPES
-    ]
-    shots = [
-        _segment("SHOT", shot, rate)
-        | {"ShotSegment": {"Index": index, "Confidence": _percent(shot)}}
-        for index, shot in enumerate(marker for marker in result.markers if marker.type == "shot")
-    ]
+    found = {"TECHNICAL_CUE": cue_segments(result), "SHOT": shot_segments(result)}
     document = {
         "JobStatus": "SUCCEEDED",
         **({"StatusMessage": "; ".join(result.warnings)} if result.warnings else {}),
-        "VideoMetadata": [
-            {
-                "Codec": video.codec,
-                "DurationMillis": round(video.duration_s * 1000),
-                "FrameRate": float(rate),
-                "FrameHeight": video.height,
-                "FrameWidth": video.width,
-            }
-        ],
-        "AudioMetadata": [],
-        "Segments": cues + shots,
+        "VideoMetadata": [video_metadata(result.video)],
+        "AudioMetadata": audio_metadata(result.video),
+        "Segments": [segment for segments in found.values() for segment in segments],
         "SelectedSegmentTypes": [
-            {"Type": kind, "ModelVersion": "tailslate"}
-            for kind, found in [("TECHNICAL_CUE", cues), ("SHOT", shots)]
-            if found
+            {"Type": kind, "ModelVersion": MODEL_VERSION} for kind in found if found[kind]
         ],
     }
     return json.dumps(document, indent=2) + "\n"
 
 
-def _segment(kind: str, marker: Marker, rate: Fraction) -> dict[str, object]:
+def video_metadata(video: VideoSummary) -> Json:
+    header = video.header
+    return {
+        "Codec": video.codec,
+        "DurationMillis": round(video.duration_s * 1000),
+        "FrameRate": float(Fraction(video.frame_rate)),
+        "FrameHeight": video.height,
+        "FrameWidth": video.width,
+    } | ({"Format": header.container, "ColorRange": header.color_range.upper()} if header else {})
+
+
+def audio_metadata(video: VideoSummary) -> list[Json]:
+    return [
+        {
+            "Codec": track.codec,
+            "DurationMillis": round((track.duration_s or video.duration_s) * 1000),
+            "SampleRate": track.sample_rate,
+            "NumberOfChannels": track.channels,
+        }
+        for track in (video.header.sound_tracks if video.header else ())
+    ]
+
+
+def cue_segments(result: Result, min_confidence: float = MIN_CONFIDENCE) -> list[Json]:
+    rate = Fraction(result.video.frame_rate)
+    return [
+        _segment("TECHNICAL_CUE", cue.frames, rate)
+        | {"TechnicalCueSegment": {"Type": cue.type, "Confidence": confidence}}
+        for cue in technical_cues(result)
+        if (confidence := _percent(cue.confidence)) >= min_confidence
+    ]
+
+
+def shot_segments(result: Result, min_confidence: float = MIN_CONFIDENCE) -> list[Json]:
+    """A shot's `Index` counts the shots that are left out too."""
+    rate = Fraction(result.video.frame_rate)
+    return [
+        _segment("SHOT", frames(shot, rate), rate)
+        | {"ShotSegment": {"Index": index, "Confidence": confidence}}
+        for index, shot in enumerate(marker for marker in result.markers if marker.type == "shot")
+        if (confidence := _percent(shot.confidence)) >= min_confidence
+    ]
+
+
+def _segment(kind: str, span: range, rate: Fraction) -> Json:
     """Rekognition ends a segment on its last frame, and measures its duration up to there."""
-    span = frames(marker, rate)
     first, last = span.start, max(span.start, span.stop - 1)
     first_ms, last_ms = first * 1000 // rate, last * 1000 // rate
     return {
@@ -78,5 +91,5 @@ def _segment(kind: str, marker: Marker, rate: Fraction) -> dict[str, object]:
     }
 
 
-def _percent(marker: Marker) -> float:
-    return max(_MIN_CONFIDENCE, round(marker.confidence * 100, 1))
+def _percent(confidence: float) -> float:
+    return max(MIN_CONFIDENCE, round(confidence * 100, 1))

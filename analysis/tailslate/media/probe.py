@@ -17,6 +17,7 @@ from tailslate.media.adaptive.presentation import Media, Presentation
 from tailslate.media.cursor import Cursor, Meter, SharedBytes
 from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlaced
 from tailslate.media.extent import checkpoints_of, claimed_end, index_of, last_packets
+from tailslate.media.header import read_header, with_stream_header
 from tailslate.media.jumps import seeking_alters_timestamps, timestamps_jump
 from tailslate.result import Work
 from tailslate.timecode import is_timecode
@@ -78,6 +79,7 @@ def _probe_presentation(stream: Presentation, max_frame_pixels: int | None) -> t
             failure = failure or error
         else:
             video = extent.whole_video(stream, sample, fingerprint, meter)
+            video = with_stream_header(video, stream, sample, meter)
             return video, Work(frames_decoded=1, bytes_read=meter.bytes_read, read_s=meter.read_s)
     raise VideoError(f"the stream's media segments cannot be read: {failure or 'they are missing'}")
 
@@ -161,6 +163,7 @@ def _examine(
             keyframes=tuple(entry + to_clock for entry in keyframes),
             lag=lag,
             sound_stream=_sound_stream(demuxer),
+            header=read_header(demuxer.container, frame),
             checkpoints=tuple(checkpoints),
         ),
         chapters=_chapters(demuxer, to_clock, span),

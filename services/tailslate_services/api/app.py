@@ -13,6 +13,7 @@ from fastapi import FastAPI
 
 from tailslate_services.api.platform import Platform
 from tailslate_services.api.problems import OPENAPI_RESPONSES, Problem, answer_with_problems
+from tailslate_services.api.rekognition import route as rekognition
 from tailslate_services.api.routes import (
     catalog,
     corrections,
@@ -53,6 +54,7 @@ def create_app(platform: Platform) -> FastAPI:
     app.state.platform = platform
     for routes in (submission, jobs, corrections, videos, catalog, pools, monitoring, web):
         app.include_router(routes.router)
+    app.include_router(rekognition.router)
     app.add_middleware(monitoring.TimeRequests)
     answer_with_problems(app)
     return app

@@ -47,11 +47,11 @@ class _ScopeCheck:
         key = credentials.credentials if credentials else ""
         if self.or_pass and not key:
             key = _key_of_pass(request, settings.api_keys) or ""
-        granted = _scopes(key, settings.api_keys)
+        granted = scopes_of(key, settings.api_keys)
         address = request.client.host if request.client else ""
         platform.rate_limit.admit(key if granted else address)
         if not settings.api_keys:
-            _refuse_other_sites(request, settings)
+            refuse_other_sites(request, settings)
         elif not granted:
             detail = "the API key is not valid" if key else "send `Authorization: Bearer KEY`"
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
@@ -67,7 +67,7 @@ def _key_of_pass(request: Request, entries: Iterable[str]) -> str | None:
     )
 
 
-def _scopes(key: str, entries: Iterable[str]) -> set[Scope]:
+def scopes_of(key: str, entries: Iterable[str]) -> set[Scope]:
     """Each entry is `SCOPE:KEY`, and a scope includes those below it."""
     return {
         scope
@@ -78,7 +78,7 @@ def _scopes(key: str, entries: Iterable[str]) -> set[Scope]:
     }
 
 
-def _refuse_other_sites(request: Request, settings: AccessSettings) -> None:
+def refuse_other_sites(request: Request, settings: AccessSettings) -> None:
     """Stops cross-site request forgery and DNS rebinding, by which any page can reach loopback."""
     host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]

@@ -1,6 +1,5 @@
 """Errors, as RFC 9457 problem documents."""
 
-from collections.abc import Mapping
 from http import HTTPStatus
 
 import structlog
@@ -74,12 +73,20 @@ def answer_with_problems(app: FastAPI) -> None:
 
 
 async def _answer(request: Request, error: Exception) -> Response:
+    problem = as_problem(error)
+    if problem.status == HTTPStatus.NO_CONTENT:  # A dependency's way to answer early.
+        return Response(status_code=problem.status)
+    retry = {"Retry-After": "2"} if problem.status == HTTPStatus.SERVICE_UNAVAILABLE else None
+    headers = error.headers if isinstance(error, HTTPException) else retry
+    return Response(problem.model_dump_json(), problem.status, headers, _MEDIA_TYPE)
+
+
+def as_problem(error: Exception) -> Problem:
+    """What a caller may be told of an error."""
     if isinstance(error, RequestValidationError):
         error = invalid(error)
     if isinstance(error, HTTPException):
-        if error.status_code == HTTPStatus.NO_CONTENT:  # A dependency's way to answer early.
-            return Response(status_code=error.status_code)
-        return _problem(error.status_code, error.detail, error.headers)
+        return _problem(error.status_code, error.detail)
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return _problem(status, str(error))
@@ -90,11 +97,10 @@ async def _answer(request: Request, error: Exception) -> Response:
         log.warning(f"the {part} is unavailable", cause=cause(error))
         if "is full" in cause(error) or "No space left" in cause(error):
             return _problem(507, f"the {part} is full")
-        return _problem(503, f"the {part} is unavailable", {"Retry-After": "2"})
+        return _problem(503, f"the {part} is unavailable")
     return _problem(500, "an internal error; the server's log has the details")
 
 
-def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+def _problem(status: int, detail: str) -> Problem:
     detail = detail[:_MAX_DETAIL_CHARACTERS].encode(errors="replace").decode()
-    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return Response(body.model_dump_json(), status, headers, _MEDIA_TYPE)
+    return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)

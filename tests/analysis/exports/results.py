@@ -4,14 +4,21 @@ from fractions import Fraction
 
 from tailslate import Marker, Result, Span, Video
 from tailslate.result import Stats, VideoSummary
-from tailslate.video import StreamInfo
+from tailslate.video import Header, SoundTrack, StreamInfo
 
 FILM, NTSC = Fraction(24000, 1001), Fraction(30000, 1001)
 
 AWKWARD_TEXT = '=1+1, "a" --> <b>&amp; #;\\\r\n\n[CHAPTER]\n監督 Zoë'
 
 
-def result_of(frames, *spans, rate=Fraction(24), warnings=(), start_timecode=None):
+STEREO = Header(
+    container="QuickTime / MOV",
+    color_range="limited",
+    sound_tracks=[SoundTrack(codec="aac", sample_rate=48_000, channels=2, duration_s=None)],
+)
+
+
+def result_of(frames, *spans, rate=Fraction(24), warnings=(), start_timecode=None, header=None):
     """Each span is a type, its first frame, the frame after its last, and maybe attributes."""
     video = Video.model_construct(
         fingerprint="f" * 64,
@@ -21,7 +28,7 @@ def result_of(frames, *spans, rate=Fraction(24), warnings=(), start_timecode=Non
         frame_rate=rate,
         time_base=1 / rate,
         span=Span(0, frames),
-        track=StreamInfo.model_construct(origin=0),
+        track=StreamInfo.model_construct(origin=0, header=header),
         start_timecode=start_timecode,
     )
     markers = [

@@ -11,7 +11,7 @@ from botocore.validate import ParamValidator
 
 from tailslate import Result
 from tailslate.exports import EXPORTS
-from tests.analysis.exports.results import AWKWARD_TEXT, FILM, NTSC, broadcast, result_of
+from tests.analysis.exports.results import AWKWARD_TEXT, FILM, NTSC, STEREO, broadcast, result_of
 
 
 def render(format, result, name="film.mp4"):
@@ -98,9 +98,18 @@ def test_clips_keep_the_shots_timecodes_over_a_feature(rate):
 def test_botocore_validates_the_rekognition_document():
     segments = valid_for_rekognition(broadcast())["Segments"]
     assert [segment["TechnicalCueSegment"]["Type"] for segment in segments] == [
-        *("ColorBars", "Slate", "BlackFrames", "Content", "OpeningCredits", "BlackFrames"),
-        *("EndCredits", "Content", "EndCredits"),
+        *("ColorBars", "Slate", "BlackFrames", "OpeningCredits", "Content", "BlackFrames"),
+        *("Content", "EndCredits", "Content", "EndCredits"),
     ]
+
+
+def test_rekognition_describes_the_container_and_the_sound():
+    document = valid_for_rekognition(result_of(240, header=STEREO))
+    assert document["AudioMetadata"] == [
+        {"Codec": "aac", "DurationMillis": 10_000, "SampleRate": 48_000, "NumberOfChannels": 2}
+    ]
+    (video,) = document["VideoMetadata"]
+    assert (video["Format"], video["ColorRange"]) == ("QuickTime / MOV", "LIMITED")
 
 
 def test_a_rekognition_segment_ends_on_its_last_frame_rounded_down():

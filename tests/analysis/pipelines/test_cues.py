@@ -96,6 +96,36 @@ def test_a_video_with_no_sound_track_has_no_silence(master):
     assert spans(master[1], "silence") == []
 
 
+@pytest.mark.parametrize("segment_s", [1000, 1.5])
+def test_black_says_which_parts_of_it_are_silent(tmp_path, segment_s):
+    """Four blacks: silent but for smeared edges, loud with a tiny gap, half silent, and silent."""
+    pictures = [*scene(1, 10, SMALL), *[flat(0, SMALL)] * 10] * 4
+    samples = 9000 * np.cos(np.arange(8 * 16_000) / 2)
+    for start_s, end_s in (1.06, 1.94), (3.4, 3.6), (5.5, 6.2), (6.8, 8):
+        samples[round(start_s * 16_000) : round(end_s * 16_000)] = 0
+    path = film_with_sound(tmp_path / "film.mov", samples, pictures=pictures)
+    result = run(path, {"cues": {"opening_s": 0.1}}, segment_s)
+    silent = [m.attributes["silent_s"] for m in result.markers if m.type == "black"]
+    assert silent == [[[1, 2]], [], [[5.5, 6]], [[7, 8]]]
+    assert spans(result, "silence") == []
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, [(0, 1)]),
+        ({"black_level": 0.2}, [(0, 2)]),
+        ({"black_level": 0.2, "black_share": 0.9}, [(0, 3)]),
+        ({"black_level": 0.1, "black_share": 0.9}, [(0, 1), (2, 3)]),
+    ],
+)
+def test_black_may_be_defined_by_a_level_and_a_share(tmp_path, options, expected):
+    with_logo = flat(0, SMALL)
+    with_logo[:24, :32] = 255
+    pictures = [flat(0, SMALL)] * 10 + [flat(45, SMALL)] * 10 + [with_logo] * 10
+    assert spans(cues(tmp_path, pictures, opening_s=0.1, **options), "black") == expected
+
+
 def test_a_title_card_and_subtitles_are_only_content(tmp_path):
     title = [lettered(flat(), "Harbour Lights", "Episode 4")] * 15
     spoken = [lettered(p, "The director is not here.", top=300) for p in scene(1, 20)]

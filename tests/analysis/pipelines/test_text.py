@@ -38,6 +38,14 @@ def test_a_roll_is_read_exactly_with_each_line_once_and_paired(tmp_path):
     assert score(truth, paired)[0] >= 11
 
 
+def test_a_path_has_a_place_for_each_move(tmp_path):
+    pictures = [lettered(flat(), "Greta Silva", top=top) for top in (270, 270, 180, 90)]
+    path = encode(tmp_path / "film.mp4", pictures, rate=1)
+    (marker,) = analyze(path, {"text": {"paths": True}}).markers
+    tops = {place["at_s"]: place["box"]["top"] for place in marker.attributes["path"]}
+    assert tops == pytest.approx({0: 0.75, 2: 0.5, 3: 0.25}, abs=0.03)
+
+
 def test_each_appearance_has_its_time_and_box_whatever_the_segments(tmp_path):
     caption = lettered(flat(), "=SUM(A1) <b>Tom & Jerry</b>", top=270)
     pictures = [*[caption] * 8, *shot(1, 12, SIZE), *[caption] * 4]

@@ -3,12 +3,25 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Sound, Span, Video
-from tailslate.pipelines.cues.frames import CONTEXT, SIZE, FrameKind, FrameNote, observe_frames
+from tailslate.pipelines.cues.frames import (
+    CONTEXT,
+    SIZE,
+    BlackRule,
+    FrameKind,
+    FrameNote,
+    observe_frames,
+)
 from tailslate.pipelines.cues.parts import content, opening_credits, split_into_parts
-from tailslate.pipelines.cues.silence import QuietRuns, quiet_runs, silences
+from tailslate.pipelines.cues.silence import (
+    SHORTEST_PAUSE_S,
+    QuietRuns,
+    quiet_runs,
+    silences,
+    silent_parts,
+)
 
 # Every frame of this many final seconds is observed, for the black and bars after a programme.
 _TAIL_S = 60
@@ -43,6 +56,14 @@ class Cues(Pipeline[FrameNote, QuietRuns]):
     """Sound whose peaks stay at or below this level, in dB of full scale, is silence."""
     shortest_silence_s: float = Field(2, ge=0.1, le=3600)
     """Silence for fewer seconds than this is not marked."""
+    black_level: float | None = Field(None, ge=0, le=1)
+    """In place of the built-in test for black: the highest luma of a black pixel, from 0 to 1."""
+    black_share: float = Field(0.99, ge=0, le=1)
+    """With `black_level`, the share of a black frame's pixels that are black."""
+
+    @property
+    def _pause_s(self) -> float:
+        return min(self.shortest_silence_s, SHORTEST_PAUSE_S)
 
     def look(self, video: Video, seen: Seen[FrameNote, QuietRuns]) -> Iterator[Look]:
         start, end = video.span
@@ -64,24 +85,33 @@ class Cues(Pipeline[FrameNote, QuietRuns]):
                 yield Look(span=gap, size=SIZE, context=1, purpose=_SECOND_PASS)
 
     async def observe(self, batch: Batch, models: Models) -> list[FrameNote | None]:
-        return await observe_frames(batch, models)
+        rule = None if self.black_level is None else BlackRule(self.black_level, self.black_share)
+        return await observe_frames(batch, models, rule)
 
     def listen(self, video: Video, seen: Seen[FrameNote, QuietRuns]) -> Iterator[Span]:
         yield video.span
 
     async def hear(self, sound: Sound, models: Models) -> Iterator[QuietRuns | None]:
-        return quiet_runs(sound, self.silence_db, self.shortest_silence_s)
+        return quiet_runs(sound, self.silence_db, self._pause_s)
 
     def conclude(self, video: Video, seen: Seen[FrameNote, QuietRuns]) -> Iterator[Marker]:
         parts = split_into_parts(video, seen.frames)
+        pauses = list(silences(video, seen.sounds, self._pause_s))
         for type_, span in parts:
             # Allow half a frame, because timestamps may be rounded.
             long_enough = span.length + video.frame_ticks // 2 >= video.ticks(self.shortest_black_s)
-            if type_ != FrameKind.PICTURE and (long_enough or type_ != FrameKind.BLACK):
+            if type_ == FrameKind.BLACK and long_enough:
+                silent_s: list[JsonValue] = [
+                    [round(video.seconds(edge), 3) for edge in part]
+                    for part in silent_parts(video, span, pauses)
+                ]
+                yield Marker.over(video, span, "black", silent_s=silent_s)
+            elif type_ not in {FrameKind.BLACK, FrameKind.PICTURE}:
                 yield Marker.over(video, span, str(type_))
         for programme in content(video, parts):
             yield Marker.over(video, programme, "content")
             if credits := opening_credits(video, seen.frames, programme):
                 yield Marker.over(video, credits, "opening_credits")
-        for span in silences(video, seen.sounds, self.shortest_silence_s):
-            yield Marker.over(video, span, "silence")
+        for span in pauses:
+            if span.length >= video.ticks(self.shortest_silence_s):
+                yield Marker.over(video, span, "silence")

@@ -20,6 +20,7 @@ READ_EVERY_S = 1
 # range. A dark scene can be as dim, but its grey levels spread more widely.
 _BLACK_LEVEL = 32
 _BLACK_SPREAD = 8
+_BT709_LUMA = np.array([[0.2126, 0.7152, 0.0722]])
 
 # The colours that all standard bars show from left to right, as bits of red, green and blue:
 # yellow, cyan, green, magenta, red, blue.
@@ -50,10 +51,19 @@ class FrameNote(NamedTuple):
     lines: tuple[str, ...] = ()
 
 
-async def observe_frames(batch: Batch, models: Models) -> list[FrameNote | None]:
+class BlackRule(NamedTuple):
+    """A user's own test for black: this share of the pixels has at most this luma, from 0 to 1."""
+
+    level: float
+    share: float
+
+
+async def observe_frames(
+    batch: Batch, models: Models, rule: BlackRule | None
+) -> list[FrameNote | None]:
     """A note for each frame whose kind changes. With `crops`, also for cuts and text."""
     frames = [*batch.before, *batch.pixels]
-    kinds = [_kind(frame) for frame in frames]
+    kinds = [_kind(frame, rule) for frame in frames]
     notes: list[FrameNote | None] = []
     for index, time in enumerate(batch.times):
         at = len(batch.before) + index
@@ -67,9 +77,13 @@ async def observe_frames(batch: Batch, models: Models) -> list[FrameNote | None]
     return notes
 
 
-def _kind(frame: Pixels) -> FrameKind:
+def _kind(frame: Pixels, rule: BlackRule | None) -> FrameKind:
     darkest, brightest = int(frame.min()), int(frame.max())
-    if brightest <= _BLACK_LEVEL:
+    if rule:
+        luma = cv2.transform(frame, _BT709_LUMA)
+        if np.count_nonzero(luma <= rule.level * 255) >= rule.share * luma.size:
+            return FrameKind.BLACK
+    elif brightest <= _BLACK_LEVEL:
         spread = np.ptp(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY))
         return FrameKind.BLACK if spread <= _BLACK_SPREAD else FrameKind.PICTURE
     # Sample near the top, where every test pattern has only bars and station logos are rare.

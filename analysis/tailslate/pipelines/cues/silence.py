@@ -1,6 +1,6 @@
 """Finds silence: stretches in which no sample of the mono mix is above a level."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -10,6 +10,11 @@ QuietRuns = list[tuple[int, int]]
 """A window's silent stretches, each from its first sample up to the next loud one."""
 
 _FULL_SCALE = 2**15
+
+SHORTEST_PAUSE_S = 0.25
+"""Over black, shorter silence is only a gap between two words or notes."""
+# Lossy codecs smear sound into the silence beside it, by up to about this long.
+_SMEAR_S = 0.1
 
 
 def quiet_runs(sound: Sound, level_db: float, shortest_s: float) -> Iterator[QuietRuns | None]:
@@ -37,3 +42,14 @@ def silences(video: Video, windows: Mapping[int, QuietRuns], shortest_s: float) 
         span = Span(*(round(edge / samples_per_tick) for edge in edges)).clip(video.span)
         if span.length >= video.ticks(shortest_s):
             yield span
+
+
+def silent_parts(video: Video, black: Span, pauses: Iterable[Span]) -> Iterator[Span]:
+    """Where a stretch of black is silent. With no sound track, all of it is."""
+    smear = video.ticks(_SMEAR_S)
+    for pause in pauses if video.has_sound else [black]:
+        if (part := pause.clip(black)).length:
+            start = black.start if part.start - black.start <= smear else part.start
+            end = black.end if black.end - part.end <= smear else part.end
+            if end - start >= min(black.length, video.ticks(SHORTEST_PAUSE_S)):
+                yield Span(start, end)

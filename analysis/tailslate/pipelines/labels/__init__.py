@@ -21,6 +21,7 @@ _BASELINE_SHARE = 0.5
 
 # Hysteresis: a label lasts while its score keeps this share of the threshold, to avoid flicker.
 _HYSTERESIS = 0.5
+MIN_THRESHOLD = 0.05
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
 Scores = dict[str, float]
@@ -36,7 +37,7 @@ class Labels(Pipeline[Scores]):
     """What to look for, such as "a red car", in place of the built-in vocabulary."""
     every_s: float = Field(5, ge=0.1, le=600)
     """Seconds between the frames that are labelled."""
-    threshold: float = Field(0.5, ge=0.05, le=1)
+    threshold: float = Field(0.5, ge=MIN_THRESHOLD, le=1)
     """The confidence that a label must reach."""
 
     def look(self, video: Video, seen: Seen[Scores]) -> Iterator[Look]:

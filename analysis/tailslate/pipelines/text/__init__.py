@@ -20,6 +20,9 @@ _MIN_CONFIDENCE = 0.6
 _MIN_STACK_HEIGHT = 0.2
 _SURE_CONFIDENCE = 0.9
 
+# The box of a still line jitters by less than this share of the picture.
+_MIN_MOVE = 0.01
+
 
 class Text(Pipeline[list[Line]]):
     """Reads the text on the screen: one marker for each appearance of a line."""
@@ -34,6 +37,8 @@ class Text(Pipeline[list[Line]]):
     """Seconds between the frames that are read. A line that shows for less may be missed."""
     credits: bool = False
     """Also pair the roles and names of credits, as `credit` markers."""
+    paths: bool = False
+    """Also give each line's `path`: its box when it appears, and whenever it has moved."""
 
     def look(self, video: Video, seen: Seen[list[Line]]) -> Iterator[Look]:
         every = video.ticks(self.every_s)
@@ -64,10 +69,21 @@ class Text(Pipeline[list[Line]]):
 
         tracks = track_lines(seen.frames, max(every, video.frame_ticks))
         for track in tracks:
-            yield marker(track, "text", text=track.reading.text)
+            path: dict[str, JsonValue] = {"path": _path(video, track)} if self.paths else {}
+            yield marker(track, "text", text=track.reading.text, **path)
         if self.credits:
             for role, name in credits(tracks):
                 yield marker(name, "credit", role=role.reading.text, name=name.reading.text)
+
+
+def _path(video: Video, track: LineTrack) -> list[JsonValue]:
+    path: list[JsonValue] = []
+    last = None
+    for time, (box, _, _) in track.sightings.items():
+        if last is None or max(abs(a - b) for a, b in zip(box, last, strict=True)) > _MIN_MOVE:
+            path.append({"at_s": round(video.seconds(time), 3), "box": box._asdict()})
+            last = box
+    return path
 
 
 async def _read(batch: Batch, index: int, boxes: Sequence[Box], models: Models) -> list[Line]:

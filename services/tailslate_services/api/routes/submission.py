@@ -56,7 +56,7 @@ async def submit_job(
     A repeat with the same `Idempotency-Key` gets the first request's job.
     """
     if body:
-        job = await _submit_address(body, platform, idempotency_key)
+        job = await submit_address(body, platform, idempotency_key)
     elif _media_type(request) == "multipart/form-data":
         job = await _submit_upload(request, platform, idempotency_key)
     else:
@@ -76,7 +76,7 @@ def retry_job(id: JobId, platform: ThePlatform, body: RetryRequest = RetryReques
     return job
 
 
-async def _submit_address(request: JobRequest, platform: Platform, key: str | None) -> Job:
+async def submit_address(request: JobRequest, platform: Platform, key: str | None) -> Job:
     source = await run_in_threadpool(_checked_source, request.source, platform.settings)
     uses = await run_in_threadpool(_check_options, request, platform.settings)
     await run_in_threadpool(platform.queue_limit.admit, key)

@@ -1,0 +1,1 @@
+"""Amazon Rekognition Video's wire protocol, served from ordinary jobs."""
