@@ -28,7 +28,7 @@ class Files:
     max_range: send at most this many bytes of a range.
     stall: send the headers, and then nothing for as long as this is true.
     status: answer every request with this status.
-    token: a query that each request must have, or it gets 403.
+    token: a query parameter that each request must have, or it gets 403.
     faults: what the next requests get, one each: a status, or "cut" for half an answer.
     redirects: from a file's name to the URL that it redirects to.
     headers: added to each answer, or put in place of ours.
@@ -114,7 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
         fault = files.faults.pop(0) if files.faults else files.status
         if isinstance(fault, int):
             self._begin(fault)
-        elif files.token not in (None, self.path.partition("?")[2]):
+        elif files.token not in (None, *self.path.partition("?")[2].split("&")):
             self._begin(403)
         elif name in files.redirects:
             self._begin(302, {"Location": files.redirects[name]})

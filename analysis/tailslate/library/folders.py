@@ -61,11 +61,18 @@ def videos_among(addresses: Iterable[str], access: "Access | None" = None) -> li
         if (named := parts_of(address, access or Access())) is not None:
             streams.add(address)
             parts |= named
-    return [
+    found = [
         address
         for address, name in names.items()
         if (address in streams or is_video(name)) and to_url(address) not in parts
     ]
+    # A title that is packaged as both HLS and DASH counts once.
+    by_title = {
+        re.sub(r"(?i)\.(m3u8|mpd)$", "", title_path(address)): address
+        for address in sorted(streams.intersection(found), reverse=True)
+    }
+    twins = streams - set(by_title.values())
+    return [address for address in found if address not in twins]
 
 
 def fingerprint_at(video: str, min_lines: int) -> str:

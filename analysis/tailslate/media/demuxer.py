@@ -59,7 +59,7 @@ class Demuxer:
         """Like `packets`, with those of a sound track among them."""
         failures = 0
         skips_silently = self.container.format.name.startswith(_SILENTLY_SKIPPING_FORMATS)
-        gaps = _GapDetector() if skips_silently else None
+        gaps = GapDetector() if skips_silently else None
         while failures < _MAX_ERRORS_IN_A_ROW:
             try:
                 packets: Iterator[av.Packet[Any]] = self.container.demux(self.stream, *sound)
@@ -192,7 +192,7 @@ class Demuxer:
         return abs(ahead + shift) * self.time_base < JUMP_S
 
 
-class _GapDetector:
+class GapDetector:
     """Finds missing frames, and a clock that restarts where probing did not look.
 
     Only a gap after a steady run counts, as a variable rate has many.

@@ -64,6 +64,8 @@ FAIRPLAY = 'METHOD=SAMPLE-AES,URI="skd://1",KEYFORMAT="com.apple.streamingkeydel
         ("hls", "#EXT-X-ENDLIST", "#EXTINF:1,\na\n" * 50_000, "more than 50,000 media segments"),
         ("hls", "#EXT-X-ENDLIST", "#" * 2**23, "too large"),
         ("dash", r'(?s)PT6.0S(.*)<S t="0"[^>]*>', r'P9Y\1<S d="1" r="-1"/>', "more than 50,000"),
+        ("dash", "</AdaptationSet>", "<Representation/>" * 2000 + "</AdaptationSet>", "2,000 rep"),
+        ("dash", "chunk-", "$RepresentationID$" * 300, "not a valid DASH manifest"),
         ("dash", "</MPD>", "", "not a valid DASH manifest: no element found"),
         ("dash", r'<S t="0" d="\d+"', '<S d="0"', "not a valid DASH manifest"),
         ("dash", "<MPD", '<!DOCTYPE MPD [<!ENTITY a "b">]><MPD', "DOCTYPE"),
@@ -118,7 +120,7 @@ def test_addresses_are_relative_to_where_a_redirect_leads(hls, tmp_path):
 def test_credentials_go_only_to_their_own_origin(hls):
     with files(hls.parent) as own, files(hls.parent) as other:
         edit(hls, "master1.ts", other.url("master1.ts"))
-        edit(hls, "master2.ts", own.url("master2.ts"))
+        edit(hls, "master2.ts", own.url("master2.ts") + "?m=1")
         own.token = "token=secret"
         url = own.url("master.m3u8").replace("//", "//ann:secret@") + "?token=secret"
         result = tailslate.analyze(url, "shots")
@@ -132,7 +134,7 @@ def test_credentials_go_only_to_their_own_origin(hls):
 
 def test_a_segment_that_is_forbidden_is_an_error_that_quotes_no_secret(hls):
     with files(hls.parent) as own, files(hls.parent) as other:
-        edit(hls, "master2.ts", other.url("master2.ts") + "?token=secret")
+        edit(hls, "master2.ts", other.url("") + "exp=1~hmac=secret/master2.ts" + "?token=secret")
         other.status = 403
         assert refusal(own.url("master.m3u8")) == (
             "master2.ts: the server answered 403 Forbidden; "
@@ -161,3 +163,23 @@ def test_in_a_folder_a_stream_is_one_video_and_its_folder_names_it(packaged, tmp
     (tmp_path / "favourites.m3u8").write_text("#EXTM3U\n#EXTINF:4,One\nEpisode 1.mp4\n")
     found = find_videos(str(tmp_path), pytest.fail)
     assert seasons_of(found) == {str(tmp_path): list(map(str, [video, second, third, tenth]))}
+
+
+@pytest.mark.parametrize("title", ["Alien: Covenant", "Episode #1", "Who?"])
+def test_ffmpegs_unescaped_names_are_found(packaged, tmp_path, title):
+    manifest = tmp_path / f"{title}.m3u8"
+    ffmpeg(tmp_path, "-i", packaged["hls"].parents[1] / "film.mp4", "-c", "copy", manifest)
+    assert find_videos(str(tmp_path), pytest.fail) == [str(manifest)]
+    assert video_of(manifest).span == video_of(packaged["hls"]).span
+
+
+def test_a_title_in_both_protocols_is_one_video(packaged, tmp_path):
+    video = packaged["hls"].parents[1] / "film.mp4"
+    ffmpeg(tmp_path, "-i", video, "-c", "copy", "-hls_playlist", "1", "master.mpd")
+    assert find_videos(str(tmp_path), pytest.fail) == [str(tmp_path / "master.m3u8")]
+
+
+def test_unused_tags_and_keys_in_other_formats_are_passed_over(packaged, tmp_path):
+    manifest = edit(copy(packaged["aes"], tmp_path / "aes"), "DURATION:2", "DURATION:2.0")
+    edit(manifest, "(#EXT-X-KEY.*)", rf"\1\n#EXT-X-KEY:{FAIRPLAY}")
+    assert video_of(manifest) == video_of(packaged["aes"])

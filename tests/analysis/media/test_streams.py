@@ -3,6 +3,7 @@
 import random
 import re
 
+import av
 import numpy as np
 import pytest
 
@@ -225,3 +226,61 @@ def test_missing_sound_is_left_out_and_not_taken_for_silence(beeps, tmp_path):
     assert "sound cannot be decoded" in warning
     assert heard.video.ticks(5) not in heard.windows
     assert heard.video.ticks(9) in heard.windows
+
+
+@pytest.fixture(scope="module")
+def minute(shots):
+    ffmpeg(shots.parent, "-stream_loop", "4", "-i", shots, "-c", "copy", "minute.mp4")
+    return shots.with_name("minute.mp4")
+
+
+def test_a_long_transport_stream_segment_keeps_its_first_frames(minute, tmp_path):
+    ffmpeg(tmp_path, "-i", minute, "-c", "copy", "-hls_time", "34", "long.m3u8")
+    np.testing.assert_array_equal(frames(tmp_path / "long.m3u8"), frames(minute))
+
+
+def test_segments_that_are_cut_out_late_with_no_tag_leave_no_hole(minute, tmp_path):
+    manifest = edit(package(minute, tmp_path / "stream"), r"#EXTINF.*\nmaster2[012].ts\n", "")
+    assert tailslate.analyze(manifest, "shots").video.duration_s == pytest.approx(54, abs=0.1)
+
+
+@pytest.mark.parametrize("seconds", [10, 40])
+def test_a_presentation_may_end_before_its_indexed_file(minute, tmp_path, seconds):
+    manifest = edit(
+        package(minute, tmp_path / "stream", "dash indexed file"), "1M0.0", f"{seconds}"
+    )
+    with open_source(manifest) as source:
+        video, _ = probe(source)
+    assert video.seconds(video.span.end) == pytest.approx(seconds, abs=0.3)
+
+
+def test_a_timeline_that_starts_late_keeps_its_end(shots, tmp_path):
+    ffmpeg(tmp_path, "-i", shots, "-c", "copy", "-output_ts_offset", "8", *FORMS["dash timeline"])
+    np.testing.assert_array_equal(frames(tmp_path / "manifest.mpd"), frames(shots))
+
+
+def test_a_segment_that_is_cut_short_gives_a_warning(shots, tmp_path):
+    manifest = package(shots, tmp_path / "stream")
+    whole = (path := manifest.with_name("master2.ts")).read_bytes()
+    path.write_bytes(whole[: len(whole) // 376 * 188])
+    (warning,) = tailslate.analyze(manifest, "shots").warnings
+    assert "damaged" in warning
+
+
+def test_picture_that_overruns_a_discontinuity_gives_a_warning(shots, tmp_path):
+    part = edit(package(shots, tmp_path / "part"), r"EXTINF:2.0+", "EXTINF:1", count=1)
+    (warning,) = tailslate.analyze(joined([part, part], tmp_path / "both.m3u8"), "shots").warnings
+    assert "damaged, first near 11.0 s" in warning
+
+
+def test_bare_sound_is_placed_by_its_id3_timestamps(beeps, tmp_path):
+    master = package(beeps, tmp_path / "stream", "hls ts separate sound")
+    for path in master.parent.glob("part1*.ts"):
+        with av.open(str(path)) as container:
+            packets = [packet for packet in container.demux() if packet.size]
+            data = b"com.apple.streaming.transportStreamTimestamp\0" + packets[0].pts.to_bytes(8)
+            frame = b"PRIV" + len(data).to_bytes(4) + b"\0\0" + data
+            tag = b"ID3\4\0\0" + len(frame).to_bytes(4) + frame
+            path.write_bytes(tag + b"".join(map(bytes, packets)))
+    edit(master.with_name("part1.m3u8"), r"EXTINF:[12]\.\d+", "EXTINF:1.9")
+    assert assert_in_step(record(master, 5, 1)) == len(BEEPS_S)

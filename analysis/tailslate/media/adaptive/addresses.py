@@ -45,6 +45,9 @@ def is_web(url: str) -> bool:
 def resolve(base: str, reference: str) -> str:
     """The URL that a manifest at `base` means by `reference`, if it may name that."""
     reference, scheme = reference.strip(), urlsplit(base).scheme
+    if not is_web(base) and not re.match(r"\w+://|file:", reference):
+        # Packagers write file names as they are, so only `?NAME=` begins a query.
+        reference = re.sub(r"[:#]|\?(?!\w+=)", lambda found: quote(found[0]), reference)
     try:
         if scheme == "s3" and not urlsplit(reference).scheme:  # `urljoin` does not know s3.
             url = "s3" + urljoin("http" + base.removeprefix("s3"), reference).removeprefix("http")
@@ -75,12 +78,17 @@ def with_credentials(url: str, submitted: str) -> tuple[str, str]:
         return url, url
     if "@" not in parts.netloc:
         parts = parts._replace(netloc=own.netloc)
-    return parts.geturl(), parts._replace(query=parts.query or own.query).geturl()
+    names = {pair.partition("=")[0] for pair in parts.query.split("&")}
+    added = [pair for pair in own.query.split("&") if pair.partition("=")[0] not in names]
+    query = "&".join(filter(None, [parts.query, *added]))
+    return parts.geturl(), parts._replace(query=query).geturl()
 
 
 def short_name(url: str) -> str:
-    """The last two parts of the path, for messages. They hold no password and no signature."""
-    return "/".join(PurePosixPath(urlsplit(url).path.lstrip("/")).parts[-2:])[-100:]
+    """The file's name, after its folder's unless that could be a token, as some CDNs use."""
+    path = PurePosixPath(urlsplit(url).path)
+    name, folder = path.name.partition(";")[0][-80:], path.parent.name
+    return f"{folder}/{name}" if re.fullmatch(r"[\w.-]{1,20}", folder) else name
 
 
 def _origin(url: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import count, takewhile, zip_longest
 from typing import Any
 from xml.dom import minidom
@@ -18,6 +18,7 @@ from pydantic import TypeAdapter
 from tailslate.errors import VideoError
 from tailslate.media.adaptive.addresses import resolve
 from tailslate.media.adaptive.manifest import (
+    MAX_SEGMENTS,
     MediaSegment,
     Resource,
     Variant,
@@ -32,6 +33,13 @@ _DRM_BY_SCHEME = {
     "urn:uuid:94ce86fb-07ff-4f43-adb8-93d2fa968ca2": "FairPlay",
     "urn:uuid:e2719d58-a985-b3c9-781a-b030af78d30e": "ClearKey",
 }
+# These bound the work that a small manifest can ask for. The last is over all representations.
+_MAX_REPRESENTATIONS = 2000
+_MAX_TEMPLATE_CHARACTERS, _MAX_ID_CHARACTERS = 4096, 256
+_MAX_DESCRIPTORS = 16
+_MAX_LISTED = 4 * MAX_SEGMENTS
+# Packagers round the total duration down, so the last period may run on this long.
+_OVERRUN_S = 0.25
 _DURATION = TypeAdapter(timedelta)
 
 
@@ -62,6 +70,9 @@ class _Representation:
     run: int
     start_s: float
     end_s: float
+    is_last: bool
+    listed: Iterator[int]
+    """Counts the segments that the whole manifest has listed so far."""
 
     def attribute(self, name: str) -> Any:
         return _first(self.levels[:2], name)
@@ -71,12 +82,14 @@ class _Representation:
         return str(self.attribute("content_type") or self.attribute("mime_type")).partition("/")[0]
 
     @property
-    def is_main(self) -> bool:
-        return any(role.value == "main" for role in self.attribute("roles") or ())
+    def precedence(self) -> int:
+        """The main track comes first, and a commentary or audio description last."""
+        roles = {role.value for role in (self.attribute("roles") or [])[:_MAX_DESCRIPTORS]}
+        return ("main" in roles) - 2 * bool(roles & {"commentary", "description"})
 
     @property
     def is_trick_play(self) -> bool:
-        essential = self.attribute("essential_properties") or ()
+        essential = (self.attribute("essential_properties") or [])[:_MAX_DESCRIPTORS]
         return any("trickmode" in (each.scheme_id_uri or "") for each in essential)
 
     def playable_segments(self) -> list[MediaSegment]:
@@ -96,37 +109,53 @@ class _Representation:
         scale = _first(nodes, "timescale") or 1
         offset = _first(nodes, "presentation_time_offset") or 0
         shift_s = self.start_s - offset / scale
-        if not (templates or lists):  # One file, in which FFmpeg seeks by the file's own index.
-            yield MediaSegment(Resource(base), None, self.start_s, self.end_s, self.run, shift_s)
-            return
+        end_s = self.end_s
+        if self.is_last and (timelines := _first(nodes, "segment_timelines")):
+            # FFmpeg counts the duration from the first segment, even if that starts late.
+            end_s += max(0, (timelines[0].Ss[0].t or 0) - offset) / scale
+        cut_s = end_s + _OVERRUN_S * self.is_last
+        segment = partial(MediaSegment, run=self.run, shift_s=shift_s, cut_s=cut_s)
 
         init = None
         if pattern := _first(templates, "initialization"):
             init = Resource(resolve(base, self._fill(pattern)))
         elif elements := _first(nodes, "initializations"):
             init = _resource(base, elements[0].source_url, elements[0].range)
+        if not (templates or lists):  # One file, in which FFmpeg seeks by the file's own index.
+            apart = init if init and init.url != base else None
+            yield segment(Resource(base), apart, self.start_s, end_s, indexed=True)
+            return
+
         first_number, last_number = _first(nodes, "start_number"), _first(nodes, "end_number")
         entries = _first(lists, "segment_urls") or []
-        end = offset + (self.end_s - self.start_s) * scale
+        end = offset + (end_s - self.start_s) * scale
         for index, (time, length) in enumerate(_timeline(nodes, offset, end)):
             number = index + (1 if first_number is None else first_number)
             if number > (last_number or number) or (not templates and index == len(entries)):
                 return
+            if next(self.listed) > _MAX_LISTED:
+                raise VideoError(
+                    f"the manifest has more than {_MAX_LISTED:,} media segments in all"
+                )
             if templates:
                 media = self._fill(_first(templates, "media"), Number=number, Time=time)
                 data = Resource(resolve(base, media))
             else:
                 data = _resource(base, entries[index].media, entries[index].media_range)
-            start_s, end_s = (max(self.start_s, t / scale + shift_s) for t in (time, time + length))
-            yield MediaSegment(data, init, start_s, min(end_s, self.end_s), self.run, shift_s)
+            first_s, last_s = (
+                max(self.start_s, t / scale + shift_s) for t in (time, time + length)
+            )
+            yield segment(data, init, first_s, min(last_s, end_s))
 
     def _inherited(self, name: str) -> list[Any]:
         return [nodes[0] for level in self.levels[:3] if (nodes := getattr(level, name))]
 
     def _fill(self, template: str, **numbers: int) -> str:
         own = self.levels[0]
+        if len(template) > _MAX_TEMPLATE_CHARACTERS or len(own.id or "") > _MAX_ID_CHARACTERS:
+            raise ValueError("a template or an id is too long")
         values = {"": "$", "RepresentationID": own.id, "Bandwidth": own.bandwidth, **numbers}
-        field = r"\$(\w*)(?:%0(\d\d?)d)?\$"
+        field = r"\$(\w*)(?:%0?(\d{0,2})d)?\$"
         return re.sub(field, lambda m: str(values[m[1]]).zfill(int(m[2] or 0)), template)
 
 
@@ -136,6 +165,8 @@ def _parse(text: str) -> Any:
     root = minidom.parseString(text.lstrip()).documentElement
     if root is None or root.localName != "MPD":
         raise VideoError("not a video but an XML document, and no DASH manifest")
+    if len(root.getElementsByTagNameNS("*", "Representation")) > _MAX_REPRESENTATIONS:
+        raise VideoError(f"the manifest has more than {_MAX_REPRESENTATIONS:,} representations")
     for element in root.getElementsByTagName("*"):
         if element.hasAttributeNS("http://www.w3.org/1999/xlink", "href"):
             raise VideoError("the manifest includes others by XLink, which is not supported")
@@ -150,6 +181,7 @@ def _parse(text: str) -> Any:
 def _representations(mpd: Any, url: str) -> Iterator[list[_Representation]]:
     """Those of each period. The player's clock shows zero where the first period starts."""
     zero_s, start_s = _seconds(mpd.periods[0].start or "PT0S"), 0.0
+    listed = count(1)
     for run, (period, following) in enumerate(zip_longest(mpd.periods, mpd.periods[1:])):
         if following and following.start:
             end_s = _seconds(following.start) - zero_s
@@ -160,10 +192,12 @@ def _representations(mpd: Any, url: str) -> Iterator[list[_Representation]]:
             end_s = _seconds(total) if total else math.inf
         if end_s < start_s:
             raise ValueError("the periods are out of order")
+        place = (run, start_s, end_s, following is None)
         yield [
-            _Representation(url, (representation, adaptation, period, mpd), run, start_s, end_s)
+            _Representation(url, (representation, adaptation, period, mpd), *place, listed)
             for adaptation in period.adaptation_sets or ()
             for representation in adaptation.representations or ()
+            if end_s > start_s
         ]
         start_s = end_s
 
@@ -171,7 +205,8 @@ def _representations(mpd: Any, url: str) -> Iterator[list[_Representation]]:
 def _variants(period: list[_Representation]) -> list[Variant]:
     def main(kind: str) -> list[_Representation]:
         found = [each for each in period if each.kind == kind and not each.is_trick_play]
-        return [each for each in found if each.is_main] or found
+        first = max((each.precedence for each in found), default=0)
+        return [each for each in found if each.precedence == first]
 
     def size(picture: _Representation) -> tuple[int, int] | None:
         width, height = picture.attribute("width"), picture.attribute("height")
@@ -201,7 +236,8 @@ def _timeline(nodes: list[Any], start: int, end: float) -> Iterator[tuple[int, f
     if timelines := _first(nodes, "segment_timelines"):
         entries, time = timelines[0].Ss or [], 0
         for entry, following in zip_longest(entries, entries[1:]):
-            time = time if entry.t is None else entry.t
+            if (time := time if entry.t is None else entry.t) >= end:
+                return
             if (entry.r or 0) >= 0:
                 until = time + entry.d * ((entry.r or 0) + 1)
             else:  # It repeats up to the next entry, or to the end of the period.

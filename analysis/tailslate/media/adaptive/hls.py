@@ -1,8 +1,9 @@
 """Reads HLS playlists (RFC 8216)."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any
 
@@ -19,6 +20,7 @@ from tailslate.media.adaptive.manifest import (
     limited,
     live_error,
 )
+from tailslate.media.source import SourceRefusedError
 
 Fetch = Callable[[str], tuple[str, str]]
 """Gives a playlist's text, and its URL after any redirect."""
@@ -27,6 +29,11 @@ _Tags = dict[str, Any]
 
 # The parser compares each key with all before it.
 _MAX_KEYS = 10_000
+# The parser would refuse a playlist over a bad value in any other.
+_USED_TAGS = re.compile(
+    r"#EXT(INF|-X-(BYTERANGE|DISCONTINUITY$|ENDLIST|GAP|KEY|MAP|MEDIA|PLAYLIST-TYPE|.*STREAM-INF))"
+)
+_OTHER_KEY_FORMAT = re.compile(r'KEYFORMAT="(?!identity")')
 _SOUND_CODECS = ("mp4a", "ac-3", "ec-3", "ac-4", "opus", "flac", "alac")
 _DRM_BY_KEY_FORMAT = {
     "com.apple.streamingkeydelivery": "FairPlay",
@@ -81,20 +88,32 @@ def references(text: str, url: str) -> set[str]:
     kinds = ("playlists", "iframe_playlists", "image_playlists", "media", "segments", "segment_map")
     with _as_invalid():
         playlist = _parse(text)
-        return {resolve(url, e["uri"]) for kind in kinds for e in playlist[kind] if e.get("uri")}
+    found = set()
+    for entry in (entry for kind in kinds for entry in playlist[kind] if entry.get("uri")):
+        with suppress(SourceRefusedError):
+            found.add(resolve(url, entry["uri"]))
+    return found
 
 
 def _parse(text: str) -> _Tags:
-    def note_key_of_map(line: str, number: int, playlist: _Tags, state: _Tags) -> None:
+    def before_tag(line: str, number: int, playlist: _Tags, state: _Tags) -> bool:
+        """Notes what the parser would lose. Returns whether it should skip the tag."""
         if line.startswith("#EXT-X-MAP"):  # A key applies to it only if the key comes first.
             keys_of_maps.append(state["current_key"])
+        elif line.startswith("#EXTINF"):
+            state.setdefault("segment", {})["rounded"] = "." not in line.partition(",")[0]
+        elif line.startswith("#EXT-X-KEY"):  # The same key may be offered in several formats.
+            return has_plain_key and bool(_OTHER_KEY_FORMAT.search(line))
+        return not _USED_TAGS.match(line)
 
     if text.count("#EXT-X-KEY") > _MAX_KEYS:
         raise VideoError(f"the playlist has more than {_MAX_KEYS:,} keys")
     if "#EXT-X-DEFINE" in text:
         raise VideoError("the playlist uses variables (EXT-X-DEFINE), which are not supported")
+    keys = [line for line in text.splitlines() if "METHOD=AES-128" in line]
+    has_plain_key = not all(map(_OTHER_KEY_FORMAT.search, keys))
     keys_of_maps: list[_Tags | None] = []
-    playlist: _Tags = m3u8.parse(text, custom_tags_parser=note_key_of_map)
+    playlist: _Tags = m3u8.parse(text, custom_tags_parser=before_tag)
     for init, key in zip(playlist["segment_map"], keys_of_maps, strict=True):
         init["key"] = key
     return playlist
@@ -119,7 +138,8 @@ def _segments(playlist: _Tags, url: str) -> Iterator[MediaSegment]:
         init = _resource(tags, url, number, 0) if (tags := entry.get("init_section")) else None
         run += entry["discontinuity"]
         end_s = start_s + entry["duration"]
-        yield MediaSegment(data, init, start_s, end_s, run, gap=bool(entry["gap_tag"]))
+        gap, rounded = bool(entry["gap_tag"]), entry["rounded"]
+        yield MediaSegment(data, init, start_s, end_s, run, gap=gap, rounded=rounded)
         start_s, next_offset = end_s, data.offset + (data.length or 0)
 
 

@@ -31,6 +31,9 @@ def open_presentation(address: str, access: Access, min_lines: int) -> Presentat
             raise VideoError("not a video but a playlist, and no HLS stream")
         if not (periods and all(periods)):
             raise VideoError("no video stream: the manifest lists none")
+        choices = chain.from_iterable(variants for variants in periods if len(variants) > 1)
+        if sum(each.size is None for each in choices) > _MAX_UNSIZED_VARIANTS:
+            raise VideoError(f"more than {_MAX_UNSIZED_VARIANTS} renditions state no resolution")
 
         unnamed = Rendition(protocol=protocol, name="", bandwidth=None, min_lines=min_lines)
         presentation = Presentation(fetcher, unnamed, [], [])
@@ -71,8 +74,6 @@ def _choose(variants: list[Variant], min_lines: int, presentation: Presentation)
     """The smallest with enough lines, or else the largest. Of two alike, the lower bit rate."""
     if len(variants) == 1:
         return variants[0]
-    if sum(each.size is None for each in variants) > _MAX_UNSIZED_VARIANTS:
-        raise VideoError(f"more than {_MAX_UNSIZED_VARIANTS} renditions state no resolution")
 
     def rank(variant: Variant) -> tuple[bool, int, int]:
         lines = min(variant.size or _measure(variant, presentation))  # Of a portrait, its width.

@@ -43,6 +43,12 @@ class MediaSegment(NamedTuple):
     """What to add to a timestamp to get the player's time. DASH says, and HLS does not."""
     gap: bool = False
     """Whether the manifest says that this one is missing."""
+    rounded: bool = False
+    """Whether the manifest gives its duration in whole seconds."""
+    indexed: bool = False
+    """Whether it is a whole file with an index, of which the period may show only a part."""
+    cut_s: float | None = None
+    """Where its DASH period ends."""
 
 
 class Variant(NamedTuple):

@@ -88,7 +88,7 @@ Media = Source | Presentation
 
 
 def is_long(segment: MediaSegment) -> bool:
-    return segment.end_s - segment.start_s > _LONG_S
+    return segment.indexed or segment.end_s - segment.start_s > _LONG_S
 
 
 class _InMemory(Source):
