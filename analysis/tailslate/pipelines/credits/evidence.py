@@ -160,7 +160,8 @@ def _judge(sample: Sample, weights: Weights) -> tuple[Shows, float, DetailLevel 
     else:
         credits, scene = linear(weights.heads, vector)
         odds, lacks = float(linear(weights.full, [*sample.features, credits])), None
-        shows = Shows.CARD if scene < 0 else shows
+        if scene < 0 and not sample.features.marginal:  # A subtitle's picture is always a scene.
+            shows = Shows.CARD
     legible = sum(map(len, sample.lettering.texts)) >= _FEWEST_LETTERS
     if shows == Shows.OVERLAY and odds < 0 and sample.stands and not legible:
         shows = Shows.PICTURE  # The detector also finds lines in fences and foliage.

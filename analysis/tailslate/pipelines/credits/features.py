@@ -100,10 +100,12 @@ def describe(observations: Mapping[float, Observation]) -> list[Sample]:
         read = [sample for sample in run if sample.lines]
         role = any(wording(line.text) == Wording.ROLE for sample in read for line in sample.lines)
         stands, rolls = _stands(run), _steady(run)
+        # Only some lines of each frame are read, so a table's figures may be in another.
+        table = stands and any(map(_is_table, read))
         for sample in run:
             sample.stands = stands
         for sample in read:
-            sample.features = _features(sample, role, rolls, series)
+            sample.features = _features(sample, role, table, rolls, series)
     return samples
 
 
@@ -172,7 +174,9 @@ def _steady(run: Sequence[Sample]) -> bool:
 def _series(earlier: Sequence[Sample], later: Sequence[Sample]) -> float:
     a, b = earlier[-1], later[0]
     close = b.at_s - a.at_s <= _NEIGHBOUR_S and a.seen.flat == b.seen.flat
-    if not (close and same_style(a.lettering, b.lettering)):
+    # The same words in another place are a sign that the camera has moved past, not a new card.
+    repeated = a.lines and {line.text for line in a.lines} == {line.text for line in b.lines}
+    if repeated or not (close and same_style(a.lettering, b.lettering)):
         return 0
     return 1 - 2 * max(_wordiness(run[len(run) // 2]) for run in (earlier, later))
 
@@ -184,7 +188,7 @@ def _wordiness(sample: Sample) -> float:
     return max(_has_prose(sample), _share(_is_long, sample.lines))
 
 
-def _features(sample: Sample, role: bool, rolls: bool, series: float) -> Features:
+def _features(sample: Sample, role: bool, table: bool, rolls: bool, series: float) -> Features:
     boxes = sample.lettering.boxes
     middle = (min(box.left for box in boxes) + max(box.right for box in boxes)) / 2
     return Features(
@@ -195,7 +199,7 @@ def _features(sample: Sample, role: bool, rolls: bool, series: float) -> Feature
         marginal=all(map(in_margin, boxes)) and sample.stands and not sample.seen.flat,
         role=role,
         names=_share(_is_name, sample.lines),
-        prose=_has_prose(sample),
+        prose=table or _has_prose(sample),
         long=_share(_is_long, sample.lines),
         rolls=rolls,
         series=series,
@@ -207,8 +211,12 @@ def _has_prose(sample: Sample) -> bool:
     if len(sample.lettering.boxes) < MANY_LINES:
         return Wording.SENTENCE in said or Wording.PHRASE in said
     # A roll has its notices and its odd job titles. A page of prose has little else.
-    table = any(line.text.replace(" ", "").isdigit() for line in sample.lines)
-    return table or said.count(Wording.SENTENCE) >= 2
+    return _is_table(sample) or said.count(Wording.SENTENCE) >= 2
+
+
+def _is_table(sample: Sample) -> bool:
+    figures = any(line.text.replace(" ", "").isdigit() for line in sample.lines)
+    return figures and len(sample.lettering.boxes) >= MANY_LINES
 
 
 def _share(test: Callable[[Line], bool], lines: Sequence[Line]) -> float:

@@ -91,7 +91,7 @@ SIGLIP_SIZE = (224, 224)
 
 def in_margin(box: Box) -> bool:
     """Whether a line is where subtitles, captions, tickers and channel logos go."""
-    return box.top > 0.72 or box.bottom < 0.14
+    return box.top > 2 / 3 or box.bottom < 0.14
 
 
 async def observe(batch: Batch, models: Models) -> list[Observation]:
