@@ -59,6 +59,11 @@ def test_a_notice_is_credits_only_among_them():
     assert timeline(STORY, notice, credits, notice, credits).blocks == [range(104, 132)]
 
 
+def test_a_long_epilogue_after_the_credits_is_a_scene():
+    found = timeline(STORY, (12, Shows.CARD, 3), (20, Shows.CARD, -3))
+    assert (found.blocks, found.scenes) == ([range(100, 112)], [range(112, 132)])
+
+
 def test_two_seconds_of_picture_in_flat_credits_are_a_scene():
     credits = (12, Shows.CARD, 3)
     found = timeline(STORY, credits, (2, Shows.PICTURE, 0), credits)
@@ -71,6 +76,8 @@ def test_thin_evidence_is_reported_as_doubt_unless_a_chapter_confirms_it():
     assert (alone.blocks, alone.doubtful().time // 10) == ([], 10)
     named = timeline(STORY, card, chapters=(Chapter("End Credits", Span(100, 103)),))
     assert (named.blocks, named.doubtful()) == ([range(100, 103)], None)
+    for title in ("Post-credits scene", "Happy Ending"):
+        assert not timeline(STORY, card, chapters=(Chapter(title, Span(100, 103)),)).blocks
 
 
 def test_a_chapter_alone_makes_no_credits():

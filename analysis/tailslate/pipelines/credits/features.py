@@ -93,7 +93,7 @@ def describe(observations: Mapping[float, Observation]) -> list[Sample]:
     """The samples for these observations, which are by seconds and in time order."""
     overlays = _overlays([seen.boxes or () for seen in observations.values() if not seen.flat])
     samples = [Sample(at, seen, _lettering(seen, overlays)) for at, seen in observations.items()]
-    runs = list(_link(samples))
+    runs = list(_group_into_runs(samples))
     for index, run in enumerate(runs):
         before, after = runs[max(0, index - 1) : index], runs[index + 1 : index + 2]
         series = sum(_series(*pair) for pair in pairwise([*before, run, *after]))
@@ -137,7 +137,7 @@ def _lettering(seen: Observation, overlays: Sequence[Box]) -> Lettering:
     return Lettering((), ()) if stray else Lettering(boxes, texts)
 
 
-def _link(samples: Sequence[Sample]) -> Iterator[list[Sample]]:
+def _group_into_runs(samples: Sequence[Sample]) -> Iterator[list[Sample]]:
     """Set each sample's speed and run, and give each run once, as it begins."""
     for before, sample in zip([None, *samples], samples, strict=False):
         if not sample.lettering.boxes:

@@ -187,7 +187,7 @@ class Search:
     def _divide(self, gap: Span, widest: int, detail: DetailLevel) -> Iterator[Look]:
         """Halve a gap until no part is wider than `widest` ticks."""
         if gap.length > widest:
-            middle = _round_time(self._video, gap)
+            middle = min(_round_time(self._video, gap), gap.end - 1)
             yield from self._divide(Span(gap.start, middle), widest, detail)
             yield self._first_frame(Span(middle, self._video.span.end), detail)
             yield from self._divide(Span(middle + self._video.frame_ticks, gap.end), widest, detail)

@@ -4,7 +4,8 @@ All scores are log odds against "story until the end". A path's score is the sum
 gives its state and what each change of state costs.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -20,6 +21,9 @@ _CREDITS = [ON_FLAT, OVER_PICTURE]
 _CAUTION = 0.35
 # No frame is surer than this, whatever its features add up to.
 MOST_ODDS = 4.0
+
+# Cards below these odds, for longer than this in a row, are an epilogue and not legal notices.
+_PROSE_ODDS, _LONGEST_NOTICES_S = -1.0, 15
 
 # Costs for each second.
 _NOTHING_IN_CREDITS = 0.15
@@ -47,7 +51,7 @@ def margins(frames: Sequence[Evidence], hinted: Collection[int] = ()) -> Vector:
     So the best path of all has credits where the margin is positive. `hinted` are the indices of
     the frames at which a chapter says that credits begin.
     """
-    gains = np.array([_gains(frame) for frame in frames]).reshape(-1, 4)
+    gains = np.array([*map(_gains, frames, _in_long_prose(frames))]).reshape(-1, 4)
     steps = [
         _steps(frames[index - 1] if index else None, frame, index in hinted)
         for index, frame in enumerate(frames)
@@ -63,7 +67,19 @@ def margins(frames: Sequence[Evidence], hinted: Collection[int] = ()) -> Vector:
     return difference
 
 
-def _gains(frame: Evidence) -> Vector:
+def _in_long_prose(frames: Sequence[Evidence]) -> Iterator[bool]:
+    """For each frame, whether it is among cards that go on for too long to be notices."""
+
+    def is_prose(frame: Evidence) -> bool:
+        return frame.shows == Shows.CARD and frame.odds < _PROSE_ODDS
+
+    for _, group in groupby(frames, lambda f: is_prose(f) or f.shows == Shows.NOTHING):
+        stretch = list(group)
+        too_long = sum(f.seconds for f in stretch if is_prose(f)) > _LONGEST_NOTICES_S
+        yield from [too_long] * len(stretch)
+
+
+def _gains(frame: Evidence, in_long_prose: bool) -> Vector:
     gains = np.array([0, 0, 0, -_SCENE * frame.seconds])
     odds = float(np.clip(frame.odds, -MOST_ODDS, MOST_ODDS)) - _CAUTION
     match frame.shows:
@@ -72,10 +88,10 @@ def _gains(frame: Evidence) -> Vector:
         case Shows.PICTURE:
             gains[ON_FLAT] = -_PICTURE_IN_FLAT_CREDITS * frame.seconds
             gains[OVER_PICTURE] = -_PAUSE_OVER_PICTURE * frame.seconds
-        case Shows.CARD:
+        case Shows.CARD if not in_long_prose:
             gains[_CREDITS] = max(odds, -_NOTICE_IN_CREDITS) * frame.weight_s
             gains[SCENE] -= _CARD_IN_SCENE * frame.weight_s
-        case Shows.OVERLAY:
+        case Shows.CARD | Shows.OVERLAY:
             gains[_CREDITS] = odds * frame.weight_s
     if frame.lettered:
         gains[OVER_PICTURE if frame.flat else ON_FLAT] -= _WRONG_GROUND * frame.weight_s

@@ -13,7 +13,8 @@ from tailslate.pipelines.credits.evidence import Evidence
 from tailslate.pipelines.credits.sequence import MOST_ODDS, margins
 
 _CREDITS_CHAPTER = re.compile(
-    r"cr[eé]dit|outro|\bending\b|end titles|abspann|g[eé]n[eé]rique|titoli|титры|エンディング|片尾",
+    r"^(?!.*(post|mid|after).?cr[eé]dit).*(cr[eé]dit|outro|^ending\b|end titles|abspann"
+    r"|g[eé]n[eé]rique|titoli|титры|エンディング|片尾)",
     re.IGNORECASE,
 )
 # Chapters are often set by eye, or on a keyframe.
