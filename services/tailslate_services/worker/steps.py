@@ -90,9 +90,10 @@ class Steps:
     ) -> Outcome:
         pins, keepalive = task.pins, self._keepalive
         if task.uses_models:
-            if not pins:
+            # A pipeline may use more models than in the release that pinned the job.
+            if unpinned := [name for name in models_used(pipelines) if name not in pins]:
                 with keepalive.waiting():
-                    newest = await self._backend.newest(models_used(pipelines))
+                    newest = await self._backend.newest(unpinned)
                 pins = self._pin({name: model.served_name for name, model in newest.items()})
             with keepalive.waiting():
                 await self._backend.load(_model_ids(pins).values())

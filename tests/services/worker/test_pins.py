@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import psutil
 import pytest
+from sqlalchemy import update
 
 from tailslate.engine.backend import Backend
 from tailslate_connector import NoSuchModelError
 from tailslate_models import CATALOG, ModelError
 from tailslate_models.library import ModelLibrary
+from tailslate_services.db.engine import Database
+from tailslate_services.db.tables import JobRow
 from tests.servers import eventually
 from tests.servers.triton import toy_model
 from tests.services.processes import service
@@ -67,3 +70,17 @@ async def test_a_job_does_not_depend_on_a_new_version_that_cannot_run(library):
     backend = Backend(library, (), None)
     await backend.load([old.id])
     assert await backend.connector.models() == {old.id.served_name}
+
+
+def test_a_job_gains_a_pin_for_a_model_that_its_release_did_not_use(library, clip, tmp_path):
+    toy = add_toy(library, 2)
+    other = toy_model(library.cache_dir, "other").with_paths(library.store.copy_in)
+    earlier = {"other": library.store.append(other, "").id.served_name}
+    settings = {"replicas": 0, "model_store": library.store.root}
+    with service("api", tmp_path, **settings) as api:
+        job = api.client.upload(clip, pipelines=["served"])
+        with Database(f"sqlite:///{tmp_path}/data/tailslate.db") as db:
+            db.execute(update(JobRow).values(pins=earlier))
+        with service("worker", tmp_path / "worker", data_dir=tmp_path / "data", **settings):
+            assert api.markers(job)
+        assert api.client.job(job.id).models == earlier | {"toy": toy.id.served_name}

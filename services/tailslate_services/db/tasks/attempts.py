@@ -73,9 +73,9 @@ def is_current(db: Database, attempt_id: str) -> bool:
 
 
 def pin(db: Database, attempt_id: str, pins: dict[str, str]) -> dict[str, str]:
-    """Pin the job to these model versions, unless it is pinned already. Returns the job's pins."""
+    """Pin the job to the version of each model that it has no pin for. Returns the job's pins."""
     with _locked_task(db, attempt_id) as (job, _):
-        job.row.pins = job.row.pins or pins
+        job.row.pins = pins | job.row.pins
         return job.row.pins
 
 
