@@ -31,8 +31,8 @@ def place_of(video: str) -> tuple[str, str]:
 
 
 def season_name(video: str) -> str:
-    """Names a video's season for the platform by its last two folders, as in "Show/Season 1"."""
-    name = "/".join(place_of(video)[0].replace(os.sep, "/").split("/")[-2:])
+    """Names a video's season for the platform by its last three folders, as in "TV/Show/S1"."""
+    name = "/".join(place_of(video)[0].replace(os.sep, "/").split("/")[-3:])
     return name[-200:].encode(errors="replace").decode()
 
 

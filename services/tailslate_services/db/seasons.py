@@ -14,8 +14,9 @@ from sqlalchemy.orm import Session
 from tailslate.result import Result
 from tailslate.seasons import Part, with_parts
 from tailslate_services.db.engine import Database
-from tailslate_services.db.lifecycle import LockedJob
+from tailslate_services.db.lifecycle import LockedJob, corrections_of
 from tailslate_services.db.tables import EpisodeRow, JobRow, ResultRow
+from tailslate_services.schemas.correcting import apply
 from tailslate_services.schemas.events import RevisedResult
 from tailslate_services.schemas.tasks import SERIES, Comparison, Episode
 
@@ -78,11 +79,13 @@ def _revise(job: LockedJob, parts: Mapping[str, Sequence[Part]], cause: str) -> 
     stored = job.session.get_one(ResultRow, job.row.id)
     result = with_parts(Result.model_validate_json(stored.body), SERIES, parts)
     stored.body = result.model_dump_json()
+    own = result.model_copy(update={"markers": [m for m in result.markers if m.pipeline == SERIES]})
+    corrections = corrections_of(job.session, result.video.fingerprint).corrections
     job.report_revision(
         RevisedResult(
             job_id=job.row.id,
             caused_by=cause,
-            markers=[marker for marker in result.markers if marker.pipeline == SERIES],
+            markers=apply(own, corrections, [SERIES]).markers,
             tags=job.row.tags,
             result_url=f"/v1/jobs/{job.row.id}/result",
         )

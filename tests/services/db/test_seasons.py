@@ -1,5 +1,6 @@
 """Episodes joining a season, on SQLite and PostgreSQL. The tests stand in for workers."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
@@ -8,9 +9,10 @@ from sqlalchemy import update
 
 from tailslate.result import Work
 from tailslate.seasons import with_parts
-from tailslate_services.db import artefacts, jobs, retention
+from tailslate_services.db import artefacts, corrections, jobs, retention
 from tailslate_services.db.tables import ArtefactSweepRow, now
 from tailslate_services.db.tasks import attempts
+from tailslate_services.schemas.corrections import Correction, Mark
 from tailslate_services.schemas.jobs import JobOptions
 from tailslate_services.schemas.tasks import Comparison, Concluded, Episode, Planned, Probed
 from tests.analysis.exports.results import result_of
@@ -73,6 +75,17 @@ def test_of_two_episodes_that_finish_at_once_one_compares_again(db):
     assert conclude(db, season[1]) == 1
     assert intros(db, season) == [2, 2]
     assert jobs.events(db, season[0].id, 0)[0][-1].type == "tailslate.job.revised"
+
+
+def test_the_event_of_a_revision_keeps_a_correction(db):
+    conclude(db, first := probed(db, "a"))
+    was, wanted = Mark(start_s=0, end_s=1), Mark(start_s=0, end_s=30)
+    moved = Correction(pipeline="series", type="intro", detected=was, corrected=wanted)
+    corrections.put(db, first.id, [moved], 0)
+    conclude(db, probed(db, "b"))
+    revised = jobs.events(db, first.id, 0)[0][-1]
+    assert revised.type == "tailslate.job.revised"
+    assert [marker["end_s"] for marker in json.loads(revised.body)["data"]["markers"]] == [30]
 
 
 def test_however_episodes_race_each_ends_up_compared_with_all(db):
