@@ -60,8 +60,8 @@ def test_a_notice_is_credits_only_among_them():
 
 
 def test_a_long_epilogue_after_the_credits_is_a_scene():
-    found = timeline(STORY, (12, Shows.CARD, 3), (20, Shows.CARD, -3))
-    assert (found.blocks, found.scenes) == ([range(100, 112)], [range(112, 132)])
+    found = timeline(STORY, (12, Shows.CARD, 3), (25, Shows.CARD, -3))
+    assert (found.blocks, found.scenes) == ([range(100, 112)], [range(112, 137)])
 
 
 def test_two_seconds_of_picture_in_flat_credits_are_a_scene():

@@ -174,8 +174,9 @@ def _steady(run: Sequence[Sample]) -> bool:
 def _series(earlier: Sequence[Sample], later: Sequence[Sample]) -> float:
     a, b = earlier[-1], later[0]
     close = b.at_s - a.at_s <= _NEIGHBOUR_S and a.seen.flat == b.seen.flat
-    # The same words in another place are a sign that the camera has moved past, not a new card.
-    repeated = a.lines and {line.text for line in a.lines} == {line.text for line in b.lines}
+    # A line that is on both belongs to a watermark, or to a sign that the camera has moved past.
+    shared = {line.text for line in a.lines} & {line.text for line in b.lines}
+    repeated = any(text and wording(text) != Wording.ROLE for text in shared)
     if repeated or not (close and same_style(a.lettering, b.lettering)):
         return 0
     return 1 - 2 * max(_wordiness(run[len(run) // 2]) for run in (earlier, later))

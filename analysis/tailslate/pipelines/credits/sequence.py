@@ -23,7 +23,7 @@ _CAUTION = 0.35
 MOST_ODDS = 4.0
 
 # Cards below these odds, for longer than this in a row, are an epilogue and not legal notices.
-_PROSE_ODDS, _LONGEST_NOTICES_S = -1.0, 15
+_PROSE_ODDS, _LONGEST_NOTICES_S = -1.0, 20
 
 # Costs for each second.
 _NOTHING_IN_CREDITS = 0.15
