@@ -15,7 +15,9 @@ up: .venv/.server  ## Run the whole platform on this machine
 	$(BIN)/tailslate up
 
 # More processes than two cores, since many tests wait for a server or a timeout.
+# They start hundreds of Python processes, which may not be allowed to save their own bytecode.
 test: .venv/.dev  ## Run the tests, with the real servers that they start
+	$(BIN)/python -m compileall -q analysis connector models services
 	$(BIN)/pytest --numprocesses 4 --dist loadfile $(ARGS)
 
 test-slow: .venv/.dev  ## Run the tests that need large downloads or many minutes

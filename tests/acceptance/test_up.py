@@ -25,7 +25,7 @@ def models():
         unavailable(str(error))
 
 
-@pytest.mark.parametrize("film", ["clip", "big_buck_bunny"])
+@pytest.mark.parametrize("film", ["clip", pytest.param("big_buck_bunny", marks=pytest.mark.slow)])
 def test_an_upload_gives_the_markers_of_analyze_and_sigterm_ends_all(film, clip, models, tmp_path):
     if not shutil.which("curl"):
         unavailable("curl is missing; on Debian: apt-get install curl")

@@ -96,6 +96,7 @@ def test_what_cannot_be_converted_is_told_why(tmp_path, sample, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_the_gate_rejects_plain_int8_siglip_and_accepts_fp16_and_careful_int8(sample, store):
     convert = ("convert", "visual_recognition", "--video", sample, "--samples", 8, "--precision")
     plain = models(*convert, "int8", "--plain", status=1).stdout
