@@ -48,6 +48,7 @@ def test_an_upload_gives_the_markers_of_analyze_and_sigterm_ends_all(film, clip,
     assert markers == tailslate.analyze(video, job.pipelines).markers
 
 
+@pytest.mark.slow
 def test_after_sigkill_no_child_lives_on_and_a_new_up_finishes_the_job(clip, rig, tmp_path):
     folder = tmp_path / "Amélie's 100%41 films? #1"
     with service("up", tmp_path, data_dir=folder, workers=2, replicas=0, segment_s=2) as up:

@@ -72,6 +72,7 @@ def test_the_pipeline_finds_its_markers_in_process_and_on_triton(run):
 
 
 @pytest.mark.usefixtures("run")
+@pytest.mark.slow
 def test_the_pipeline_finds_its_markers_under_up(sample):
     port = free_port()
 

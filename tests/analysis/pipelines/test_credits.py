@@ -102,6 +102,7 @@ def test_credits_in_a_truncated_file_are_not_final(tmp_path):
     assert (credits.start_s, credits.attributes) == (28, {"final": False})
 
 
+@pytest.mark.slow
 def test_big_buck_bunny_is_the_same_in_process_and_through_two_replicas():
     film = shared("films/big_buck_bunny.mp4")
     here = tailslate.analyze(film)

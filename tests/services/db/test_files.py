@@ -76,6 +76,7 @@ def test_a_damaged_table_is_an_outage_that_names_the_file(path, table):
     assert cause(raised.value).startswith(f"{path} is damaged")
 
 
+@pytest.mark.slow
 def test_a_backup_of_a_running_platform_is_restored_and_its_jobs_finish(clip, rig, tmp_path):
     settings = {"workers": 1, "replicas": 0, "segment_s": 2}
     expected = tailslate.analyze(clip, {"rigged": Rigged()}).markers
