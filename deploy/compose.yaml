@@ -9,7 +9,7 @@ x-settings: &settings
   <<: *database
   TAILSLATE_STORAGE: /data
   TAILSLATE_TRITON: triton:8001
-  # The root is read-only. Workers keep the text encoder for `labels` with phrases here.
+  # The root is read-only. The text encoder, for searches and for `labels` with phrases, is kept here.
   TAILSLATE_CACHE_DIR: /cache
 
 x-container: &container
@@ -48,7 +48,7 @@ services:
   api:
     <<: *service
     command: [api, --no-migrate, --host=0.0.0.0, --kafka=kafka:9092, --published-models=/models]
-    volumes: [storage:/data, "models:/models:ro"]
+    volumes: [storage:/data, cache:/cache, "models:/models:ro"]
     environment:
       <<: *settings
       TAILSLATE_API_KEYS: ${TAILSLATE_API_KEYS:?set it to admin:KEY, with a key of 16 characters or more}

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tailslate.contract import Batch, Look, Models, Pipeline, Pixels, Seen, Sound
+from tailslate.contract import Batch, Excerpt, Look, Models, Pipeline, Pixels, Seen, Sound
 from tailslate.errors import PipelineError, SourceError, TailslateError, VideoError
 from tailslate.markers import MarkerType
 from tailslate.result import Marker, Result
@@ -23,6 +23,7 @@ else:
 __all__ = [
     "Analyzer",
     "Batch",
+    "Excerpt",
     "Look",
     "Marker",
     "MarkerType",

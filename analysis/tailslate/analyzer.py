@@ -11,6 +11,7 @@ from typing import Self
 from tailslate.engine.artefacts import ArtefactCache, Artefacts
 from tailslate.engine.backend import Backend
 from tailslate.engine.conclusion import conclude
+from tailslate.engine.phrases import embed_phrases
 from tailslate.engine.planner import SEGMENT_S, plan
 from tailslate.engine.registry import PipelineChoice, Pipelines, load_pipelines, models_used
 from tailslate.engine.scanner import scan
@@ -60,7 +61,7 @@ class Analyzer:
         self._pipelines = load_pipelines(pipelines)
         self._reader_class = reader_class(preprocess)
         addresses = triton.split(",") if isinstance(triton, str) else triton
-        library = library or ModelLibrary(cache_dir, models_dir)
+        self._library = library = library or ModelLibrary(cache_dir, models_dir)
         self._backend = Backend(library, addresses, tls, self._report_download)
         self._cache = ArtefactCache(library.cache_dir)
         self._pins: dict[str, ModelId] | None = None
@@ -84,12 +85,13 @@ class Analyzer:
             probed, probing = await asyncio.to_thread(probe, source)
             if self._pins is None:  # After probing, so that a bad file downloads no model.
                 self._pins = await self._backend.newest(models_used(self._pipelines))
+            pipelines = await asyncio.to_thread(embed_phrases, self._pipelines, self._library)
             artefacts = Artefacts(self._cache, probed.fingerprint, self._pipelines, self._pins)
             scans = await self._scan(source, probed, artefacts.still_looking, self._pins)
         kept = artefacts.complete(probed, scans)
         result = conclude(
             probed,
-            self._pipelines,
+            pipelines,
             scans,
             probing=probing,
             models=self._pins,

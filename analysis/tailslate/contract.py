@@ -18,7 +18,7 @@ from typing_extensions import TypeVar
 from tailslate.errors import PipelineError
 from tailslate.markers import MarkerType
 from tailslate.result import Marker
-from tailslate.video import Span, Video
+from tailslate.video import Span, Subtitle, SubtitleTrack, Video
 
 Pixels = NDArray[np.uint8]
 """RGB, full range, the right way up: `[height, width, 3]`, or a stack of those."""
@@ -67,6 +67,14 @@ class Batch:
         return self._originals[index]()[rows, columns]
 
 
+class Excerpt(BaseModel, frozen=True, extra="forbid"):
+    """A pipeline's request for up to 60 s of sound in one piece, wherever the grid falls."""
+
+    span: Span
+    purpose: str = ""
+    """Any text, which `hear` finds in `Sound.excerpt`."""
+
+
 @dataclass(frozen=True)
 class Sound:
     """Windows of sound, in order but perhaps not adjacent. Do not rely on which come together."""
@@ -76,11 +84,13 @@ class Sound:
 
     video: Video
     times: Sequence[int]
-    """Where each window starts: a multiple of `window`."""
+    """Where each window starts: a multiple of `window`, unless it is an excerpt."""
     window: int
     """Each window's length in ticks."""
     samples: NDArray[np.int16]
     """Mono, `[windows, samples]`. They are zero where the track has no sound."""
+    excerpt: Excerpt | None = None
+    """If this is set, it is the only window."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +106,10 @@ class Seen(Generic[Observation, Heard]):
     """The pipeline's artefact, once looking is over. If it was stored, nothing else was seen."""
     history: Sequence[tuple[int, Observation]] = ()
     """Every observation of a frame with its time, round by round, even those not in `frames`."""
+    excerpts: Mapping[Excerpt, Heard | None] = field(default_factory=dict)
+    """Each excerpt that was asked for, with its observation."""
+    subtitles: Mapping[SubtitleTrack, Sequence[Subtitle]] = field(default_factory=dict)
+    """Each track that was asked for, with its subtitles in order."""
 
 
 class Models(Protocol):
@@ -119,8 +133,12 @@ class Pipeline(BaseModel, ABC, Generic[Observation, Heard]):
     """The names of the models that `observe` and `hear` may call."""
     marker_types: ClassVar[tuple[MarkerType, ...]] = ()
     """The types of the markers that `conclude` makes. A type that is left out gets defaults."""
+    _excerpts_per_window: ClassVar[float] = 0
+    """For estimating progress: how many excerpts a window usually leads to in later rounds."""
     sound_window_s: ClassVar[float] = 4
     """The length of the windows that `hear` gets, from 0.1 to 60 s. Rounded up to whole ticks."""
+    artefact_name: ClassVar[str | None] = None
+    """Pipelines with the same name here share their artefacts. By default, no two classes do."""
 
     @abstractmethod
     def look(self, video: Video, seen: Seen[Observation, Heard]) -> Iterable[Look]:
@@ -138,8 +156,13 @@ class Pipeline(BaseModel, ABC, Generic[Observation, Heard]):
         """Optional scores from 0 to 1, by time. They are plotted to explain the markers."""
         return {}
 
-    def listen(self, video: Video, seen: Seen[Observation, Heard]) -> Iterable[Span]:
-        """Optional spans to hear. Called once a round, like `look`. No window is heard twice."""
+    def listen(
+        self, video: Video, seen: Seen[Observation, Heard]
+    ) -> Iterable[Span | Excerpt | SubtitleTrack]:
+        """Optional spans and excerpts to hear, and any of `video.subtitles` to read.
+
+        Called once a round, like `look`. Nothing is heard or read twice.
+        """
         return ()
 
     async def hear(self, sound: Sound, models: Models) -> Iterable[Heard | None]:

@@ -31,6 +31,24 @@ class Chapter(NamedTuple):
     span: Span
 
 
+class SubtitleTrack(NamedTuple):
+    """A track of subtitles that are text, and not pictures."""
+
+    stream: int
+    language: str | None
+    """As the file gives it, such as `eng` or `en-US`."""
+    title: str
+    default: bool
+    partial: bool
+    """Whether it is marked as forced or as a commentary, and so is not the whole dialogue."""
+
+
+class Subtitle(NamedTuple):
+    span: Span
+    text: str
+    """One line, with no markup. Empty if it cannot be decoded."""
+
+
 class Orientation(NamedTuple):
     """The steps that turn a stored picture into the displayed one, in the order they apply."""
 
@@ -130,6 +148,9 @@ class Video(BaseModel, frozen=True):
     start_timecode: str | None = None
     """The file's own timecode at time zero, if it has one."""
     rendition: Rendition | None = None
+    subtitles: tuple[SubtitleTrack, ...] = ()
+    sound_language: str | None = None
+    """As the file gives it for its sound track, such as `eng`."""
 
     @property
     def has_sound(self) -> bool:

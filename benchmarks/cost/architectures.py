@@ -13,7 +13,8 @@ from benchmarks.cost.measure import family_cpu_s, run, verdict
 from tailslate.engine.planner import SEGMENT_S
 from tailslate.media.probe import probe
 from tailslate.media.source import FileSource
-from tailslate_models import CATALOG, LocalTriton, fetch
+from tailslate_models import LocalTriton, fetch
+from tailslate_models.builtin.catalog import standard_models
 
 NAMES = ("A process for each segment", "Long-lived Triton", "Tailslate")
 _WORKER = [sys.executable, "-m", "benchmarks.cost.worker"]
@@ -32,7 +33,7 @@ class Cost:
 
 def compare(films: Sequence[Path], sampled_segments: int, plot: Path | None) -> bool:
     """The first film is the feature, on which the target is judged."""
-    with LocalTriton(map(fetch, CATALOG), threads=1, follow=False) as triton:
+    with LocalTriton(map(fetch, standard_models()), threads=1, follow=False) as triton:
         costs = [_costs(film, triton, sampled_segments) for film in films]
     for film, row in zip(films, costs, strict=True):
         print(f"\n{film.name}")

@@ -1,9 +1,11 @@
 """Embeddings of text, to compare with those that `visual_recognition` gives for frames."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import numpy.typing as npt
@@ -13,10 +15,14 @@ from tailslate_models.builtin.cache import default_cache_dir, fetch_entry
 from tailslate_models.builtin.catalog import SIGLIP_VISION, CatalogEntry
 from tailslate_models.builtin.siglip_graphs import TEXT_TOKENS, WIDTH, text_tower
 from tailslate_models.checking import runtime
+from tailslate_models.checking.samples import Array, Tensors
 from tailslate_models.download import hub
 from tailslate_models.download.files import copy, download
 from tailslate_models.errors import ModelError
 from tailslate_models.model import TensorSpec
+
+if TYPE_CHECKING:
+    from tokenizers import CompiledTokenizer
 
 _PAD_TOKEN = 0
 
@@ -76,36 +82,52 @@ def embed_texts(
 
 
 def _run_tower(texts: Sequence[str], cache_dir: Path, models_dir: Path | None) -> list[Vector]:
-    folder = cache_dir / "models" / f"siglip_tokens-{_TOKENIZER.revision}"
-    local_dir = models_dir and _TEXT_TOWER.folder_in(models_dir)
-    try:
-        with FileLock(folder / "lock"):
-            sequences = _tokenize(texts, folder / _TOKENIZER.filename, local_dir)
-            tokens = {token for sequence in sequences for token in sequence}
-            rows = {token: _token_embedding(token, folder, local_dir) for token in tokens}
-    except OSError as error:
-        raise ModelError(f"cannot fetch the text encoder: {error}") from error
-    run = runtime.load(fetch_entry(_TEXT_TOWER, cache_dir, models_dir).path)
-    inputs = (np.array([[rows[token] for token in sequence]]) for sequence in sequences)
-    return [run({"tokens": each})["embedding"][0] for each in inputs]
+    encoder = TextEncoder(cache_dir, models_dir)
+    return [encoder.embed(text) for text in texts]
 
 
-def _tokenize(texts: Sequence[str], path: Path, local_dir: Path | None) -> list[list[int]]:
-    from tokenizers import CompiledTokenizer, Tokenizer
+class TextEncoder:
+    """Keeps the tokenizer and the tower in memory once it has used them. Not thread-safe."""
 
-    if local_dir:
-        copy(_TOKENIZER, local_dir / path.name, path, None)
-    else:
-        download(_TOKENIZER, path)
-    tokenizer: CompiledTokenizer = Tokenizer.from_file(path).compile()
-    sequences = []
-    for text in texts:
+    def __init__(self, cache_dir: Path, models_dir: Path | None) -> None:
+        self._cache_dir, self._models_dir = cache_dir, models_dir
+        self._folder = cache_dir / "models" / f"siglip_tokens-{_TOKENIZER.revision}"
+        self._local_dir = models_dir and _TEXT_TOWER.folder_in(models_dir)
+
+    def embed(self, text: str, *, truncate: bool = False) -> Vector:
+        """A text of too many tokens is refused, or with `truncate`, cut short."""
+        try:
+            with FileLock(self._folder / "lock"):
+                tokens = self._tokenize(text, truncate)
+                rows = {t: _token_embedding(t, self._folder, self._local_dir) for t in set(tokens)}
+        except OSError as error:
+            raise ModelError(f"cannot fetch the text encoder: {error}") from error
+        embeddings = self._tower({"tokens": np.array([[rows[token] for token in tokens]])})
+        return np.asarray(embeddings["embedding"][0])
+
+    def _tokenize(self, text: str, truncate: bool) -> list[int]:
         # The model was trained on lower case, padded to the full length.
-        tokens = tokenizer.encode(text.lower(), padding=None, truncation=None).ids
-        if len(tokens) > TEXT_TOKENS:
-            raise ModelError(f"{text!r} has {len(tokens)} tokens; the limit is {TEXT_TOKENS}")
-        sequences.append(tokens + [_PAD_TOKEN] * (TEXT_TOKENS - len(tokens)))
-    return sequences
+        tokens = self._tokenizer.encode(text.lower(), padding=None, truncation=None).ids
+        if len(tokens) <= TEXT_TOKENS:
+            return tokens + [_PAD_TOKEN] * (TEXT_TOKENS - len(tokens))
+        if truncate:
+            return [*tokens[: TEXT_TOKENS - 1], tokens[-1]]  # The last one marks the end.
+        raise ModelError(f"{text!r} has {len(tokens)} tokens; the limit is {TEXT_TOKENS}")
+
+    @cached_property
+    def _tokenizer(self) -> "CompiledTokenizer":
+        from tokenizers import Tokenizer
+
+        path = self._folder / _TOKENIZER.filename
+        if self._local_dir:
+            copy(_TOKENIZER, self._local_dir / path.name, path, None)
+        else:
+            download(_TOKENIZER, path)
+        return Tokenizer.from_file(path).compile()
+
+    @cached_property
+    def _tower(self) -> Callable[[Tensors], dict[str, Array]]:
+        return runtime.load(fetch_entry(_TEXT_TOWER, self._cache_dir, self._models_dir).path)
 
 
 def _token_embedding(token: int, folder: Path, local_dir: Path | None) -> Vector:

@@ -13,11 +13,13 @@ from urllib.parse import quote
 import httpx
 
 from tailslate.result import Result
+from tailslate.search.ranking import Place
 from tailslate_services.schemas.corrections import Correction, Corrections, Mark
 from tailslate_services.schemas.events import Event
 from tailslate_services.schemas.jobs import Document, Job, JobPage, Options, Status, Webhook
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.pools import Fields, Pool, PoolHistory, Pools, PoolSample
+from tailslate_services.schemas.search import Hit, Hits
 from tailslate_services.schemas.trace import Task, TaskPage
 
 __all__ = [
@@ -26,6 +28,7 @@ __all__ = [
     "Correction",
     "Corrections",
     "Event",
+    "Hit",
     "Job",
     "Mark",
     "Pool",
@@ -113,7 +116,7 @@ class Client:
         self, *, status: Collection[Status] = (), tags: Mapping[str, str] | None = None
     ) -> Iterator[Job]:
         """The jobs with any of these statuses and all of these tags, newest first."""
-        pairs = [f"{key}={value}" for key, value in (tags or {}).items()]
+        pairs = _pairs(tags)
         query: dict[str, object] = {"status": list(status), "tag": pairs, "limit": _PAGE_SIZE}
         while True:
             page = self._call(JobPage, "GET", "/v1/jobs", params=query)
@@ -121,6 +124,19 @@ class Client:
             if page.next is None:
                 return
             query["cursor"] = page.next
+
+    def search(
+        self,
+        query: str,
+        *,
+        in_: Place | Collection[Place] = (),
+        tags: Mapping[str, str] | None = None,
+        limit: int = 20,
+    ) -> list[Hit]:
+        """What is shown, written or said in the jobs with all of these tags, best first."""
+        places = [in_] if isinstance(in_, str) else list(in_)
+        params = {"q": query, "in": places, "tag": _pairs(tags), "limit": limit}
+        return self._call(Hits, "GET", "/v1/search", params=params).hits
 
     def tasks(self, job_id: str) -> Iterator[Task]:
         """The job's tasks in order, each with its attempts, worker and times."""
@@ -222,6 +238,10 @@ class Client:
 def _path(job_id: str, rest: str = "") -> str:
     """The id is escaped, so that none (not even ".." or "") can lead to another route."""
     return f"/v1/jobs/{quote(job_id, safe='').replace('.', '%2E') or '%20'}{rest}"
+
+
+def _pairs(tags: Mapping[str, str] | None) -> list[str]:
+    return [f"{key}={value}" for key, value in (tags or {}).items()]
 
 
 def _idempotency(key: str | None) -> dict[str, str]:

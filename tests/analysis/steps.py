@@ -3,6 +3,7 @@
 import asyncio
 
 from tailslate.engine.conclusion import conclude
+from tailslate.engine.phrases import embed_phrases
 from tailslate.engine.planner import plan
 from tailslate.engine.registry import load_pipelines, models_used
 from tailslate.engine.scanner import scan
@@ -12,6 +13,7 @@ from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tailslate_connector import InProcess
 from tailslate_models import fetch
+from tailslate_models.library import ModelLibrary
 
 
 def run(path, pipelines, segment_s):
@@ -31,6 +33,7 @@ async def _run(path, pipelines, segment_s):
                     for segment in reversed(segments):
                         scanned = await scan(reader, segment, pipelines, connector, pins)
                         scans.append(Scan.model_validate_json(scanned.model_dump_json()))
+    pipelines = embed_phrases(pipelines, ModelLibrary())
     return conclude(
         video, pipelines, scans, probing=probing, models=pins, backend=connector.backend
     )

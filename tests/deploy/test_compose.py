@@ -44,7 +44,7 @@ def test_every_container_is_accepted_by_the_command_line(tmp_path, settings_of, 
         return volume["source"], "ro" if volume.get("read_only") else "rw"
 
     cache = settings["worker"].worker.inference.models.cache_dir
-    assert volume_at("worker", cache) == ("cache", "rw")
+    assert volume_at("worker", cache) == volume_at("api", cache) == ("cache", "rw")
     assert volume_at("api", settings["api"].publishing.published_models) == ("models", "ro")
     assert volume_at(triton, settings[triton].publishing.published_models) == ("models", "rw")
 

@@ -63,6 +63,7 @@ def stack(cluster, tmp_path_factory):
         "triton": {
             "settings": {
                 "threads": 1,
+                "extra_models": "speech_recognition",
                 "model_store": str(folder / "replica"),
                 "published_models": str(folder / "published"),
             }

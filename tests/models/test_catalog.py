@@ -13,6 +13,7 @@ import onnxruntime
 import pytest
 
 from tailslate_models import CATALOG, ModelError, ModelId, default_cache_dir, fetch
+from tailslate_models.builtin.catalog import standard_models
 from tailslate_models.checking.voice import vowels
 from tailslate_models.siglip import embed_texts
 
@@ -108,8 +109,13 @@ def test_the_vision_model_is_the_same_on_every_machine():
     assert fetch("visual_recognition").id == ModelId("visual_recognition", 1, sha256)
 
 
+def test_the_speech_model_is_the_same_on_every_machine():
+    sha256 = "fa0e96eafbbda615fed096b1a57a04b3b1a4fb9b2503be2f7edf68de5fd8fb48"
+    assert fetch("speech_recognition").id == ModelId("speech_recognition", 1, sha256)
+
+
 def test_the_first_run_downloads_under_450_mb():
-    assert sum(source.size for entry in CATALOG.values() for source in entry.sources) < 450e6
+    assert sum(each.size for name in standard_models() for each in CATALOG[name].sources) < 450e6
 
 
 def test_a_warm_fetch_imports_nothing_heavy():

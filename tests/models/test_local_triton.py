@@ -14,7 +14,8 @@ import pytest
 from tritonclient import grpc
 from tritonclient.utils import InferenceServerException, np_to_triton_dtype
 
-from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError, fetch
+from tailslate_models import LocalTriton, ModelError, TritonUnavailableError, fetch
+from tailslate_models.builtin.catalog import standard_models
 from tailslate_models.checking.samples import synthetic_samples
 from tests.servers import eventually, free_port
 from tests.servers.triton import POISON, metric, replica, toy_model
@@ -76,7 +77,7 @@ class Footprint:
 
 
 def test_the_real_models_answer_as_they_do_in_process():
-    models = [fetch(name) for name in CATALOG]
+    models = [fetch(name) for name in standard_models()]
     with replica(models) as triton:
         for model in models:
             ((name, batch),) = synthetic_samples(model.inputs, 2).tensors.items()

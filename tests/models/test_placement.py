@@ -47,7 +47,8 @@ def test_a_profile_spans_the_shapes_that_a_model_takes(tmp_path):
 
 
 def test_only_the_catalogs_own_image_models_get_fp16_unasked(tmp_path):
-    assert [name for name in CATALOG if not suits_fp16(fetch(name))] == ["voice_activity"]
+    in_fp32 = [name for name in CATALOG if not suits_fp16(fetch(name))]
+    assert in_fp32 == ["voice_activity", "speech_recognition"]
     model = fetch("text_detection")
     assert not suits_fp16(replace(model, id=replace(model.id, version=model.id.version + 1)))
     assert not suits_fp16(replace(model, id=replace(model.id, name="mine")))

@@ -19,7 +19,8 @@ from tritonclient.grpc import model_config_pb2 as pb
 from tailslate.engine.backend import Backend
 from tailslate.engine.inference import pin_served
 from tailslate_connector import TritonPool
-from tailslate_models import CATALOG, ModelError, TritonUnavailableError, fetch
+from tailslate_models import ModelError, TritonUnavailableError, fetch
+from tailslate_models.builtin.catalog import standard_models
 from tailslate_models.library import ModelLibrary
 from tailslate_models.triton.server import TritonServer
 from tailslate_services.settings.sources import StorageSettings
@@ -201,7 +202,7 @@ def test_every_config_of_a_package_parses(tmp_path, target, trees, file, kind):
     churn(tmp_path)
     models("package", "--target", target, "-o", tmp_path / "out")
     found = configs(tmp_path / "out")
-    assert found.keys() == {*CATALOG, "churn", "churn.step1", "churn_trees"}
+    assert found.keys() == {*standard_models(), "churn", "churn.step1", "churn_trees"}
     assert found["churn_trees"].backend == trees
     assert (tmp_path / "out" / found["churn_trees"].name / "1" / file).is_file()
     kinds = {
@@ -209,7 +210,8 @@ def test_every_config_of_a_package_parses(tmp_path, target, trees, file, kind):
         for n, c in found.items()
         for g in c.instance_group
     }
-    assert kinds == dict.fromkeys([*CATALOG, "churn_trees"], kind) | {"churn.step1": "KIND_CPU"}
+    on_device = [*standard_models(), "churn_trees"]
+    assert kinds == dict.fromkeys(on_device, kind) | {"churn.step1": "KIND_CPU"}
     assert not [path for path in (tmp_path / "out").rglob("*") if path.is_symlink()]
 
 

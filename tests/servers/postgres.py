@@ -13,7 +13,10 @@ import psycopg
 from platformdirs import site_cache_path
 
 from tests.servers import free_port
-from tests.servers.programs import CACHE, Server, program, running
+from tests.servers.programs import CACHE, Server, from_conda_forge, program, running
+
+# Root runs it as another user, to whom root's own cache is closed.
+_CACHE = CACHE if os.geteuid() else site_cache_path("tailslate") / CACHE.name
 
 
 def postgres():
@@ -21,15 +24,19 @@ def postgres():
     return running(Postgres, gently=True)
 
 
+def with_pgvector(**options):
+    """Debian 12 has no pgvector, so this one is conda-forge's PostgreSQL."""
+    initdb = from_conda_forge("pgvector", "0.8.1", "postgresql=18", cache=_CACHE) / "bin" / "initdb"
+    return running(lambda folder: Postgres(folder, initdb=initdb, **options), gently=True)
+
+
 class Postgres(Server):
     stop_signal = signal.SIGINT  # After SIGTERM it would wait for its clients to leave.
 
-    def __init__(self, folder, flags=("-F", "-N", "300")):
+    def __init__(self, folder, flags=("-F", "-N", "300"), initdb=None):
         """-F skips fsync, which matters only if the machine dies. -N is `max_connections`."""
         debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-        # Root runs it as another user, to whom root's own cache is closed.
-        cache = CACHE if os.geteuid() else site_cache_path("tailslate") / CACHE.name
-        initdb = program("initdb", "postgresql", "18.6", also_in=debian, cache=cache)
+        initdb = initdb or program("initdb", "postgresql", "18.6", also_in=debian, cache=_CACHE)
         as_user = not_as_root(folder)
         data = folder / "data"
         settings = ["-U", "tailslate", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8"]

@@ -36,14 +36,20 @@ def program(name, package, version, also_in=(), cache=CACHE):
     """A program on PATH or in the folders `also_in`, or else from a conda-forge package."""
     if found := shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *also_in])):
         return Path(found).resolve()
+    return from_conda_forge(package, version, cache=cache) / "bin" / name
+
+
+def from_conda_forge(package, version, *others, cache=CACHE):
+    """A folder in which the package is installed, with any `others`."""
 
     def command_for(folder):
         if not shutil.which("micromamba"):
-            unavailable(f"{name} is missing: put it on PATH, or micromamba, which installs it")
+            unavailable(f"{package} is missing, and so is micromamba, which installs it")
         channel = ["--override-channels", "-c", "conda-forge"]
-        return ["micromamba", "create", "-qy", "-p", folder, *channel, f"{package}={version}"]
+        packages = [f"{package}={version}", *others]
+        return ["micromamba", "create", "-qy", "-p", folder, *channel, *packages]
 
-    return installed(f"{package}-{version}", command_for, cache) / "bin" / name
+    return installed(f"{package}-{version}", command_for, cache)
 
 
 class Server:

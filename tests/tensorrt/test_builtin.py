@@ -8,7 +8,8 @@ import pytest
 
 from tailslate import Sound
 from tailslate.lettering.lines import detection_size, to_strip
-from tailslate_models import CATALOG, fetch
+from tailslate_models import fetch
+from tailslate_models.builtin.catalog import standard_models
 from tailslate_models.checking.samples import synthetic_samples
 from tailslate_models.precision import int8
 from tailslate_models.precision.automatic import cached_fp16
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.tensorrt
 SLOW = {("visual_recognition", "fp32"), ("visual_recognition", "int8")}
 CASES = [
     pytest.param(name, precision, marks=[pytest.mark.slow] * ((name, precision) in SLOW))
-    for name in reversed(CATALOG)
+    for name in reversed(standard_models())
     for precision in ("fp32", "fp16", "int8")
 ]
 MAX_ACTIVATION_BYTES = 0.6e9
@@ -49,6 +50,17 @@ def test_it_builds_and_runs_in_the_image(name, precision, store, build, in_image
     samples, outputs = in_image(model, count=1 if name == "visual_recognition" else 8)
     if precision != "int8":  # With every layer in int8, it is not meant to pass.
         assert not failures(model, samples, outputs)
+
+
+def test_whisper_builds(build, record_property):
+    record_property("activation_bytes", activation_bytes := build(fetch("speech_recognition")))
+    assert 0 < activation_bytes < MAX_ACTIVATION_BYTES
+
+
+@pytest.mark.slow
+def test_whisper_runs_in_the_image(in_image):
+    model = fetch("speech_recognition")
+    assert not failures(model, *in_image(model))
 
 
 def test_the_profiles_end_at_the_largest_inputs_that_pipelines_send():

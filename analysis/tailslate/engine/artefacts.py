@@ -82,7 +82,8 @@ class Artefacts:
         self.keys = {
             name: key_of(
                 fingerprint,
-                f"{type(pipeline).__module__}.{type(pipeline).__qualname__}",
+                pipeline.artefact_name
+                or f"{type(pipeline).__module__}.{type(pipeline).__qualname__}",
                 version,
                 # A model is not pinned until a scan needs it, and until then nothing is found.
                 [pins[model].sha256 if model in pins else None for model in pipeline.uses],

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextvars import Context
 from pathlib import Path
 
-from tailslate.engine.inference import pin_served, with_library
+from tailslate.engine.inference import pin_served
 from tailslate_connector import (
     Connector,
     InProcess,
@@ -34,8 +34,7 @@ class Backend:
         self._outage_memory_s = outage_memory_s
         self._outage_cause, self._outage_until = "", 0.0
         self._files: dict[str, Path] = {}
-        connector = TritonPool(triton, tls=tls) if triton else InProcess({})
-        self.connector: Connector = with_library(connector, library)
+        self.connector: Connector = TritonPool(triton, tls=tls) if triton else InProcess({})
 
     async def newest(self, names: Collection[str]) -> dict[str, ModelId]:
         """Each model's newest version. In process, this may download and replace `connector`."""
@@ -65,7 +64,7 @@ class Backend:
     async def _add(self, files: dict[str, Path]) -> None:
         if (files := self._files | files) != self._files:
             await self.connector.aclose()
-            self._files, self.connector = files, with_library(InProcess(files), self._library)
+            self._files, self.connector = files, InProcess(files)
 
     async def _newest_served(self, names: Collection[str]) -> dict[str, ModelId]:
         if time.monotonic() < self._outage_until:

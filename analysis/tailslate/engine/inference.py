@@ -1,13 +1,11 @@
 """Picks the versions of a job's models, and shares their outputs between its pipelines."""
 
-import asyncio
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from hashlib import sha256
 from time import perf_counter
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,21 +13,12 @@ from numpy.typing import NDArray
 from tailslate.errors import PipelineError
 from tailslate_connector import Connector, NoSuchModelError
 from tailslate_models import ModelId
-from tailslate_models.library import ModelLibrary
 
 AroundInference = Callable[[], AbstractContextManager[object]]
 """Makes a context that is entered for each wait on a model."""
 
 # In outputs. Pipelines observe a frame within a batch or two of each other, so this is enough.
 _CACHE_SIZE = 256
-
-_libraries: WeakKeyDictionary[Connector, ModelLibrary] = WeakKeyDictionary()
-
-
-def with_library(connector: Connector, library: ModelLibrary) -> Connector:
-    """Scans on this connector take the text encoder, which runs in process, from this library."""
-    _libraries[connector] = library
-    return connector
 
 
 async def pin_served(connector: Connector, names: Iterable[str]) -> dict[str, ModelId]:
@@ -78,16 +67,6 @@ class SharedModels:
         while len(self._cache) > _CACHE_SIZE:
             self._cache.popitem(last=False)
         return {name: np.stack([answers[key][name] for key in keys]) for name in answers[keys[0]]}
-
-    async def embed_texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """A unit vector for each text, to compare with `visual_recognition`'s embeddings."""
-        from tailslate_models.siglip import embed_texts
-
-        library = _libraries.get(self._connector) or ModelLibrary()
-        with self._around():  # The first call may download the text encoder.
-            return await asyncio.to_thread(
-                embed_texts, texts, cache_dir=library.cache_dir, models_dir=library.models_dir
-            )
 
 
 def _cache_key(model: str, inputs: Mapping[str, NDArray[Any]], row: int) -> bytes:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Any
 
-from tailslate.contract import Look, Pipeline, Seen
+from tailslate.contract import Excerpt, Look, Pipeline
 from tailslate.engine.registry import Pipelines
 from tailslate.engine.segments import Scan, Segment, seen_by
 from tailslate.errors import PipelineError
-from tailslate.video import Span, Video
+from tailslate.video import Span, SubtitleTrack, Video
 
 # Long enough that seeking and queueing cost little; short enough to retry and to share out.
 SEGMENT_S = 60.0
@@ -20,8 +20,8 @@ MAX_ROUNDS = 60
 # The size of later rounds is unknown, so progress is estimated as if this many frames remain.
 _ASSUMED_LATER_FRAMES = 100
 
-# For progress, a window of sound counts as this many frames.
-_FRAMES_PER_WINDOW = 1
+# For progress, a window of sound, an excerpt and a track of subtitles count as this many frames.
+_FRAMES_PER_WINDOW, _FRAMES_PER_EXCERPT, _FRAMES_PER_TRACK = 1, 100, 100
 
 # Each window is decoded with a lead-in, which would dwarf a shorter one. Longer ones cost memory.
 _MIN_WINDOW_S, _MAX_WINDOW_S = 0.1, 60
@@ -49,39 +49,84 @@ def _next_round(scans: Sequence[Scan]) -> int:
 def _wanted(
     video: Video, pipelines: Pipelines, scans: Sequence[Scan], segment_s: float
 ) -> list[Segment]:
-    looks, windows = {}, {}
+    looks, windows, excerpts, tracks = {}, {}, {}, {}
     for name, pipeline in pipelines.items():
         seen = seen_by(name, pipeline, scans)
         made = set(seen.looks)
         looks[name] = [
             look for look in dict.fromkeys(pipeline.look(video, seen)) if look not in made
         ]
+        asked = dict.fromkeys(pipeline.listen(video, seen) if _can_listen(video) else ())
+        spans = [each for each in asked if not isinstance(each, Excerpt | SubtitleTrack)]
         heard = {window for scan in scans for window in scan.segment.windows.get(name, ())}
-        windows[name] = sorted(_windows_asked(video, pipeline, seen) - heard)
+        windows[name] = sorted(_windows_asked(video, pipeline, spans) - heard)
+        excerpts[name] = [e for e in _excerpts_asked(video, name, asked) if e not in seen.excerpts]
+        if unread := [t for t in video.subtitles if t in asked and t not in seen.subtitles]:
+            tracks[name] = unread
 
-    parts = {
-        span: (_looks_within(span, looks), windows_within(video, span, windows))
-        for span in divide(video, video.span, segment_s, chain(*looks.values()))
-    }
-    frames = {
-        span: _estimate_frames(video, span, seeing)
-        + _FRAMES_PER_WINDOW * sum(map(len, hearing.values()))
-        for span, (seeing, hearing) in parts.items()
-        if seeing or hearing
-    }
-    progress_left = 1 - sum(scan.segment.share for scan in scans)
-    per_frame = progress_left / (sum(frames.values()) + _ASSUMED_LATER_FRAMES)
     round_ = _next_round(scans)
-    return [
+    segments = [
         Segment(
-            round=round_, span=span, looks=seeing, windows=hearing, share=frames[span] * per_frame
+            round=round_,
+            span=span,
+            looks=_looks_within(span, looks),
+            windows=windows_within(video, span, windows),
+            excerpts=_excerpts_within(video, span, excerpts),
+            subtitles=tracks if span.start == video.span.start else {},
+            share=0,
         )
-        for span, (seeing, hearing) in parts.items()
-        if span in frames
+        for span in divide(video, video.span, segment_s, chain(*looks.values()))
+    ]
+    segments = [each for each in segments if each.pipelines or each.subtitles]
+    frames = [
+        _estimate_frames(video, each.span, each.looks)
+        + _FRAMES_PER_WINDOW * sum(map(len, each.windows.values()))
+        + _FRAMES_PER_EXCERPT * sum(map(len, each.excerpts.values()))
+        + _FRAMES_PER_TRACK * sum(map(len, each.subtitles.values()))
+        for each in segments
+    ]
+    progress_left = 1 - sum(scan.segment.share for scan in scans)
+    later_excerpts = sum(len(windows[n]) * p._excerpts_per_window for n, p in pipelines.items())
+    later_frames = _ASSUMED_LATER_FRAMES + _FRAMES_PER_EXCERPT * later_excerpts
+    per_frame = progress_left / (sum(frames) + later_frames)
+    return [
+        segment.model_copy(update={"share": count * per_frame})
+        for segment, count in zip(segments, frames, strict=True)
     ]
 
 
-def _windows_asked(video: Video, pipeline: Pipeline[Any], seen: Seen[Any]) -> set[Span]:
+def _can_listen(video: Video) -> bool:
+    return video.has_sound or bool(video.subtitles)
+
+
+def _excerpts_asked(video: Video, name: str, asked: Iterable[object]) -> list[Excerpt]:
+    excerpts = [each for each in asked if isinstance(each, Excerpt) and each.span.length]
+    for start, end in (excerpt.span for excerpt in excerpts):
+        if start < 0 or end - start > video.ticks(_MAX_WINDOW_S):
+            raise PipelineError(
+                f"{name} asked for an excerpt from {video.seconds(start):g} to "
+                f"{video.seconds(end):g} s; one starts at 0 or later, and lasts at most "
+                f"{_MAX_WINDOW_S} s"
+            )
+    return excerpts if video.has_sound else []
+
+
+def _excerpts_within(
+    video: Video, span: Span, excerpts: Mapping[str, list[Excerpt]]
+) -> dict[str, list[Excerpt]]:
+    """Those that start in a span. The first span and the last take those outside the picture."""
+
+    def start(excerpt: Excerpt) -> int:
+        return min(max(excerpt.span.start, video.span.start), video.span.end - 1)
+
+    return {
+        name: inside
+        for name, own in excerpts.items()
+        if (inside := [each for each in own if span.start <= start(each) < span.end])
+    }
+
+
+def _windows_asked(video: Video, pipeline: Pipeline[Any], spans: Iterable[Span]) -> set[Span]:
     """The windows that overlap the spans which a pipeline listens to."""
     if not _MIN_WINDOW_S <= pipeline.sound_window_s <= _MAX_WINDOW_S:
         raise PipelineError(
@@ -94,7 +139,7 @@ def _windows_asked(video: Video, pipeline: Pipeline[Any], seen: Seen[Any]) -> se
     whole = Span(0, video.span.end)  # Sound may start before the picture.
     return {
         Span(start, start + length)
-        for span in map(whole.clip, pipeline.listen(video, seen))
+        for span in map(whole.clip, spans)
         if span.length
         for start in range(span.start // length * length, span.end, length)
     }

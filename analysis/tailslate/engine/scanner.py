@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, nullcontext
+from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import JsonValue, TypeAdapter
 
-from tailslate.contract import Batch, Look, Models, Pipeline, Sound
+from tailslate.contract import Batch, Excerpt, Look, Models, Pipeline, Sound
 from tailslate.engine.inference import AroundInference, SharedModels
 from tailslate.engine.planner import divide, windows_within
 from tailslate.engine.registry import Pipelines
@@ -23,6 +24,8 @@ from tailslate.result import Work
 from tailslate.video import Span
 from tailslate_connector import Connector
 from tailslate_models import ModelId
+
+_Item = TypeVar("_Item")
 
 
 async def scan(
@@ -58,6 +61,21 @@ async def scan(
             progress = max(progress, 0 if looks and isinstance(batch, Sound) else min(1, done))
             on_progress(progress)
 
+    excerpts: dict[str, list[JsonValue]] = {name: [] for name in segment.excerpts}
+    asked = [(name, excerpt) for name, own in segment.excerpts.items() for excerpt in own]
+    decoding = ((name, excerpt, _sound_of(reader, excerpt)) for name, excerpt in asked)
+    async with aclosing(_prefetch(reader, decoding)) as decoded_excerpts:
+        async for name, excerpt, sound in decoded_excerpts:
+            if sound is None:
+                undecoded.add(excerpt.span)
+            pairs = sound and await _hear(name, pipelines[name], sound, [excerpt.span], models)
+            excerpts[name].append(pairs[0][1] if pairs else None)
+            on_progress(max(progress, sum(map(len, excerpts.values())) / len(asked)))
+
+    streams = sorted({track.stream for track in chain(*segment.subtitles.values())})
+    async with aclosing(_prefetch(reader, ((s, reader.subtitles(s)) for s in streams))) as tracks:
+        subtitles = {stream: found async for stream, found in tracks}
+
     reading, damaged = reader.take_stats()
     return Scan(
         segment=segment,
@@ -68,6 +86,8 @@ async def scan(
         },
         damaged=damaged,
         sounds=heard,
+        excerpts=excerpts,
+        subtitles=subtitles,
         undecodable_sound=min((window.start for window in undecoded), default=None),
         work=reading + Work(inferences=models.inferences, inference_wait_s=models.wait_s),
     )
@@ -92,7 +112,7 @@ async def _hear(
     rows = [row for row, at in enumerate(sound.times) if Span(at, at + sound.window) in windows]
     if not rows:
         return []
-    own = Sound(sound.video, [sound.times[row] for row in rows], sound.window, sound.samples[rows])
+    own = replace(sound, times=[sound.times[row] for row in rows], samples=sound.samples[rows])
     observations = list(await pipeline.hear(own, models))
     if len(observations) != len(rows):
         raise PipelineError(f"{name} made {len(observations)} observations of {len(rows)} windows")
@@ -110,6 +130,10 @@ def _as_json(
     ]
 
 
+def _sound_of(reader: Reader, excerpt: Excerpt) -> Sound | None:
+    return next((replace(each, excerpt=excerpt) for each in sounds(reader, [excerpt.span])), None)
+
+
 def _decode(reader: Reader, segment: Segment, looks: list[Look]) -> Iterator[Batch | Sound]:
     """The segment's sound and frames. With both, it goes in parts whose bytes they can share."""
     video, parts = reader.video, [segment.span]
@@ -123,9 +147,7 @@ def _decode(reader: Reader, segment: Segment, looks: list[Look]) -> Iterator[Bat
         yield from batches(reader, looks, part)
 
 
-async def _prefetch(
-    reader: Reader, batches: Iterator[Batch | Sound]
-) -> AsyncGenerator[Batch | Sound]:
+async def _prefetch(reader: Reader, batches: Iterator[_Item]) -> AsyncGenerator[_Item]:
     """Decode in a thread, one batch ahead of the consumer."""
     with ThreadPoolExecutor(1, "decode") as thread:
         next_batch = thread.submit(next, batches, None)

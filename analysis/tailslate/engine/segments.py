@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel, JsonValue, TypeAdapter
 
-from tailslate.contract import Look, Pipeline, Seen
+from tailslate.contract import Excerpt, Look, Pipeline, Seen
 from tailslate.errors import PipelineError
 from tailslate.result import Work
-from tailslate.video import Span
+from tailslate.video import Span, Subtitle, SubtitleTrack
 
 
 class Segment(BaseModel, frozen=True):
@@ -23,10 +23,15 @@ class Segment(BaseModel, frozen=True):
     """The fraction of the job's progress that it stands for. All shares add up to less than 1."""
     windows: dict[str, list[Span]] = {}
     """Each pipeline's windows of sound. A window belongs to the segment in which it starts."""
+    excerpts: dict[str, list[Excerpt]] = {}
+    """Each pipeline's excerpts. They too belong to the segment in which they start."""
+    subtitles: dict[str, list[SubtitleTrack]] = {}
+    """Each pipeline's tracks of subtitles. The video's first segment reads them whole."""
 
     @property
     def pipelines(self) -> list[str]:
-        return list(self.looks | self.windows)
+        """Those that observe here, and so may call their models."""
+        return list(self.looks | self.windows | self.excerpts)
 
 
 class Scan(BaseModel, frozen=True):
@@ -42,6 +47,10 @@ class Scan(BaseModel, frozen=True):
     """Each pipeline's observations of sound, as pairs of a window's start and a value."""
     undecodable_sound: int | None = None
     """The start of the first window whose sound could not be decoded."""
+    excerpts: dict[str, list[JsonValue]] = {}
+    """Each pipeline's observations of its excerpts, in their order. None where there is none."""
+    subtitles: dict[int, list[Subtitle]] = {}
+    """The subtitles that were read, by their track's stream."""
 
 
 def seen_by(name: str, pipeline: Pipeline[Any], scans: Iterable[Scan]) -> Seen[Any]:
@@ -50,15 +59,25 @@ def seen_by(name: str, pipeline: Pipeline[Any], scans: Iterable[Scan]) -> Seen[A
     looks: dict[Look, None] = {}
     history: list[tuple[int, Any]] = []
     sounds: dict[int, JsonValue] = {}
+    excerpts: dict[Excerpt, JsonValue] = {}
+    subtitles: dict[SubtitleTrack, list[Subtitle]] = {}
     for scan in sorted(scans, key=lambda scan: (scan.segment.round, scan.segment.span)):
         looks |= dict.fromkeys(scan.segment.looks.get(name, ()))
         history += [(t, adapter.validate_python(o)) for t, o in scan.observations.get(name, ())]
         sounds.update(scan.sounds.get(name, ()))
+        asked = scan.segment.excerpts.get(name, ())
+        excerpts.update(zip(asked, scan.excerpts.get(name, ()), strict=True))
+        subtitles |= {t: scan.subtitles[t.stream] for t in scan.segment.subtitles.get(name, ())}
     return Seen(
         looks=sorted(looks, key=lambda look: (look.span, repr(look))),
         frames=dict(sorted(dict(history).items())),
         history=history,
         sounds={time: sound_adapter.validate_python(sounds[time]) for time in sorted(sounds)},
+        excerpts={
+            excerpt: None if value is None else sound_adapter.validate_python(value)
+            for excerpt, value in excerpts.items()
+        },
+        subtitles=subtitles,
     )
 
 

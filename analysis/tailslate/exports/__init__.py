@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tailslate.exports import chapters, edl, otio, page, rekognition, spreadsheet
+from tailslate.exports import chapters, edl, otio, page, rekognition, spreadsheet, subtitles
 from tailslate.result import Result
 
 
@@ -33,4 +33,6 @@ EXPORTS = {
     "source-csv": Export(spreadsheet.render_from_source_timecode, "text/csv", ".source.csv"),
     "source-otio": Export(otio.render_from_source_timecode, "application/json", ".source.otio"),
     "jellyfin-edl": Export(edl.jellyfin, "text/plain", ".edl"),
+    "srt": Export(subtitles.srt, "application/x-subrip", ".srt"),
+    "subtitles-vtt": Export(subtitles.webvtt, "text/vtt", ".vtt"),
 }

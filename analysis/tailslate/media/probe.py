@@ -19,6 +19,7 @@ from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlace
 from tailslate.media.extent import checkpoints_of, claimed_end, index_of, last_packets
 from tailslate.media.header import read_header, with_stream_header
 from tailslate.media.jumps import seeking_alters_timestamps, timestamps_jump
+from tailslate.media.subtitles import language_of, subtitle_tracks
 from tailslate.result import Work
 from tailslate.timecode import is_timecode
 from tailslate.video import Chapter, Orientation, Span, StreamInfo, Video
@@ -168,6 +169,8 @@ def _examine(
         ),
         chapters=_chapters(demuxer, to_clock, span),
         start_timecode=_start_timecode(demuxer),
+        subtitles=subtitle_tracks(demuxer),
+        sound_language=language_of(demuxer, _sound_stream(demuxer)),
     )
 
 

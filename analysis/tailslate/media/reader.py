@@ -16,8 +16,9 @@ from tailslate.media.adaptive.presentation import Media, Presentation
 from tailslate.media.cursor import Cursor, Meter, SharedBytes
 from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlaced
 from tailslate.media.listener import Listener
+from tailslate.media.subtitles import read_subtitles
 from tailslate.result import Work
-from tailslate.video import Span, Video
+from tailslate.video import Span, Subtitle, Video
 
 # In these codecs nothing depends on a frame that is marked as no reference, so it can be skipped.
 _SKIPPABLE_CODECS = {"h264", "mpeg2video"}
@@ -101,6 +102,12 @@ class Reader(AbstractContextManager["Reader"]):
         if self._listener is None:
             self._listener = self._new_listener(lambda: self._interrupted)
         return self._listener.samples(window)
+
+    def subtitles(self, stream: int) -> list[Subtitle]:
+        """All the subtitles of one of the video's tracks."""
+        assert not isinstance(self._source, Presentation)  # Probing lists no tracks for one.
+        cursor = Cursor(self._source, self.shared, self._meter)
+        return read_subtitles(cursor, self.video, stream, lambda: self._interrupted)
 
     def interrupt(self) -> None:
         """Make a read in another thread give up. The reader is of no use afterwards."""

@@ -34,7 +34,8 @@ api:
   serviceType: ClusterIP
   resources:
     requests: {cpu: 250m, memory: 512Mi}
-    limits: {memory: 1Gi}
+    # A search of pictures loads the text encoder and, without pgvector, every embedding.
+    limits: {memory: 3Gi}
 
 scaler:
   # One leads, and the other stands by.

@@ -1,7 +1,7 @@
 """The built-in models, each pinned by revision and hash."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,8 @@ class CatalogEntry:
     """Raises `ModelError` unless a newly built graph gives a known answer."""
     weights_of: str | None = None
     """The model whose folder in a `models_dir` has this one's weights too."""
+    optional: bool = False
+    """Whether it is downloaded and served only when asked for, as it is large and few need it."""
 
     def folder_in(self, models_dir: Path) -> Path:
         return models_dir / (self.weights_of or self.name)
@@ -45,6 +47,29 @@ SIGLIP_VISION = HubFile(
     # The header and the vision tower: a quarter of the file.
     ranges=((0, 49_024), (1_129_264_008, 1_500_800_904)),
     sha256="6fe38e4e77df5f63da0f0ab0b38bacd10f13122921b8c28c7d2926ad9701c3d9",
+)
+
+_WHISPER_VOCABULARY = HubFile(
+    repository="openai/whisper-base",
+    revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
+    filename="vocab.json",
+    ranges=((0, 835_550),),
+    sha256="8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9",
+)
+_WHISPER = replace(
+    _WHISPER_VOCABULARY,
+    filename="model.safetensors",
+    ranges=((0, 290_403_936),),
+    sha256="07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+    companions=(
+        _WHISPER_VOCABULARY,
+        replace(
+            _WHISPER_VOCABULARY,
+            filename="generation_config.json",
+            ranges=((0, 3_807),),
+            sha256="444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
+        ),
+    ),
 )
 
 
@@ -83,6 +108,12 @@ def _voice_activity(export: Path) -> "Graph":
     from tailslate_models.builtin import silero
 
     return silero.voice_activity(export)
+
+
+def _speech_recognition(weights: Path) -> "Graph":
+    from tailslate_models.builtin import whisper
+
+    return whisper.speech_recognition(weights, _WHISPER.ranges)
 
 
 _ENTRIES = (
@@ -204,6 +235,38 @@ _ENTRIES = (
         outputs=(TensorSpec("speech", "uint8", (-1,), criterion=Criterion("error", 0.1)),),
         max_batch_size=16,
     ),
+    CatalogEntry(
+        name="speech_recognition",
+        version=1,
+        description="Whisper base: what is said, and when",
+        license="Apache-2.0",
+        sources=(_WHISPER,),
+        build=_speech_recognition,
+        inputs=(
+            TensorSpec("samples", "int32", (480_000,)),  # 30 s.
+            TensorSpec("language", "int32", (1,)),
+        ),
+        outputs=(
+            # One close choice changes every token after it, so these limits only find a broken
+            # graph. `languages` comes before any choice, and is the fine measure.
+            TensorSpec("text", "uint8", (224, 33), criterion=Criterion("same", 0.5)),
+            TensorSpec("confidence", "uint8", (224,), criterion=Criterion("mask", 0.5)),
+            TensorSpec("alignment", "uint8", (224, 1500), criterion=Criterion("mask", 0.5)),
+            TensorSpec("languages", "float32", (99,), criterion=Criterion("error", 0.05)),
+            TensorSpec("no_speech", "float32", (1,), criterion=Criterion("error", 0.05)),
+        ),
+        max_batch_size=2,
+        optional=True,
+    ),
 )
 
 CATALOG: Mapping[str, CatalogEntry] = {entry.name: entry for entry in _ENTRIES}
+
+
+def is_optional(name: str) -> bool:
+    return name in CATALOG and CATALOG[name].optional
+
+
+def standard_models() -> list[str]:
+    """The built-in models that are downloaded and served unless a user chooses others."""
+    return [name for name in CATALOG if not is_optional(name)]

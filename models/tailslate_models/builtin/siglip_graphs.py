@@ -7,24 +7,22 @@ transposed but never computed with, so a build has the same bytes on every proce
 from pathlib import Path
 
 import numpy as np
-import numpy.typing as npt
 
 from tailslate_models.onnx.graph import Graph
 from tailslate_models.onnx.safetensors import ByteRanges, Safetensors
+from tailslate_models.onnx.transformer import Transformer
 
 WIDTH = 768
 TEXT_TOKENS = 64
 _PATCH_PIXELS = 16
 _LAYERS = 12
 _HEADS = 12
-_HEAD_WIDTH = WIDTH // _HEADS
-_NORM_EPSILON = 1e-6
 
 
 def vision_tower(weights: Path, ranges: ByteRanges) -> Graph:
     """`pixels` [N, 224, 224, 3] to `embedding` [N, 768], of unit length."""
     graph = Graph()
-    tower = _Transformer(graph, Safetensors(weights, ranges), "vision_model")
+    tower = _Tower(graph, Safetensors(weights, ranges), "vision_model")
 
     # TensorRT allows uint8 only in a network's inputs and outputs, so the cast comes first.
     x = graph.op("Transpose", graph.cast("pixels", np.float32), perm=[0, 3, 1, 2])
@@ -49,7 +47,7 @@ def vision_tower(weights: Path, ranges: ByteRanges) -> Graph:
 def text_tower(weights: Path, ranges: ByteRanges) -> Graph:
     """The embeddings of `tokens` [N, 64, 768] to `embedding` [N, 768], of unit length."""
     graph = Graph()
-    tower = _Transformer(graph, Safetensors(weights, ranges), "text_model")
+    tower = _Tower(graph, Safetensors(weights, ranges), "text_model")
     x = tower.norm(tower.encoder("tokens"), "final_layer_norm")
     last = graph.op("Gather", x, graph.constant(TEXT_TOKENS - 1, np.int64), axis=1)
     _unit_length(graph, tower.linear(last, "head"))
@@ -61,19 +59,12 @@ def _unit_length(graph: Graph, x: str) -> None:
     graph.op("Div", x, length, name="embedding")
 
 
-class _Transformer:
-    """Adds layers to `graph`. Each layer's weights are read from `PREFIX.NAME` in the file."""
-
-    def __init__(self, graph: Graph, weights: Safetensors, prefix: str) -> None:
-        self._graph = graph
-        self._weights = weights
-        self._prefix = prefix
-
-    def weight(self, name: str) -> str:
-        return self._graph.weight(name, lambda: self._load(name))
+class _Tower(Transformer):
+    heads, head_width = _HEADS, WIDTH // _HEADS
+    norm_epsilon, gelu = 1e-6, "tanh"
 
     def encoder(self, x: str) -> str:
-        op = self._graph.op
+        op = self.graph.op
         x = op("Add", x, self.weight("embeddings.position_embedding.weight"))
         for index in range(_LAYERS):
             layer = f"encoder.layers.{index}"
@@ -83,39 +74,7 @@ class _Transformer:
             x = op("Add", x, self.mlp(self.norm(x, f"{layer}.layer_norm2"), f"{layer}.mlp"))
         return x
 
-    def attention(self, query: str, key: str, value: str) -> str:
-        graph = self._graph
-
-        def heads(x: str, *order: int) -> str:
-            return graph.op("Transpose", graph.reshape(x, 0, 0, _HEADS, _HEAD_WIDTH), perm=order)
-
-        # Scaling here costs nothing, because ONNX Runtime folds it into the MatMul.
-        query = graph.op("Mul", heads(query, 0, 2, 1, 3), graph.constant(_HEAD_WIDTH**-0.5))
-        scores = graph.op("Softmax", graph.op("MatMul", query, heads(key, 0, 2, 3, 1)), axis=-1)
-        x = graph.op("MatMul", scores, heads(value, 0, 2, 1, 3))
-        return graph.reshape(graph.op("Transpose", x, perm=[0, 2, 1, 3]), 0, 0, WIDTH)
-
-    def mlp(self, x: str, name: str) -> str:
-        x = self._graph.op("Gelu", self.linear(x, f"{name}.fc1"), approximate="tanh")
-        return self.linear(x, f"{name}.fc2")
-
-    def norm(self, x: str, name: str) -> str:
-        scale, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        return self._graph.op("LayerNormalization", x, scale, bias, epsilon=_NORM_EPSILON)
-
-    def linear(self, x: str, name: str) -> str:
-        return self._affine(x, name, f"{name}.", slice(None))
-
     def packed_linear(self, x: str, name: str, part: int) -> str:
         """One of the query, key and value projections that are stored as a single matrix."""
         rows = slice(part * WIDTH, (part + 1) * WIDTH)
         return self._affine(x, f"{name}.{part}", f"{name}_", rows)
-
-    def _affine(self, x: str, name: str, key: str, rows: slice) -> str:
-        graph = self._graph
-        matrix = graph.weight(f"{name}.weight", lambda: self._load(f"{key}weight")[rows].T)
-        bias = graph.weight(f"{name}.bias", lambda: self._load(f"{key}bias")[rows])
-        return graph.op("Add", graph.op("MatMul", x, matrix, name=name), bias)
-
-    def _load(self, name: str) -> npt.NDArray[np.float32]:
-        return self._weights[f"{self._prefix}.{name}"]

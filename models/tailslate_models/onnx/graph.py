@@ -68,6 +68,36 @@ class Graph:
         self._weights[name] = load
         return name
 
+    def loop(
+        self,
+        steps: int,
+        initial: Sequence[tuple[str, npt.DTypeLike]],
+        gathered: Sequence[npt.DTypeLike],
+        body: Callable[["Graph", str, list[str]], list[str]],
+    ) -> list[str]:
+        """Add a loop of at most `steps`, and return the values that it gathers, stacked by step.
+
+        `body` gets a graph to add to, the step's number, and the state, which starts as `initial`.
+        It returns whether to go on, the next state, and a value for each type in `gathered`.
+        """
+        name = f"{self._prefix}loop_{len(self._nodes)}"
+        inner = Graph(self.opset, f"{name}.")
+        inner._weights = self._weights
+        state_types = [dtype for _, dtype in initial]
+        inputs = [
+            helper.make_tensor_value_info(f"{name}.step", _element_type(np.int64), ()),
+            helper.make_tensor_value_info(f"{name}.going", _element_type(np.bool), ()),
+            *_typed([f"{name}.state_{n}" for n in range(len(initial))], state_types),
+        ]
+        results = body(inner, inputs[0].name, [each.name for each in inputs[2:]])
+        outputs = _typed(results, [np.bool, *state_types, *gathered])
+        proto = helper.make_graph(inner._nodes, name, inputs, outputs, inner._tensors)
+        arguments = [self.constant(steps, np.int64), self.constant(True, np.bool)]
+        arguments += [value for value, _ in initial]
+        names = [f"{name}_{n}" for n in range(len(results) - 1)]
+        self._nodes.append(helper.make_node("Loop", arguments, names, name, body=proto))
+        return names[len(initial) :]
+
     def include(self, other: onnx.GraphProto, value: str) -> str:
         """Feed `value` to a graph with one input and one output, and return that output."""
         self.op("Identity", value, name=other.input[0].name)
@@ -153,6 +183,13 @@ def values_read(node: onnx.NodeProto) -> Iterator[str]:
 
 def _element_type(dtype: npt.DTypeLike) -> int:
     return int(helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
+
+
+def _typed(names: Sequence[str], dtypes: Sequence[npt.DTypeLike]) -> list[onnx.ValueInfoProto]:
+    return [
+        helper.make_tensor_value_info(name, _element_type(dtype), None)
+        for name, dtype in zip(names, dtypes, strict=True)
+    ]
 
 
 def _value_info(spec: TensorSpec) -> onnx.ValueInfoProto:

@@ -23,6 +23,9 @@ class Safetensors:
             self._header = json.loads(file.read(int.from_bytes(file.read(_SIZE_BYTES), "little")))
             self._data_start = file.tell()
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._header
+
     def __getitem__(self, name: str) -> npt.NDArray[np.float32]:
         shape = self._header[name]["shape"]
         position = self._data_start + self._header[name]["data_offsets"][0]

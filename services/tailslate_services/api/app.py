@@ -20,6 +20,7 @@ from tailslate_services.api.routes import (
     jobs,
     monitoring,
     pools,
+    search,
     submission,
     videos,
     web,
@@ -52,7 +53,7 @@ def create_app(platform: Platform) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.platform = platform
-    for routes in (submission, jobs, corrections, videos, catalog, pools, monitoring, web):
+    for routes in (submission, jobs, corrections, videos, search, catalog, pools, monitoring, web):
         app.include_router(routes.router)
     app.include_router(rekognition.router)
     app.add_middleware(monitoring.TimeRequests)

@@ -15,6 +15,7 @@ from tailslate_services.cli.jobs import jobs
 from tailslate_services.cli.migrate import migrate
 from tailslate_services.cli.output.console import BAD_USAGE, complain
 from tailslate_services.cli.score import score
+from tailslate_services.cli.search import search
 from tailslate_services.cli.submit import submit
 from tailslate_services.cli.triton import triton
 from tailslate_services.cli.up import up
@@ -27,7 +28,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Rich's boxed help is slow to import, and cramps long flags.
 )
-for command in (analyze, score, up, api, worker, migrate, submit, jobs, cancel, events, triton):
+_CLIENTS = (submit, jobs, search, cancel, events)
+for command in (analyze, score, up, api, worker, migrate, *_CLIENTS, triton):
     app.command()(with_settings(command))
 app.add_typer(models.app, name="models")
 app.add_typer(scaler.app, name="scaler")

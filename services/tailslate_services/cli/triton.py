@@ -9,10 +9,13 @@ from tailslate_services.settings.commands import TritonSettings
 @reporting()
 def triton(settings: TritonSettings) -> None:
     """Run a Triton server with Tailslate's models, on loopback, until stopped."""
-    from tailslate_models import CATALOG, LocalTriton
+    from tailslate_models import LocalTriton
+    from tailslate_models.builtin.catalog import standard_models
 
-    library, options = settings.models.library(), settings.server.model_dump(exclude={"models"})
+    library, server = settings.models.library(), settings.server
+    options = server.model_dump(exclude={"models", "extra_models"})
+    names = dict.fromkeys([*(server.models or standard_models()), *server.extra_models])
     with until_stopped():
-        models = fetch_models(library, settings.server.models or CATALOG)
+        models = fetch_models(library, names)
         say("Starting Triton. The first time, this installs it.")
         run_triton(LocalTriton(models, _library=library, **options))

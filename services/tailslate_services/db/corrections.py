@@ -1,10 +1,14 @@
 """Reading and replacing the corrections of a job's video. They outlive the job."""
 
+from typing import get_args
+
 from sqlalchemy.exc import IntegrityError
 
+from tailslate.search.passages import Kind
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError, StaleError
 from tailslate_services.db.lifecycle import corrections_of, job_row, locked
+from tailslate_services.db.search import passages
 from tailslate_services.db.tables import CorrectionsRow, now
 from tailslate_services.schemas.corrections import Correction, Corrections
 from tailslate_services.schemas.events import CorrectedVideo
@@ -22,9 +26,15 @@ def get(db: Database, job_id: str) -> Corrections:
 def put(db: Database, job_id: str, wanted: list[Correction], revision: int) -> Corrections:
     """Replace the corrections, if they are still at this revision."""
     try:
-        return _replace(db, job_id, wanted, revision)
+        stored = _replace(db, job_id, wanted, revision)
     except IntegrityError:  # Two first saves raced: neither had a row to lock, and this one lost.
         raise StaleError(_STALE) from None
+    passages.refresh(db, stored.fingerprint)  # If this is cut short, housekeeping finishes it.
+    return stored
+
+
+def _of_passages(corrections: list[Correction]) -> list[Correction]:
+    return [each for each in corrections if each.type in get_args(Kind)]
 
 
 def _replace(db: Database, job_id: str, wanted: list[Correction], revision: int) -> Corrections:
@@ -46,6 +56,8 @@ def _replace(db: Database, job_id: str, wanted: list[Correction], revision: int)
         row = row or CorrectionsRow(fingerprint=fingerprint)
         row.body = new.model_dump_json()
         session.add(row)
+        if _of_passages(current.corrections) != _of_passages(wanted):
+            passages.mark_stale(session, fingerprint)
         data = CorrectedVideo(
             job_id=job_id,
             fingerprint=fingerprint,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, func, select
 from sqlalchemy.exc import IntegrityError
 
 from tailslate.result import Result, VideoSummary
@@ -16,6 +16,8 @@ from tailslate_services.schemas.correcting import apply
 from tailslate_services.schemas.jobs import UNFINISHED, Job, JobOptions, JobPage, Status
 
 _EVENTS_PER_READ = 200
+
+Tags = Collection[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def page(
     db: Database,
     *,
     statuses: Collection[Status] = (),
-    tags: Collection[tuple[str, str]] = (),
+    tags: Tags = (),
     fingerprint: str | None = None,
     cursor: str | None = None,
     limit: int,
@@ -86,9 +88,7 @@ def page(
     query = select(JobRow).order_by(JobRow.id.desc()).limit(limit + 1)
     if statuses:
         query = query.where(JobRow.status.in_(statuses))
-    for key, value in tags:
-        tagged = select(TagRow.job_id).where(TagRow.key == key, TagRow.value == value)
-        query = query.where(JobRow.id.in_(tagged))
+    query = query.where(*has_tags(JobRow.id, tags))
     if fingerprint:
         query = query.where(JobRow.fingerprint == fingerprint)
     if cursor:
@@ -96,6 +96,14 @@ def page(
     with db.read() as session:
         jobs = [describe(row) for row in session.scalars(query)]
     return JobPage(jobs=jobs[:limit], next=jobs[limit - 1].id if len(jobs) > limit else None)
+
+
+def has_tags(job_id: SQLColumnExpression[str], tags: Tags) -> list[ColumnElement[bool]]:
+    """The conditions that a column names a job with all of these tags."""
+    return [
+        job_id.in_(select(TagRow.job_id).where(TagRow.key == key, TagRow.value == value))
+        for key, value in tags
+    ]
 
 
 def result(db: Database, job_id: str, with_corrections: bool = True) -> tuple[Job, Result]:

@@ -12,6 +12,7 @@ from sqlalchemy import ScalarSelect, func, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result, VideoSummary
+from tailslate.search.passages import Passage, passages_of
 from tailslate_services.db import artefacts, outbox, uploads
 from tailslate_services.db.engine import OUTAGES, Database
 from tailslate_services.db.errors import NoSuchJobError
@@ -48,6 +49,8 @@ class PreparedResult:
     """The result as it was detected, in JSON."""
     inline: Result | None
     """The corrected result, if it is small enough for an event."""
+    passages: list[Passage]
+    """The corrected result's text and speech, for searches."""
 
 
 class LockedJob:
@@ -232,7 +235,8 @@ def prepare_result(db: Database, result: Result, pipelines: Collection[str]) -> 
         corrections = corrections_of(session, result.video.fingerprint).corrections
     corrected = apply(result, corrections, pipelines)
     fits = len(corrected.model_dump_json().encode()) <= MAX_INLINE_RESULT_BYTES
-    return PreparedResult(result.model_dump_json(), corrected if fits else None)
+    inline = corrected if fits else None
+    return PreparedResult(result.model_dump_json(), inline, passages_of(corrected.markers))
 
 
 def describe(row: JobRow) -> Job:

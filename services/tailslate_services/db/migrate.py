@@ -14,6 +14,7 @@ from sqlalchemy import text
 
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError
+from tailslate_services.db.search import pgvector
 from tailslate_services.db.sqlite import check_integrity
 
 # Any number would do, as long as every release takes the same lock.
@@ -28,6 +29,7 @@ def migrate(db: Database) -> None:
                 config = _config()
                 config.attributes["connection"] = session.connection()
                 command.upgrade(config, "head")
+        pgvector.set_up(db)
         try:
             db.queue.migrate()
         except Exception:

@@ -21,6 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+from tailslate.search.passages import Kind
 from tailslate_services.db.clock import CLOCK
 from tailslate_services.schemas.jobs import Options, Status, WebhookStatus
 from tailslate_services.schemas.policy import PoolName
@@ -71,6 +72,7 @@ def _job_key() -> Mapped[str]:
 
 
 _Json = JSON(none_as_null=True)
+_BigId = BigInteger().with_variant(Integer, "sqlite")
 
 
 class JobRow(Row):
@@ -180,6 +182,43 @@ class EpisodeRow(Row):
     """What the last comparison gave, as JSON. It tells whether the next changes the result."""
 
 
+class PassageRow(Row):
+    """Speech or on-screen text, as corrected. Its terms are in `passage_terms`, by the same id."""
+
+    __tablename__ = "passages"
+
+    id: Mapped[int] = mapped_column(_BigId, primary_key=True)
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
+    kind: Mapped[Kind] = mapped_column(Text)
+    start_s: Mapped[float]
+    end_s: Mapped[float]
+    text: Mapped[str]
+
+
+class StalePassagesRow(Row):
+    """A reminder to make a job's passages again, once it has a result."""
+
+    __tablename__ = "stale_passages"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(_BigId, primary_key=True)
+    job_id: Mapped[str] = mapped_column(index=True)
+    """No foreign key, whose lock on a second job could deadlock two corrections of one video."""
+
+
+class PictureRow(Row):
+    """A block of the embeddings that a job's `index` made."""
+
+    __tablename__ = "pictures"
+    __table_args__ = (Index(None, "in_pgvector", "id"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
+    frames: Mapped[int]
+    in_pgvector: Mapped[bool] = mapped_column(default=False)
+    body: Mapped[bytes]
+
+
 class ArtefactSweepRow(Row):
     """A reminder to delete a video's artefacts from object storage, unless a job still has it."""
 
@@ -216,9 +255,7 @@ class OutboxRow(Row):
     __tablename__ = "outbox"
     __table_args__ = ({"sqlite_autoincrement": True},)
 
-    position: Mapped[int] = mapped_column(
-        BigInteger().with_variant(Integer, "sqlite"), primary_key=True
-    )
+    position: Mapped[int] = mapped_column(_BigId, primary_key=True)
     subject: Mapped[str]
     created_at: Mapped[datetime]
     body: Mapped[str]

@@ -12,6 +12,7 @@ import structlog
 from tailslate.engine.artefacts import folder_of
 from tailslate_services.db import artefacts, deliveries, outbox, retention, uploads, workers
 from tailslate_services.db.engine import Database, cause
+from tailslate_services.db.search import passages, pgvector
 from tailslate_services.db.tables import now
 from tailslate_services.db.tasks import attempts, waits
 from tailslate_services.housekeeping.kafka import Relay
@@ -28,6 +29,7 @@ Chore = Callable[[], Awaitable[None]]
 _RELAY_S = 0.25
 _WATCH_S = 1.0
 _RECOVERY_S = 2.0
+_INDEXING_S = 2.0
 _DELETION_S = 5.0
 _RETENTION_S = 30.0
 _LEFTOVERS_S = 600.0
@@ -75,6 +77,8 @@ async def housekeeping(
             _DELETION_S,
             lambda: asyncio.to_thread(artefacts.sweep, db, delete_artefacts),
         ),
+        "refreshing passages": (_INDEXING_S, lambda: asyncio.to_thread(passages.refresh, db)),
+        "filling pgvector": (_INDEXING_S, lambda: asyncio.to_thread(pgvector.copy_blocks, db)),
         "dropping leftovers": (_LEFTOVERS_S, lambda: asyncio.to_thread(drop_leftovers)),
     }
     async with AsyncExitStack() as stack:

@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Sequence
 
-from tailslate_models import CATALOG, Model, ModelError
+from tailslate_models import Model, ModelError
+from tailslate_models.builtin.catalog import standard_models
 from tailslate_models.store import remote
 from tailslate_models.tensorrt.gpu import Gpu
 from tailslate_models.triton.config import Placement
@@ -54,9 +55,9 @@ class ReplicaService(TritonServer):
     def _models_to_serve(self) -> list[Model]:
         self._pull()
         chosen = self._settings.server.models
-        names = set(chosen or CATALOG)
+        names = {*(chosen or standard_models()), *self._settings.server.extra_models}
         stored = self._library.store.served(names, self._settings.keep_versions_hours * 3600)
-        stored = [model for model in stored if not chosen or model.id.name in chosen]
+        stored = [model for model in stored if not chosen or model.id.name in names]
         built_in = names - {model.id.name for model in stored}
         return stored + [self._library.fetch(name) for name in built_in]
 

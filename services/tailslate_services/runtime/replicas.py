@@ -9,6 +9,7 @@ from tailslate.engine.inference import pin_served
 from tailslate_connector import ConnectorError, NoReplicaError, TritonPool
 from tailslate_connector.discovery import ReplicaStatus
 from tailslate_models import ModelId
+from tailslate_models.builtin.catalog import is_optional
 from tailslate_models.triton.config import FALLBACK_PARAMETER, PRECISION_PARAMETER
 from tailslate_services.schemas.models import Execution, LoadedModel, ReplicaState
 from tailslate_services.settings.models import InferenceSettings
@@ -61,6 +62,8 @@ class ServedModels:
         """Set by `tailslate up`, and shown in place of a connection error while Triton is down."""
         self.unused_addresses: Callable[[], Collection[str]] = tuple
         """Set by `tailslate up`: the addresses it has reserved, but runs no replica on now."""
+        self.optional_reason = "start it with --extra-models"
+        """Why Triton lacks an optional model. `tailslate up`, which adds it itself, sets this."""
         self.ready: list[ModelId] = []
         """The versions that some replica served at the last `refresh`."""
         self._outage: str | None = "Triton has not answered yet"
@@ -86,7 +89,9 @@ class ServedModels:
             return None
         ready = {name for model in self.ready for name in (model.name, model.served_name)}
         missing = [wanted for name in uses if (wanted := pins.get(name, name)) not in ready]
-        return self.problem or (f"Triton does not serve {', '.join(missing)}" if missing else None)
+        why = f"; {self.optional_reason}" if all(map(is_optional, missing)) else ""
+        lacking = f"Triton does not serve {', '.join(missing)}{why}" if missing else None
+        return self.problem or lacking
 
     async def pins(self, uses: Collection[str]) -> dict[str, str]:
         """The served name of each model's newest version, for a new job to stay on.

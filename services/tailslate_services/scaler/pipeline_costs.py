@@ -20,6 +20,7 @@ MEASURED = {
     "cues": Cost(1020, 230),
     "text": Cost(580, 1360),
     "labels": Cost(160, 380),
+    "index": Cost(160, 380),
 }
 _DECODE_S = 560
 """Decoding every frame."""
@@ -31,7 +32,8 @@ GPU_SPEEDUP = 50.0
 
 def cost_of(pipelines: Iterable[str]) -> Cost:
     """A job's pipelines share their decoding, so together they pay for one full decode at most."""
-    costs = [MEASURED[name] for name in set(pipelines)]
+    # `index` and `labels` share their embeddings too.
+    costs = [MEASURED[name] for name in {"labels" if p == "index" else p for p in pipelines}]
     decode_s = min(_DECODE_S, sum(cost.worker_s for cost in costs))
     other_s = sum(max(0, cost.worker_s - _DECODE_S) for cost in costs)
     return Cost(decode_s + other_s, sum(cost.inference_s for cost in costs))

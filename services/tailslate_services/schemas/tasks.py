@@ -14,6 +14,8 @@ TaskKind = Literal["probe", "scan", "plan"]
 
 SERIES = "series"
 """The pipeline whose jobs are compared with each other."""
+INDEX = "index"
+"""The pipeline whose artefact makes a job's picture searchable."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,8 @@ class Comparison:
 class Concluded:
     result: Result
     comparison: Comparison | None = None
+    embeddings: bytes = b""
+    """The artefact of `index`, if the job ran it."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Each command's settings, composed of groups. `--help` lists them in this order."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from tailslate_services.schemas.policy import Size
 from tailslate_services.settings.analysis import Format, Formats, PipelineSettings, Preprocess
@@ -39,8 +39,8 @@ from tailslate_services.settings.sources import (
 class AnalyzeSettings(Settings):
     job: PipelineSettings
     format: Formats = "table"
-    """table, json, csv, vtt, ffmetadata, edl, jellyfin-edl, otio, rekognition or html. Several are
-    written as sidecars."""
+    """table, json, csv, vtt, ffmetadata, edl, jellyfin-edl, otio, rekognition, html, srt or
+    subtitles-vtt. Several are written as sidecars."""
     output: Annotated[Path | None, Flag("-o")] = None
     """Write to this file, and not to stdout."""
     sidecars: bool = False
@@ -48,6 +48,14 @@ class AnalyzeSettings(Settings):
     preprocess: Preprocess = "opencv"
     min_lines: MinLines
     inference: InferenceSettings
+
+    @model_validator(mode="after")
+    def _check_subtitles(self) -> Self:
+        """Players would offer the empty file that these formats give without `speech`."""
+        for name in self.format.split(","):
+            if name in {"srt", "subtitles-vtt"} and "speech" not in self.job.pipelines:
+                raise ValueError(f"the format {name} holds what is said, so it needs -p speech")
+        return self
 
 
 class ScoreSettings(Settings):

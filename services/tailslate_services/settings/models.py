@@ -58,7 +58,9 @@ class TritonServerSettings(Settings):
     metrics_port: Port = 8002
     """Triton's Prometheus port."""
     models: Commas = ()
-    """The models to serve. Default: all."""
+    """The models to serve. Default: all but the optional ones."""
+    extra_models: Commas = ()
+    """Optional models to serve as well: speech_recognition."""
     instances: PositiveInt = 1
     """How many copies of each model run at the same time."""
     threads: PositiveInt | None = None

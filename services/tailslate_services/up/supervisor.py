@@ -14,7 +14,8 @@ import structlog
 from tailslate.engine.registry import installed, pipeline_class
 from tailslate.errors import PipelineError
 from tailslate_connector.in_process import usable_cores
-from tailslate_models import CATALOG, LocalTriton, ModelError, TritonUnavailableError
+from tailslate_models import LocalTriton, Model, ModelError, TritonUnavailableError
+from tailslate_models.builtin.catalog import standard_models
 from tailslate_models.triton.server import LOOPBACK, reserve_port
 from tailslate_services.api.platform import Platform
 from tailslate_services.db.engine import Database
@@ -25,6 +26,7 @@ from tailslate_services.scaler.tuned import starting_estimate
 from tailslate_services.settings.commands import UpSettings, WorkerSettings
 from tailslate_services.up.driver import ProcessDriver
 from tailslate_services.up.limits import INTERVAL_S, limits_for, usable_memory_bytes
+from tailslate_services.up.optional_models import OptionalModels
 from tailslate_services.up.pool import ProcessPool
 
 log = structlog.get_logger()
@@ -51,6 +53,7 @@ class Supervisor:
         self.platform = Platform(self._settings.api, db)
         self.platform.models.unused_addresses = self._unused_addresses
         self.platform.models.unavailable_reason = _SCALED_TO_ZERO if ports else None
+        self._optional = OptionalModels(db, self.platform.library, self.platform.models)
         self.workers = ProcessPool("worker", lambda: _Worker(self._settings.worker))
         self.replicas = ProcessPool("replica", self._start_replica)
         self._scaler = Scaler(
@@ -99,6 +102,7 @@ class Supervisor:
                 self.platform.models.unavailable_reason = str(error).partition("\n")[0]
             self._free_ports.put(port)
             raise
+        replica.also_serve(self._optional.awaited)
         replica.on_exit = lambda: self._replica_exited(port)
         log.info("Triton is ready", address=replica.address)
         return replica
@@ -137,6 +141,16 @@ class _Replica(LocalTriton):
     """Calls `on_exit` once its server has ended."""
 
     on_exit: Callable[[], None]
+
+    def also_serve(self, wanted: Callable[[], list[Model]]) -> None:
+        """From now on, load each model that `wanted` gives, and keep it."""
+        follow, kept = self._follow, set[Model]()
+
+        def with_wanted() -> list[Model]:
+            kept.update(wanted())
+            return [*follow(), *kept]
+
+        self._follow = with_wanted
 
     def wait(self) -> int:
         try:
@@ -192,9 +206,9 @@ def _kill_with_children(pid: int) -> None:
 
 
 def _models_in_use() -> list[str]:
-    """The catalog's models that some installed pipeline calls."""
+    """The catalog's models that some installed pipeline calls, but for the optional ones."""
     names: set[str] = set()
     for pipeline in installed():
         with suppress(PipelineError):  # A broken pipeline is reported to the jobs that use it.
             names.update(pipeline_class(pipeline).uses)
-    return [name for name in CATALOG if name in names]
+    return [name for name in standard_models() if name in names]

@@ -6,11 +6,13 @@ import { showJobs } from "./jobs/page.js";
 import { forgetKey, key } from "./key.js";
 import { showModels } from "./models/page.js";
 import { showPools } from "./pools/page.js";
+import { showSearch } from "./search.js";
 import { empty, iconButton } from "./widgets.js";
 
 const PAGES = [
   [/^(?:#\/?(?:jobs)?)?$/, showJobs],
-  [/^#\/jobs\/([\w-]+)$/, showJob],
+  [/^#\/jobs\/([\w-]+)(?:\?at=(\d+(?:\.\d+)?))?$/, showJob],
+  [/^#\/search(?:\?(.*))?$/, showSearch],
   [/^#\/pools$/, showPools],
   [/^#\/models$/, showModels],
 ];

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 
 from pydantic import BaseModel
 
 from tailslate.engine.artefacts import Artefacts
 from tailslate.engine.backend import Backend
 from tailslate.engine.conclusion import conclude
+from tailslate.engine.phrases import embed_phrases
 from tailslate.engine.planner import plan
 from tailslate.engine.registry import Pipelines, load_pipelines, models_used
 from tailslate.engine.scanner import scan
@@ -20,6 +22,7 @@ from tailslate.result import VideoSummary, Work
 from tailslate.video import Video
 from tailslate_models import ModelId
 from tailslate_services.schemas.tasks import (
+    INDEX,
     SERIES,
     Assignment,
     Concluded,
@@ -55,7 +58,8 @@ class Steps:
 
     def __init__(self, settings: WorkerSettings, keepalive: Keepalive, pin: Pin) -> None:
         self._settings, self._keepalive, self._pin = settings, keepalive, pin
-        inference, library = settings.inference, settings.inference.models.library()
+        inference = settings.inference
+        self._library = library = inference.models.library()
         self._backend = Backend(library, inference.triton, inference.tls, None, _OUTAGE_MEMORY_S)
         self._storage = KeepaliveStorage(settings.sources.files, keepalive)
         self._open = ExitStack()
@@ -97,6 +101,7 @@ class Steps:
                 pins = self._pin({name: model.served_name for name, model in newest.items()})
             with keepalive.waiting():
                 await self._backend.load(_model_ids(pins).values())
+            segment = self._without_stored(video, segment, pipelines, pins)
         reader = self._reader_of(task, video)
         connector, ids = self._backend.connector, _model_ids(pins)
         found = await scan(
@@ -112,6 +117,15 @@ class Steps:
             work=found.work,
         )
 
+    def _without_stored(
+        self, video: Video, segment: Segment, pipelines: Pipelines, pins: dict[str, str]
+    ) -> Segment:
+        """The plan may have come before the pins, without which a model's artefact is not found."""
+        modelled = {name: pipelines[name] for name in segment.looks if pipelines[name].uses}
+        stored = Artefacts(self._storage, video.fingerprint, modelled, _model_ids(pins)).stored
+        looks = {name: own for name, own in segment.looks.items() if name not in stored}
+        return segment.model_copy(update={"looks": looks})
+
     def _plan_or_conclude(self, task: Assignment, probed: _Probe, pipelines: Pipelines) -> Outcome:
         video, scans = probed.video, [Scan.model_validate_json(each) for each in task.scans]
         models = _model_ids(task.pins)
@@ -119,6 +133,8 @@ class Steps:
         if (more := self._plan(video, artefacts.still_looking, scans)).segments:
             return more
         self.close_video()
+        with self._keepalive.waiting():  # The first call may download the text encoder.
+            pipelines = embed_phrases(pipelines, self._library)
         result = conclude(
             video,
             pipelines,
@@ -128,10 +144,11 @@ class Steps:
             backend=self._backend.connector.backend,
             artefacts=artefacts.complete(video, scans),
         )
-        if SERIES not in pipelines:
-            return Concluded(result)
-        progress = self._keepalive.note_progress
-        return conclude_episode(task, result, artefacts, self._storage, progress)
+        concluded = Concluded(result)
+        if SERIES in pipelines:
+            progress = self._keepalive.note_progress
+            concluded = conclude_episode(task, result, artefacts, self._storage, progress)
+        return replace(concluded, embeddings=artefacts.stored.get(INDEX, b""))
 
     def _plan(self, video: Video, pipelines: Pipelines, scans: list[Scan]) -> Planned:
         return Planned(

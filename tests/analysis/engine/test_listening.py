@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from tailslate import Marker, Pipeline, PipelineError, Span
+from tailslate import Excerpt, Marker, Pipeline, PipelineError, Span
 from tests.analysis.hearing import film_with_sound
 from tests.analysis.steps import run
 from tests.films import film
@@ -76,6 +76,33 @@ def test_a_video_with_no_sound_is_ordinary(tmp_path):
     assert (result.markers, result.warnings) == ([], [])
 
 
+class Quotes(Widens):
+    """Asks for two excerpts from the same time, and once it has them, for one past the end."""
+
+    def listen(self, video, seen):
+        for start_s, end_s in [(2.5, 4.5), (2.5, 8.5), *[(9.5, 11)] * bool(seen.excerpts)]:
+            yield Excerpt(span=Span(video.ticks(start_s), video.ticks(end_s)), purpose=str(end_s))
+
+    async def hear(self, sound, models):
+        [samples] = sound.samples
+        return [Ends(samples[0], samples[-1]) if sound.excerpt.purpose != "4.5" else None]
+
+    def conclude(self, video, seen):
+        heard = {excerpt.purpose: ends and list(ends) for excerpt, ends in seen.excerpts.items()}
+        yield Marker.over(video, video.span, "heard", **heard)
+
+
+@pytest.mark.parametrize("segment_s", [1, 60])
+def test_an_excerpt_is_heard_whole_wherever_the_grid_and_the_segments_fall(stairs, segment_s):
+    [marker] = run(stairs, {"a": Quotes()}, segment_s).markers
+    assert marker.attributes == {"4.5": None, "8.5": [2, 8], "11": [9, 0]}
+
+
+class Greedy(Widens):
+    def listen(self, video, seen):
+        yield Excerpt(span=Span(0, video.ticks(61)))
+
+
 class Miscounts(Widens):
     async def hear(self, sound, models):
         return []
@@ -93,6 +120,7 @@ class Endless(Widens):
     ("pipeline", "message"),
     [
         (Miscounts(), "a made 0 observations of 2 windows"),
+        (Greedy(), "a asked for an excerpt from 0 to 61 s; .* at most 60 s"),
         (Deaf(), "Deaf listens, so it needs a `hear` method"),
         (Endless(), "Endless.sound_window_s must be from 0.1 to 60, not 3600"),
     ],

@@ -127,7 +127,9 @@ def test_kodi_gets_parts_that_touch_as_one_line_and_jellyfin_gets_each_by_name()
     ]
 
 
-@pytest.mark.parametrize("format", sorted(EXPORTS.keys() - {"json", "edl", "rekognition"}))
+@pytest.mark.parametrize(
+    "format", sorted(EXPORTS.keys() - {"json", "edl", "rekognition", "srt", "subtitles-vtt"})
+)
 def test_every_export_has_the_parts_and_the_preview_replaces_the_scene(format):
     document = EXPORTS[format].render(episode(), "film.mp4").lower()
     assert all(part in document for part in ("intro", "recap", "preview"))

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import threading
 from itertools import islice
@@ -53,11 +54,29 @@ def test_a_label_lasts_while_it_shows_whatever_the_segments(talk, tower):
 
 
 def test_only_new_phrases_are_embedded_once_and_off_the_event_loop(talk, tower):
-    result = run(talk, {"labels": {"phrases": ["dog", "my talk"], "every_s": 2}}, 1)
+    result = analyze(talk, {"labels": {"phrases": ["A dog", "my talk"], "every_s": 2}})
     assert labelled(result) == {("my talk", 2, 4)}
     [(texts, thread)] = tower
     assert texts == ["a photo of my talk"]
     assert thread is not threading.main_thread()
+
+
+async def test_an_index_spares_the_decoding_and_changes_no_marker(talk, tower, tmp_path):
+    async def analysed(name, **options):
+        async with Analyzer({name: {"every_s": 1, **options}}, cache_dir=tmp_path) as analyzer:
+            return await analyzer.analyze(talk)
+
+    asked = {"phrases": ["my talk", "dragon"]}
+    alone = await asyncio.to_thread(run, talk, {"labels": {"every_s": 1, **asked}}, 1)
+    (tmp_path / "models").symlink_to(default_cache_dir() / "models")
+    await analysed("index")
+    indexed = await analysed("labels", **asked)
+    assert (indexed.markers, labelled(alone)) == (alone.markers, {("my talk", 1, 3)})
+    assert (indexed.stats.inferences, indexed.stats.frames_decoded <= 1) == ({}, True)
+
+
+def test_a_black_video_has_no_labels(tmp_path):
+    assert analyze(encode(tmp_path / "black.mp4", [flat()] * 2), "labels").markers == []
 
 
 async def test_phrases_use_the_given_cache_and_folder_and_not_the_hub(talk, tmp_path, monkeypatch):
@@ -103,7 +122,7 @@ def test_each_label_of_the_vocabulary_has_its_embedding():
 
 @pytest.mark.slow
 def test_the_shipped_embeddings_are_those_of_the_vocabulary():
-    made = siglip.embed_texts(list(phrases.vocabulary().values()))
+    made = siglip.embed_texts(list(phrases.built_in().values()))
     assert np.abs(made - np.load(phrases.SHIPPED)).max() < 1e-3
 
 
@@ -114,3 +133,24 @@ def test_a_phrase_finds_what_it_describes(tmp_path):
         path = encode(tmp_path / "car.mp4", [f.to_ndarray(format="rgb24") for f in frames], rate=1)
     options = {"phrases": ["a white car", "a red bus", "a horse"], "every_s": 1}
     assert labelled(analyze(path, {"labels": options})) == {("a white car", 1, 2)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("video", "asked", "shown", "absent"),
+    [
+        (
+            "films/sintel_trailer.mp4",
+            ["dragon", "woman", "snow", "car"],
+            "dragon woman snow",
+            "car",
+        ),
+        ("footage/car_park.mp4", [], "", "rain"),
+        ("footage/tears_of_steel_battle.webm", [], "person", "animation"),
+    ],
+)
+def test_what_is_plain_to_see_is_labelled_and_its_rivals_are_not(video, asked, shown, absent):
+    result = analyze(shared(video), {"labels": {"phrases": asked}})
+    found = {label for label, *_ in labelled(result)}
+    assert found >= set(shown.split())
+    assert absent not in found

@@ -174,7 +174,8 @@ CREDITS = correction("end_credits", corrected=(4.5, 6), pipeline="shots")
 
 def test_a_correction_shows_in_every_export_and_leaves_the_detections(up, job):
     before = {format: up.client.export(job.id, format) for format in EXPORTS}
-    assert up.client.correct(job.id, [CREDITS], revision=0).revision == 1
+    line = correction("speech", corrected=(1, 2), pipeline="shots", text="Hello")
+    assert up.client.correct(job.id, [line, CREDITS], revision=0).revision == 1
     for format in EXPORTS:
         assert up.client.export(job.id, format) != before[format]
         assert up.client.export(job.id, format, corrected=False) == before[format]

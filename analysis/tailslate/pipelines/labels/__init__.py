@@ -1,36 +1,33 @@
 """`labels`: what the picture shows over time, by SigLIP 2."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from math import log
+from typing import Annotated, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, StringConstraints
 
-from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
-from tailslate.pipelines.labels.phrases import embeddings, vocabulary
+from tailslate import Marker, MarkerType, Seen, Span, Video
+from tailslate.embeddings.frames import prompt
+from tailslate.embeddings.sampling import EmbedsFrames, Observation
+from tailslate.pipelines.labels.calibration import Calibration
+from tailslate.pipelines.labels.phrases import label_of, shipped, vocabulary
 
-_SIZE = (224, 224)
-
-# SigLIP's own probability is that a phrase is the whole caption, so a correct one-word label gets
-# about 1%. We keep its slope, but put 50% at the cosine that separates right labels from wrong.
-_LOGIT_SCALE = 112
-_MIDPOINT_COSINE = 0.082
-# A dark or blurred frame resembles every label a little, so this share of its median cosine with
-# the vocabulary is subtracted. Both values were set by eye, on 30 frames of open films.
-_BASELINE_SHARE = 0.5
+# A phrase that someone asks for is likelier to be in the video than is any one label of a whole
+# vocabulary. Its odds are taken to be ten times as high.
+ASKED_FOR_LOGIT = log(10)
 
 # Hysteresis: a label lasts while its score keeps this share of the threshold, to avoid flicker.
 _HYSTERESIS = 0.5
 MIN_THRESHOLD = 0.05
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
-Scores = dict[str, float]
 
 
-class Labels(Pipeline[Scores]):
+class Labels(EmbedsFrames):
     """Labels what the picture shows, from a built-in vocabulary or your own phrases."""
 
-    uses = ("visual_recognition",)
     marker_types = (MarkerType("label", "Label", "#f3a0bb", identified_by=("label",)),)
 
     phrases: tuple[Phrase, ...] = Field((), max_length=200)
@@ -40,38 +37,42 @@ class Labels(Pipeline[Scores]):
     threshold: float = Field(0.5, ge=MIN_THRESHOLD, le=1)
     """The confidence that a label must reach."""
 
-    def look(self, video: Video, seen: Seen[Scores]) -> Iterator[Look]:
-        yield Look(span=video.span, size=_SIZE, every=video.ticks(self.every_s))
+    _texts: Mapping[str, NDArray[np.float32]] = {}
 
-    async def observe(self, batch: Batch, models: Models) -> list[Scores | None]:
-        labels = list(dict.fromkeys(self.phrases or vocabulary()))
-        texts = await embeddings(labels, models)
-        answer = await models.infer("visual_recognition", pixels=batch.pixels)
-        frames = answer["embedding"].astype(np.float64)
-        built_in = await embeddings(list(vocabulary()), models)
-        baseline = np.median(frames @ built_in.T, axis=1, keepdims=True)
-        cosines = frames @ texts.T - _BASELINE_SHARE * baseline
-        # Rounded, so that tiny numerical differences between back ends rarely change a marker.
-        scores = (1 / (1 + np.exp(_LOGIT_SCALE * (_MIDPOINT_COSINE - cosines)))).round(2).tolist()
-        min_score = _HYSTERESIS * self.threshold
-        return [
-            {label: score for label, score in zip(labels, row, strict=True) if score >= min_score}
-            or None
-            for row in scores
-        ]
+    def texts_to_embed(self) -> list[str]:
+        return [prompt(phrase) for phrase in self.phrases if label_of(phrase) not in shipped()]
 
-    def conclude(self, video: Video, seen: Seen[Scores]) -> Iterator[Marker]:
-        every = video.ticks(self.every_s)
-        runs: dict[str, list[tuple[Span, float]]] = {}
-        for time, scores in seen.frames.items():
-            for label, score in scores.items():
-                span = Span(time, max((time // every + 1) * every, time + video.frame_ticks))
-                earlier = runs.setdefault(label, [])
-                if earlier and time - earlier[-1][0].end < every:
-                    last, best = earlier.pop()
-                    span, score = Span(last.start, span.end), max(score, best)
-                earlier.append((span, score))
-        for label, found in runs.items():
-            for span, score in found:
+    def with_texts(self, embeddings: Mapping[str, NDArray[np.float32]]) -> Self:
+        ready = self.model_copy()
+        ready._texts = embeddings
+        return ready
+
+    def conclude(self, video: Video, seen: Seen[Observation]) -> Iterator[Marker]:
+        frames = self._frames(video, seen)
+        spans = [Span(*(round(s / video.time_base) for s in frame.item()[:2])) for frame in frames]
+        for label, scores in self._scores(frames["embedding"].astype(np.float64)).items():
+            # Rounded, so that tiny numerical differences between back ends rarely change a marker.
+            rounded = scores.round(2).tolist()
+            for span, score in _runs(spans, rounded, _HYSTERESIS * self.threshold):
                 if score >= self.threshold:
                     yield Marker.over(video, span, "label", score, label=label)
+
+    def _scores(self, frames: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
+        names = list(self.phrases or vocabulary())
+        labels, known = [label_of(name) for name in names], shipped()
+        texts = [known[each] if each in known else self._texts[prompt(each)] for each in labels]
+        logits = Calibration.load().logits(frames, labels, np.array(texts, np.float64))
+        logits += [0 if label in vocabulary() else ASKED_FOR_LOGIT for label in labels]
+        return dict(zip(names, 1 / (1 + np.exp(-logits.T)), strict=True))
+
+
+def _runs(spans: list[Span], scores: list[float], min_score: float) -> list[tuple[Span, float]]:
+    """The unbroken stretches of frames that keep a score, each with its highest."""
+    runs: list[tuple[Span, float]] = []
+    for span, score in zip(spans, scores, strict=True):
+        if score >= min_score:
+            if runs and runs[-1][0].end == span.start:
+                last, best = runs.pop()
+                span, score = Span(last.start, span.end), max(score, best)
+            runs.append((span, score))
+    return runs

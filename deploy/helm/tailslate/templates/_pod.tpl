@@ -37,7 +37,7 @@ spec:
   volumes:
     - {name: tmp, emptyDir: {}}
     - {name: shm, emptyDir: {medium: Memory}}
-    {{- if eq .service "workers" }}
+    {{- if has .service (list "api" "workers") }}
     - {name: tailslate-cache, emptyDir: {}}
     {{- end }}
     {{- range .values.volumes }}
@@ -56,7 +56,7 @@ spec:
       volumeMounts:
         - {name: tmp, mountPath: /tmp}
         - {name: shm, mountPath: /dev/shm}
-        {{- if eq .service "workers" }}
+        {{- if has .service (list "api" "workers") }}
         - {name: tailslate-cache, mountPath: /cache}
         {{- end }}
         {{- range .values.volumeMounts }}

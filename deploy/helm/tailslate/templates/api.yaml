@@ -42,7 +42,7 @@ spec:
   template:
     {{- include "tailslate.pod" (dict
       "root" . "service" "api" "values" .Values.api
-      "defaults" (include "tailslate.published" . | fromYaml)
+      "defaults" (merge (dict "cache_dir" "/cache") (include "tailslate.published" . | fromYaml))
       "secrets" (list "database_url" "api_keys" "s3_access_key" "s3_secret_key" "kafka_password")
       "container" (include "tailslate.api.container" .)
       "pod" (include "tailslate.api.pod" .)

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from tailslate.exports.markers import words
 from tailslate.exports.rekognition import MODEL_VERSION, Json
 from tailslate.pipelines.labels import MIN_THRESHOLD, Labels
-from tailslate.pipelines.labels.phrases import vocabulary
+from tailslate.pipelines.labels.phrases import built_in, vocabulary
 from tailslate.result import Marker, Result
 from tailslate_services.api.rekognition.categories import CATEGORIES, CATEGORY_OF
 from tailslate_services.api.rekognition.detection import Detection, sample_times_ms
@@ -54,7 +54,7 @@ class LabelDetection(Detection[StartLabelDetection, GetLabelDetection]):
         for marker in (marker for marker in result.markers if marker.type == "label"):
             # A correction may have added a label that the job's filters leave out.
             if (label := words(marker)) and (not pipeline.phrases or label in pipeline.phrases):
-                name = capwords(label) if label in vocabulary() else label
+                name = capwords(label) if label in built_in() else label
                 times = sample_times_ms(marker, pipeline.every_s, result.video)
                 kept = times[:1] if as_segments else times
                 sightings += [_Sighting(time_ms, name, marker) for time_ms in kept]
@@ -78,8 +78,9 @@ def _phrases(filters: LabelFilters) -> list[str]:
     phrases = {name.strip().casefold(): name.strip() for name in filters.label_inclusion_filters}
     phrases.pop("", None)
     everything = not (phrases or wanted_categories)
-    for label in vocabulary():
-        if everything or label in phrases or CATEGORY_OF[label].casefold() in wanted_categories:
+    for label in built_in():
+        is_swept = everything or CATEGORY_OF.get(label, "").casefold() in wanted_categories
+        if label in phrases or (is_swept and label in vocabulary()):
             phrases[label] = label
     unwanted = _folded(filters.label_exclusion_filters)
     unwanted_categories = _folded(filters.label_category_exclusion_filters)

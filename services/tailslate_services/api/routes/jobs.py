@@ -43,20 +43,26 @@ async def _job_id(id: str) -> str:
     return id
 
 
+async def _tag_filter(
+    tag: Annotated[list[_Tag], Query(max_length=8, description="`KEY=VALUE`; all of these.")] = [],  # noqa: B006
+) -> jobs.Tags:
+    return [(key, value) for key, _, value in (each.partition("=") for each in tag)]
+
+
 JobId = Annotated[str, Depends(_job_id)]
+TagFilter = Annotated[jobs.Tags, Depends(_tag_filter)]
 
 
 @router.get("", dependencies=[needs("read")])
 def list_jobs(
     platform: ThePlatform,
+    tags: TagFilter,
     status: Annotated[list[Status], Query(max_length=8, description="Any of these.")] = [],  # noqa: B006
-    tag: Annotated[list[_Tag], Query(max_length=8, description="`KEY=VALUE`; all of these.")] = [],  # noqa: B006
     fingerprint: Annotated[str | None, Query(pattern=_TOKEN)] = None,
     cursor: Annotated[str | None, Query(pattern=_TOKEN, description="A page's `next`.")] = None,
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
 ) -> JobPage:
     """List jobs, newest first."""
-    tags = [(key, value) for key, _, value in (each.partition("=") for each in tag)]
     return jobs.page(
         platform.db, statuses=status, tags=tags, fingerprint=fingerprint, cursor=cursor, limit=limit
     )

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     from tailslate_models.triton.server import TritonServer
 
 
-_Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")]
+_Names = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[NAME]...", help="Default: all but speech_recognition."),
+]
 
 
 def pull(
@@ -28,7 +31,7 @@ def pull(
     ] = False,
 ) -> None:
     """Download the built-in models, and any published versions, ahead of their first use."""
-    from tailslate_models import CATALOG
+    from tailslate_models.builtin.catalog import standard_models
     from tailslate_models.store import remote
     from tailslate_models.triton.install import find_triton
     from tailslate_services.sources.remote_store import BucketStore
@@ -37,7 +40,7 @@ def pull(
     pulled = []
     if location:
         pulled = remote.pull(BucketStore(location, settings.s3), library.store)
-    for model in fetch_models(library, names or [*CATALOG, *pulled]):
+    for model in fetch_models(library, names or [*standard_models(), *pulled]):
         print(model.id.served_name)
     if with_triton:
         find_triton(library.cache_dir)
@@ -88,6 +91,7 @@ def package(
     """Write a model repository for another Triton, or model.tar.gz for SageMaker."""
     from functools import partial
 
+    from tailslate_models.builtin.catalog import is_optional
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
     from tailslate_models.triton.package import package
@@ -96,7 +100,7 @@ def package(
 
     library = settings.models.library()
     destination = BucketStore(output, settings.s3) if "://" in output else Path(output)
-    models = fetch_models(library, names or library.names())
+    models = fetch_models(library, names or [n for n in library.names() if not is_optional(n)])
     build_engine = None
     if tensorrt:
         placer = PlacementChooser(library.cache_dir, find_gpu())

@@ -15,6 +15,7 @@ from tailslate_services.db import seasons, workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import LockedJob, locked, prepare_result, probe_output
+from tailslate_services.db.search import passages, pictures
 from tailslate_services.db.tables import JobRow, TaskRow, now
 from tailslate_services.schemas.events import CompletedSegment
 from tailslate_services.schemas.jobs import Failure
@@ -174,6 +175,8 @@ def _conclude(db: Database, attempt_id: str, outcome: Concluded) -> None:
             locked_job.enqueue(task)
             return
         _complete(task, Work())
+        passages.add(locked_job.session, job.id, prepared.passages)
+        pictures.add(locked_job.session, job.id, outcome.embeddings)
         locked_job.succeed(prepared)
 
 

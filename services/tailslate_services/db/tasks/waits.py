@@ -9,7 +9,7 @@ from sqlalchemy import Text, cast, or_, select
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import NoSuchJobError
 from tailslate_services.db.lifecycle import locked
-from tailslate_services.db.tables import JobRow, now
+from tailslate_services.db.tables import JobRow, TaskRow, now
 from tailslate_services.schemas.jobs import Failure
 
 WaitReason = Callable[[Sequence[str], Mapping[str, str]], str | None]
@@ -34,6 +34,14 @@ def review(db: Database, wait_reason: WaitReason) -> None:
                 row.waiting_for = reason
             else:
                 job.resume()
+
+
+def awaited_models(db: Database) -> set[str]:
+    """The models of the jobs that have a task which cannot go on without them."""
+    query = select(cast(JobRow.uses, Text)).join_from(TaskRow, JobRow).distinct()
+    with db.read() as session:
+        lists = session.scalars(query.where(TaskRow.state == "parked"))
+        return {name for uses in lists for name in json.loads(uses)}
 
 
 def _jobs_to_update(db: Database, wait_reason: WaitReason) -> list[str]:

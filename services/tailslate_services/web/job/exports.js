@@ -12,12 +12,15 @@ const FORMATS = {
   ffmetadata: ["FFmetadata", "Chapters for FFmpeg"],
   edl: ["EDL", "What Kodi should skip"],
   "jellyfin-edl": ["Jellyfin EDL", "Segments for Jellyfin"],
+  srt: ["SRT", "Subtitles of what is said"],
+  "subtitles-vtt": ["Subtitle WebVTT", "Subtitles for web players"],
   otio: ["OpenTimelineIO", "A timeline for editors"],
   rekognition: ["Rekognition", "As Amazon's segments"],
   html: ["HTML", "One page to share"],
   "source-csv": ["Source CSV", "From the file's own timecode"],
   "source-otio": ["Source OpenTimelineIO", "From the file's own timecode"],
 };
+const SUBTITLES = ["srt", "subtitles-vtt"];
 
 export function exportMenu(job, formats, draft) {
   const item = (format) => {
@@ -34,8 +37,10 @@ export function exportMenu(job, formats, draft) {
     menu.style.top = `${bottom + scrollY + 6}px`;
     menu.style.setProperty("--right", `${right}px`);
   };
-  // With no start timecode, these would only repeat the plain formats.
-  const offered = formats.filter((name) => job.video.start_timecode || !name.startsWith("source-"));
+  const offered = formats
+    // With no start timecode, these would only repeat the plain formats.
+    .filter((name) => job.video.start_timecode || !name.startsWith("source-"))
+    .filter((name) => job.pipelines.includes("speech") || !SUBTITLES.includes(name));
   const menu = h("div.menu", { id: "exports", popover: true, onbeforetoggle }, offered.map(item));
   const button = h("button", { popovertarget: "exports" }, icon("download"), "Export");
   return [button, menu];

@@ -12,7 +12,8 @@ import { review, unsaved } from "./review.js";
 import { Timebase } from "./timebase.js";
 import { setPipelines } from "./types.js";
 
-export async function showJob(root, signal, id) {
+/** `at` is the second at which to open the player, as the URL gives it. */
+export async function showJob(root, signal, id, at) {
   let job = await get(`jobs/${id}`, signal);
   const [head, body] = [h("header.heading"), h("div.page")];
   document.title = `${job.name} · Tailslate`;
@@ -41,7 +42,7 @@ export async function showJob(root, signal, id) {
 
   const { pipelines, formats } = await get("pipelines", signal);
   setPipelines(pipelines);
-  const { parts, draft } = await review(job, signal);
+  const { parts, draft } = await review(job, signal, at && Number(at));
   fill(head, about(job), h("div.row", exportMenu(job, formats, draft), deleteButton(job)));
   fill(body, parts);
 }

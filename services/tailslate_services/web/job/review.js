@@ -20,7 +20,7 @@ const RENEW_PASS_MS = 10 * 60_000;
 export const unsaved = new Map();
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 
-export async function review(job, signal) {
+export async function review(job, signal, at_s) {
   const draft = unsaved.get(job.id) ?? new Draft(job);
   const renewPass = () => send("POST", `jobs/${job.id}/pass`, { signal });
   await Promise.all([renewPass(), draft.result ?? draft.load(signal)]);
@@ -54,7 +54,7 @@ export async function review(job, signal) {
 
   const credits = draft.shown.find((marker) => canBeFinal(typeOf(marker)));
   draft.select(draft.selected ?? credits ?? draft.shown.find((marker) => typeOf(marker).skip));
-  player.seek(draft.selected?.start_s ?? 0);
+  player.seek(at_s ?? draft.selected?.start_s ?? 0);
   return { parts, draft };
 }
 

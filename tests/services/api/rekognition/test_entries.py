@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tailslate.pipelines.labels.phrases import vocabulary
+from tailslate.pipelines.labels.phrases import built_in, vocabulary
 from tailslate_services.api.rekognition.categories import CATEGORY_OF
 from tailslate_services.api.rekognition.errors import RekognitionError
 from tailslate_services.api.rekognition.labels import LabelDetection
@@ -51,8 +51,8 @@ def test_segments_come_in_the_order_asked_for_and_each_type_has_its_filter():
     assert (shot["ShotSegment"]["Index"], cue["TechnicalCueSegment"]["Type"]) == (1, "Slate")
 
 
-def test_every_built_in_label_has_a_category():
-    assert CATEGORY_OF.keys() == vocabulary().keys()
+def test_every_default_label_has_a_category():
+    assert vocabulary().keys() <= CATEGORY_OF.keys() <= built_in().keys()
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,8 @@ def test_every_built_in_label_has_a_category():
     [
         ({"Inclusion": ["Dog", "Tiger", "dog", ""]}, ["dog", "Tiger"]),
         ({"Inclusion": ["Cat"], "CategoryInclusion": ["Education"]}, ["cat", "classroom"]),
-        ({"CategoryInclusion": ["Weapons and Military"], "Exclusion": ["Gun"]}, ["sword"]),
+        ({"CategoryInclusion": ["Weapons and Military"]}, ["gun"]),
+        ({"Inclusion": ["Sword", "Gun"], "Exclusion": ["Gun"]}, ["sword"]),
         ({"Inclusion": ["Cat", "Car"], "CategoryExclusion": ["Animals and Pets"]}, ["car"]),
         ({"Exclusion": ["Person"], "CategoryExclusion": ["Religion"]}, list(vocabulary())[1:]),
     ],

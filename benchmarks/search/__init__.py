@@ -1,0 +1,1 @@
+"""What indexing costs, and how quick and complete searches are."""

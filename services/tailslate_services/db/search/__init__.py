@@ -1,0 +1,1 @@
+"""What the database keeps for searching: passages of text, and embeddings of frames."""
