@@ -10,8 +10,8 @@ from tests.servers.postgres import postgres
 from tests.services.pipelines import Rigged
 from tests.services.processes import checked_out, run, service
 
-EARLIER = "b074568"
-"""A revision with schema 0003 that runs on the dependencies that are installed."""
+EARLIER = "4a2fcc0"
+"""The first release."""
 
 
 @pytest.mark.slow
