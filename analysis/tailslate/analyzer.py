@@ -27,6 +27,7 @@ from tailslate.video import MIN_LINES, Video
 from tailslate_connector import Tls
 from tailslate_connector.in_process import usable_cores
 from tailslate_models import ModelId
+from tailslate_models.builtin.catalog import is_optional
 from tailslate_models.library import ModelLibrary
 
 OnProgress = Callable[[str, float, float], None]
@@ -64,7 +65,7 @@ class Analyzer:
         self._library = library = library or ModelLibrary(cache_dir, models_dir)
         self._backend = Backend(library, addresses, tls, self._report_download)
         self._cache = ArtefactCache(library.cache_dir)
-        self._pins: dict[str, ModelId] | None = None
+        self._pins: dict[str, ModelId] = {}
         self._report = on_progress or (lambda label, done, total: None)
 
     async def analyze(self, video: str | os.PathLike[str]) -> Result:
@@ -83,18 +84,21 @@ class Analyzer:
         address = await asyncio.to_thread(strm.follow, video)
         with await asyncio.to_thread(open_source, address, self._min_lines) as source:
             probed, probing = await asyncio.to_thread(probe, source)
-            if self._pins is None:  # After probing, so that a bad file downloads no model.
-                self._pins = await self._backend.newest(models_used(self._pipelines))
+            # After probing, so that a bad file downloads no model. An optional one waits for a scan
+            # that may call it, unless it is part of an artefact's key.
+            keyed = {n: p for n, p in self._pipelines.items() if p.artefact_version() is not None}
+            needed = [name for name in models_used(self._pipelines) if not is_optional(name)]
+            pins = await self._pinned({*needed, *models_used(keyed)})
             pipelines = await asyncio.to_thread(embed_phrases, self._pipelines, self._library)
-            artefacts = Artefacts(self._cache, probed.fingerprint, self._pipelines, self._pins)
-            scans = await self._scan(source, probed, artefacts.still_looking, self._pins)
+            artefacts = Artefacts(self._cache, probed.fingerprint, self._pipelines, pins)
+            scans = await self._scan(source, probed, artefacts.still_looking, pins)
         kept = artefacts.complete(probed, scans)
         result = conclude(
             probed,
             pipelines,
             scans,
             probing=probing,
-            models=self._pins,
+            models=pins,
             backend=self._backend.connector.backend,
             artefacts=kept,
         )
@@ -106,6 +110,11 @@ class Analyzer:
     async def __aexit__(self, *exception: object) -> None:
         await self._backend.connector.aclose()
 
+    async def _pinned(self, names: set[str]) -> dict[str, ModelId]:
+        if missing := sorted(names - self._pins.keys()):
+            self._pins |= await self._backend.newest(missing)
+        return {name: self._pins[name] for name in sorted(names)}
+
     def _report_download(self, label: str, done: float, total: float) -> None:
         # Under `asyncio.run`, Ctrl-C cancels the task, which a download would not notice.
         if (task := asyncio.current_task()) and task.cancelling():
@@ -115,7 +124,8 @@ class Analyzer:
     async def _scan(
         self, source: Media, video: Video, pipelines: Pipelines, pins: dict[str, ModelId]
     ) -> list[Scan]:
-        connector, cores = self._backend.connector, usable_cores()
+        """Adds to `pins` the optional models that it needs."""
+        cores = usable_cores()
         # Two segments a core, so that a core that finishes early has more to take.
         segment_s = video.seconds(video.span.length) / (2 * cores)
         segment_s = min(SEGMENT_S, max(_SHORTEST_SEGMENT_S, segment_s))
@@ -132,13 +142,15 @@ class Analyzer:
 
                 if not idle_readers:
                     idle_readers.append(stack.enter_context(self._reader_class(source, video)))
-                reader = idle_readers.pop()
+                reader, connector = idle_readers.pop(), self._backend.connector
                 scans.append(await scan(reader, segment, pipelines, connector, pins, advance))
                 advance(1)
                 idle_readers.append(reader)
 
         with ExitStack() as stack:
             while segments := plan(video, pipelines, scans, segment_s):
+                busy = {name: pipelines[name] for each in segments for name in each.pipelines}
+                pins |= await self._pinned(set(models_used(busy)))
                 queue = iter(segments)
                 try:
                     async with asyncio.TaskGroup() as group:

@@ -2,6 +2,7 @@
 
 import pytest
 
+import tailslate
 from tailslate import PipelineError, VideoError
 from tailslate.engine.registry import load_pipelines
 from tailslate.media import subtitles
@@ -112,6 +113,12 @@ def test_the_command_writes_sidecars_but_keeps_the_users_own(tmp_path):
     assert (done.returncode, (tmp_path / "film.srt").read_bytes()) == (0, own)
     assert "film.srt is kept" in done.stderr
     assert (tmp_path / "film.vtt").read_text().endswith("\nHi\n")
+
+
+def test_whisper_is_not_fetched_for_a_video_with_subtitles(tmp_path):
+    film = subtitled_film(tmp_path / "film.mkv", ("a.srt", srt("Hi")))
+    assert list(tailslate.analyze(film, "speech").models) == ["voice_activity"]
+    assert "speech_recognition" in tailslate.analyze(film, {"speech": {"subtitles": False}}).models
 
 
 def test_too_many_subtitles_are_refused(tmp_path, monkeypatch):
