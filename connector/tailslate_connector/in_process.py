@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import ctypes
 import os
+import platform
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 # At any lower log level, ONNX Runtime also prints each error that it raises.
 _LOG_FATAL_ONLY = 4
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+# The flush-to-zero and denormals-are-zero bits of x86's MXCSR register.
+_FTZ_AND_DAZ = 0x8040
 
 
 class InProcess(Connector):
@@ -35,7 +39,7 @@ class InProcess(Connector):
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
         self._paths = dict(paths)
-        self._threads = ThreadPoolExecutor(threads or usable_cores(), "inference")
+        self._threads = ThreadPoolExecutor(threads or usable_cores(), "inference", _flush_denormals)
         self._sessions: dict[str, Future[InferenceSession]] = {}
         self._closed = False
 
@@ -83,6 +87,19 @@ def usable_cores() -> int:
         quota, period = map(int, _CPU_QUOTA.read_text().split())
         return max(1, min(cores or 1, quota // period))
     return cores or 1
+
+
+def _flush_denormals() -> None:
+    """Make this thread take denormal floats for zero.
+
+    Intel's CPUs are very slow with them, and the text detector's weights have enough to triple its
+    time. ONNX Runtime's own option reaches only the thread that makes a process's first session.
+    """
+    if (platform.system(), platform.machine()) == ("Linux", "x86_64"):
+        libm, fenv = ctypes.CDLL(None), (ctypes.c_uint32 * 8)()
+        libm.fegetenv(fenv)
+        fenv[7] |= _FTZ_AND_DAZ
+        libm.fesetenv(fenv)
 
 
 def _load(model: str, path: Path) -> InferenceSession:

@@ -1,5 +1,7 @@
 """What a caller can rely on, whichever back end it has."""
 
+import platform
+
 import numpy as np
 import pytest
 
@@ -87,3 +89,10 @@ async def test_a_closed_connector_says_so(connector, toy):
     await connector.aclose()
     with pytest.raises(ConnectorError, match="closed"):
         await double(connector, toy)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 CPUs are slow with denormals")
+async def test_denormal_floats_count_as_zero_in_models_but_not_for_the_caller(connector, toy):
+    tiny = np.full((1, 4), 1e-40, np.float32)
+    assert not (await connector.infer(toy.id.served_name, {"x": tiny}))["y"].any()
+    assert (2 * tiny).all()

@@ -37,6 +37,9 @@ def _load_onnx(path: Path, outputs: list[str], threads: int) -> Run:
     options = onnxruntime.SessionOptions()
     # Each slice runs on one thread. Splitting a slice over threads costs up to a third more CPU.
     options.intra_op_num_threads = 1
+    # Denormal weights triple the text detector's time on Intel's CPUs. This applies to the calling
+    # thread, from which the pool's threads inherit it.
+    options.add_session_config_entry("session.set_denormal_as_zero", "1")
     # A bad request's error is in its response, and should not also fill the log.
     options.log_severity_level = _LOG_FATAL_ONLY
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
