@@ -39,7 +39,7 @@ class InProcess(Connector):
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
         self._paths = dict(paths)
-        self._threads = ThreadPoolExecutor(threads or usable_cores(), "inference", _flush_denormals)
+        self._threads = ThreadPoolExecutor(threads or usable_cores(), "inference")
         self._sessions: dict[str, Future[InferenceSession]] = {}
         self._closed = False
 
@@ -93,7 +93,8 @@ def _flush_denormals() -> None:
     """Make this thread take denormal floats for zero.
 
     Intel's CPUs are very slow with them, and the text detector's weights have enough to triple its
-    time. ONNX Runtime's own option reaches only the thread that makes a process's first session.
+    time. ONNX Runtime's own option reaches only the thread that makes a process's first session,
+    and without the option it undoes this there. So this comes before each run.
     """
     if (platform.system(), platform.machine()) == ("Linux", "x86_64"):
         libm, fenv = ctypes.CDLL(None), (ctypes.c_uint32 * 8)()
@@ -116,6 +117,7 @@ def _load(model: str, path: Path) -> InferenceSession:
 
 def _run(model: str, session: InferenceSession, item: Tensors, options: RunOptions) -> Tensors:
     names = [output.name for output in session.get_outputs()]
+    _flush_denormals()
     try:
         return dict(zip(names, session.run(names, item, options), strict=True))
     except Exception as error:
