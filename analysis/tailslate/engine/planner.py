@@ -166,12 +166,12 @@ def divide(video: Video, span: Span, segment_s: float, looks: Iterable[Look]) ->
     This only saves decoding: the frames are the same wherever the cuts fall.
     """
     track, (start, end) = video.track, span
-    context = max((look.context for look in looks), default=0)
+    context = max((each.context * max(each.every, video.frame_ticks) for each in looks), default=0)
     step = video.ticks(segment_s)
     cuts: Sequence[int] = range(start + step, end, step)
     if track.keyframes:
         entries = {bisect_left(track.keyframes, cut) for cut in cuts} - {len(track.keyframes)}
-        lead = track.lag + (context and (context + 1) * video.frame_ticks)
+        lead = track.lag + (context and context + video.frame_ticks)
         cuts = sorted(track.keyframes[entry] + lead for entry in entries)
     return [Span(*ends) for ends in pairwise([start, *(cut for cut in cuts if cut < end), end])]
 

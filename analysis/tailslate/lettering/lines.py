@@ -47,6 +47,12 @@ class Box(NamedTuple):
         shared = max(0, width) * max(0, height)
         return shared / (self.width * self.height + other.width * other.height - shared)
 
+    def is_within(self, other: "Box") -> bool:
+        """Whether this box's middle row crosses another box."""
+        middle = (self.top + self.bottom) / 2
+        across = other.left < self.right and self.left < other.right
+        return across and other.top < middle < other.bottom
+
 
 class Reading(NamedTuple):
     text: str

@@ -38,6 +38,24 @@ def test_a_roll_is_read_exactly_with_each_line_once_and_paired(tmp_path):
     assert score(truth, paired)[0] >= 11
 
 
+def test_a_roll_is_read_twice_a_line_whatever_the_segments(tmp_path):
+    render(tmp_path / "roll.mp4", 1, 3, columns=True)
+    result = run(tmp_path / "roll.mp4", "text", 1000)
+    assert len(result.markers) == 6
+    assert all(marker.end_s - marker.start_s >= 7 for marker in result.markers)
+    assert result.stats.inferences["text_recognition"] <= 3 * 6
+    assert run(tmp_path / "roll.mp4", "text", 4).markers == result.markers
+
+
+def test_a_still_picture_is_not_read_again_until_one_character_changes(tmp_path):
+    noise = np.random.default_rng(1).integers(0, 4, (12, *flat().shape), np.uint8)
+    cards = [lettered(flat(), f"Gate {number}") for number in [6] * 7 + [8] * 5]
+    result = analyze(encode(tmp_path / "film.mp4", np.maximum(cards, noise), rate=1), "text")
+    found = [(m.attributes["text"], m.start_s, m.end_s) for m in result.markers]
+    assert found == [("Gate 6", 0, 7), ("Gate 8", 7, 12)]
+    assert result.stats.inferences["text_detection"] <= len(cards) / 2
+
+
 def test_a_path_has_a_place_for_each_move(tmp_path):
     pictures = [lettered(flat(), "Greta Silva", top=top) for top in (270, 270, 180, 90)]
     path = encode(tmp_path / "film.mp4", pictures, rate=1)

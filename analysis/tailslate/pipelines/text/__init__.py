@@ -6,6 +6,7 @@ from pydantic import Field, JsonValue
 
 from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Span, Video
 from tailslate.lettering.lines import Box, detection_size, find_lines, read_lines
+from tailslate.pipelines.text.repeats import CONTEXT, WHOLE_PICTURE, Comparison, Repeat, carry_lines
 from tailslate.pipelines.text.roll import credits
 from tailslate.pipelines.text.spelling import restore_capitals
 from tailslate.pipelines.text.stacks import stacked_lines
@@ -23,8 +24,13 @@ _SURE_CONFIDENCE = 0.9
 # The box of a still line jitters by less than this share of the picture.
 _MIN_MOVE = 0.01
 
+# What stands still is read afresh in one sample of this many, which catches a slow fade.
+_REREAD_EVERY = 8
 
-class Text(Pipeline[list[Line]]):
+Parts = list[Line | Repeat]
+
+
+class Text(Pipeline[Parts]):
     """Reads the text on the screen: one marker for each appearance of a line."""
 
     uses = ("text_detection", "text_recognition")
@@ -40,23 +46,28 @@ class Text(Pipeline[list[Line]]):
     paths: bool = False
     """Also give each line's `path`: its box when it appears, and whenever it has moved."""
 
-    def look(self, video: Video, seen: Seen[list[Line]]) -> Iterator[Look]:
-        every = video.ticks(self.every_s)
-        yield Look(span=video.span, size=detection_size(video), every=every, crops=True)
+    def look(self, video: Video, seen: Seen[Parts]) -> Iterator[Look]:
+        if not seen.looks:
+            size, every = detection_size(video), video.ticks(self.every_s)
+            yield Look(span=video.span, size=size, every=every, context=CONTEXT, crops=True)
 
-    async def observe(self, batch: Batch, models: Models) -> list[list[Line] | None]:
-        frames = []
-        for index, boxes in enumerate(await find_lines(batch.pixels, models)):
-            lines = []
-            for line in await _read(batch, index, boxes, models):
-                lines += await _unstack(batch, index, line, models)
-            lines = list(filter(_is_legible, lines))
-            texts = restore_capitals([line.text for line in lines])
-            restored = [line._replace(text=text) for line, text in zip(lines, texts, strict=True)]
-            frames.append(restored or None)
+    async def observe(self, batch: Batch, models: Models) -> list[Parts | None]:
+        comparisons = [_comparison(batch, index) for index in range(len(batch.times))]
+        changed = [
+            index
+            for index, comparison in enumerate(comparisons)
+            if not (comparison and comparison.is_still(WHOLE_PICTURE.box))
+        ]
+        frames: list[Parts | None] = [[WHOLE_PICTURE] for _ in batch.times]
+        found = await find_lines(batch.pixels[changed], models)
+        for index, boxes in zip(changed, found, strict=True):
+            repeats = comparison.repeats(boxes) if (comparison := comparisons[index]) else []
+            known = {repeat.box for repeat in repeats}
+            new = [box for box in boxes if box not in known]
+            frames[index] = [*await _legible_lines(batch, index, new, models), *repeats]
         return frames
 
-    def conclude(self, video: Video, seen: Seen[list[Line]]) -> Iterator[Marker]:
+    def conclude(self, video: Video, seen: Seen[Parts]) -> Iterator[Marker]:
         every = video.ticks(self.every_s)
 
         def marker(track: LineTrack, type: str, **attributes: JsonValue) -> Marker:
@@ -67,7 +78,8 @@ class Text(Pipeline[list[Line]]):
                 video, span, type, line.confidence, **attributes, box=line.box._asdict()
             )
 
-        tracks = track_lines(seen.frames, max(every, video.frame_ticks))
+        frames = {time: _with_capitals(lines) for time, lines in carry_lines(seen.frames)}
+        tracks = track_lines(frames, max(every, video.frame_ticks))
         for track in tracks:
             path: dict[str, JsonValue] = {"path": _path(video, track)} if self.paths else {}
             yield marker(track, "text", text=track.reading.text, **path)
@@ -84,6 +96,29 @@ def _path(video: Video, track: LineTrack) -> list[JsonValue]:
             path.append({"at_s": round(video.seconds(time), 3), "box": box._asdict()})
             last = box
     return path
+
+
+def _comparison(batch: Batch, index: int) -> Comparison | None:
+    """A frame against the samples before it, if it has them."""
+    frames = [*batch.before, *batch.pixels[: index + 1]][-CONTEXT - 1 :]
+    # A job that an earlier release began has a look without context.
+    if len(frames) <= CONTEXT or not batch.look.context:
+        return None
+    return Comparison(frames, afresh=batch.times[index] // batch.look.every % _REREAD_EVERY == 0)
+
+
+async def _legible_lines(
+    batch: Batch, index: int, boxes: Sequence[Box], models: Models
+) -> list[Line]:
+    lines: list[Line] = []
+    for line in await _read(batch, index, boxes, models):
+        lines += filter(_is_legible, await _unstack(batch, index, line, models))
+    return lines
+
+
+def _with_capitals(lines: list[Line]) -> list[Line]:
+    texts = restore_capitals([line.text for line in lines])
+    return [line._replace(text=text) for line, text in zip(lines, texts, strict=True)]
 
 
 async def _read(batch: Batch, index: int, boxes: Sequence[Box], models: Models) -> list[Line]:

@@ -39,6 +39,10 @@ class Line(NamedTuple):
         return self.box.top < _EDGE_MARGIN or self.box.bottom > 1 - _EDGE_MARGIN
 
 
+class CarriedLine(Line):
+    """A line that was not read, since it repeats the sample before."""
+
+
 @dataclass(eq=False)
 class LineTrack:
     """One appearance of a line."""
@@ -51,12 +55,22 @@ class LineTrack:
         return {t: line for t, line in self.sightings.items() if not line.clipped} or self.sightings
 
     @property
+    def readings(self) -> dict[int, Line]:
+        """The sightings that were read."""
+        return {t: line for t, line in self.sightings.items() if not isinstance(line, CarriedLine)}
+
+    @property
     def reading(self) -> Line:
-        """The first sighting of the text whose confidences add up to the most."""
+        """The first sighting of the text whose confidences add up to the most.
+
+        A carried line counts only if it stands still, where it would have read the same.
+        """
+        lines = list(self.unclipped.values())
+        still = _stands(lines[0].box, lines[-1].box)
         votes: dict[str, float] = defaultdict(float)
-        for line in self.unclipped.values():
-            votes[line.text] += line.confidence
-        return max(self.unclipped.values(), key=lambda line: votes[line.text])
+        for line in lines:
+            votes[line.text] += line.confidence * (still or not isinstance(line, CarriedLine))
+        return max(lines, key=lambda line: votes[line.text])
 
 
 def track_lines(frames: Mapping[int, Sequence[Line]], every: int) -> list[LineTrack]:
@@ -107,7 +121,7 @@ class _OpenTrack:
         """Whether one of the lines is clearly other words, in this one's place."""
         return any(
             line.confidence >= _MIN_CONFIDENCE_ONCE
-            and _is_within(line.box, self.box)
+            and line.box.is_within(self.box)
             and _shared_letters(line, self.best) < _MAX_SHARE_OF_OTHER_WORDS * len(_letters(line))
             for line in lines
         )
@@ -201,12 +215,6 @@ def _stands(earlier: Box, later: Box) -> bool:
     return abs(_rise(earlier, later)) < later.height / 2
 
 
-def _is_within(box: Box, other: Box) -> bool:
-    """Whether a box's middle row crosses another box."""
-    middle = (box.top + box.bottom) / 2
-    return other.top < middle < other.bottom and other.left < box.right and box.left < other.right
-
-
 def _shared_letters(part: Line, whole: Line) -> int:
     matcher = SequenceMatcher(None, _letters(part), _letters(whole), autojunk=False)
     return sum(block.size for block in matcher.get_matching_blocks())
@@ -223,17 +231,17 @@ def _letters(line: Line) -> str:
 
 def _split_at_new_text(track: LineTrack) -> Iterator[LineTrack]:
     """Split a still line's track where its text changes for good, as "Part 1" to "Part 2"."""
-    times, lines = list(track.sightings), list(track.sightings.values())
+    times, lines = list(track.readings), list(track.readings.values())
     texts = [_letters(line) for line in lines]
     last = {text: index for index, text in enumerate(texts)}
-    starts, reach = [0], 0
+    starts, reach = [min(track.sightings)], 0
     for at in range(1, len(lines) - 1):
         reach = max(reach, last[texts[at - 1]])
         steady = at >= 2 and texts[at - 2] == texts[at - 1] and texts[at] == texts[at + 1]
         if steady and _stands(lines[at - 1].box, lines[at].box) and reach < at:
-            starts.append(at)
-    for start, end in pairwise([*starts, len(lines)]):
-        yield LineTrack(dict(zip(times[start:end], lines[start:end], strict=True)))
+            starts.append(times[at])
+    for start, end in pairwise([*starts, max(track.sightings) + 1]):
+        yield LineTrack({t: line for t, line in track.sightings.items() if start <= t < end})
 
 
 def _without_fragments(tracks: list[LineTrack]) -> list[LineTrack]:
@@ -255,7 +263,7 @@ def _contains(whole: LineTrack, fragment: LineTrack) -> bool:
     time, (box, _, _) = next(iter(fragment.sightings.items()))
     edges = zip(*(line.box for line in whole.sightings.values()), strict=True)
     place = Box(*(float(np.interp(time, list(whole.sightings), edge)) for edge in edges))
-    if not _is_within(box, place):
+    if not box.is_within(place):
         return False
     part, line = fragment.reading, whole.reading
     letters = len(_letters(part))

@@ -1,0 +1,114 @@
+"""Finds what a frame repeats of the samples before it, so that a line is not read again."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from tailslate import Pixels
+from tailslate.lettering.lines import Box
+from tailslate.pipelines.text.tracks import CarriedLine, Line
+
+CONTEXT = 2
+"""How many earlier samples a frame is compared with. A still line is read as often."""
+
+# Compression noise stays within this many grey levels. A changed stroke of faint text passes it.
+_NOISE_LEVELS = 16
+# A line that has scrolled correlates this well with itself, though it falls between two rows.
+_MIN_CORRELATION = 0.85
+# A roll's speed may seem to vary by this share, since samples are a whole number of frames apart.
+_SPEED_SLACK = 0.15
+
+
+class Repeat(NamedTuple):
+    """A part of the picture that shows what the sample before did."""
+
+    box: Box
+    rise: float = 0
+    """How far that has moved up, as a share of the picture."""
+
+
+WHOLE_PICTURE = Repeat(Box(0, 0, 1, 1))
+
+
+class Comparison:
+    """The last of these frames, against the `CONTEXT` samples before it.
+
+    With `afresh`, nothing counts as standing still.
+    """
+
+    def __init__(self, frames: Iterable[Pixels], *, afresh: bool) -> None:
+        greys = [cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in frames]
+        differences = [cv2.absdiff(greys[-1], earlier) for earlier in greys[:-1]]
+        self._changed = (np.max(differences, axis=0) > _NOISE_LEVELS) | afresh
+        # Blurred downwards, since a roll does not move by whole rows.
+        *self._earlier, self._grey = (cv2.GaussianBlur(grey, (1, 3), 0) for grey in greys)
+
+    def is_still(self, box: Box) -> bool:
+        return not self._changed[self._region(box)].any()
+
+    def repeats(self, boxes: Sequence[Box]) -> list[Repeat]:
+        """The boxes that stand still, and those that scroll together at a steady speed."""
+        still = [Repeat(box) for box in boxes if self.is_still(box)]
+        return [*still, *self._scrolling([box for box in boxes if not self.is_still(box)])]
+
+    def _scrolling(self, boxes: Sequence[Box]) -> Iterator[Repeat]:
+        if not boxes:
+            return
+        height = len(self._grey)
+        rises = np.arange(-height, height)
+        far, near = (
+            np.array([self._correlations(box, earlier) for box in boxes]) - _MIN_CORRELATION
+            for earlier in self._earlier
+        )
+        # One speed for all lines keeps each from being taken for another that looks like it.
+        rows = int(rises[near.clip(0).sum(axis=0).argmax()])
+        fits = (near[:, abs(rises - rows) <= 1] > 0).any(axis=1)
+        steady = far[fits][:, abs(rises - 2 * rows) <= 1 + _SPEED_SLACK * abs(rows)] > 0
+        if abs(rows) <= 1 or not steady.any():  # What changes in its place may have new words.
+            return
+        rise = round(rows / height, 3)
+        for box in compress(boxes, fits):
+            # A line is read as it enters, and once more as it passes the middle.
+            if not 0 <= (0.5 - box.top) / rise < 1:
+                yield Repeat(box, rise)
+
+    def _correlations(self, box: Box, earlier: NDArray[np.generic]) -> NDArray[np.float64]:
+        """How like a box the earlier frame is, for each rise from minus its height in rows."""
+        rows, columns = self._region(box)
+        by_top = cv2.matchTemplate(
+            earlier[:, columns], self._grey[rows, columns], cv2.TM_CCOEFF_NORMED
+        )[:, 0]
+        by_rise = np.zeros(2 * len(earlier))
+        by_rise[len(earlier) - rows.start :][: len(by_top)] = by_top
+        return by_rise
+
+    def _region(self, box: Box) -> tuple[slice, slice]:
+        height, width = self._grey.shape
+        return (
+            slice(round(box.top * height), round(box.bottom * height)),
+            slice(round(box.left * width), round(box.right * width)),
+        )
+
+
+def carry_lines(frames: Mapping[int, Sequence[Line | Repeat]]) -> Iterator[tuple[int, list[Line]]]:
+    """Each frame's lines, with those of the sample before in place of each repeat."""
+    before: list[Line] = []
+    for time, parts in frames.items():
+        lines = [part for part in parts if isinstance(part, Line)]
+        repeats = [part for part in parts if isinstance(part, Repeat)]
+        lines += filter(None, (_carried(line, repeats) for line in before))
+        before = sorted(lines, key=lambda line: (line.box.top, line.box.left))
+        yield time, before
+
+
+def _carried(line: Line, repeats: Iterable[Repeat]) -> CarriedLine | None:
+    left, top, right, bottom = line.box
+    for box, rise in repeats:
+        moved = Box(left, max(0, round(top - rise, 3)), right, min(1, round(bottom - rise, 3)))
+        if moved.height > 0 and moved.is_within(box):
+            return CarriedLine(moved, line.text, line.confidence)
+    return None
