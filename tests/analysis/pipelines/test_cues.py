@@ -54,6 +54,13 @@ def test_opening_credits_are_right_to_a_second(master):
     assert spans(master[1], "opening_credits") == [pytest.approx((7.3, 13.3), abs=1)]
 
 
+def test_an_opening_without_lettering_is_read_sparsely_and_shared_with_text(tmp_path):
+    path = encode(tmp_path / "film.mp4", scene(1, 18, SMALL), rate=1)
+    # Each second for the first six, which could be a slate, and then every third.
+    assert analyze(path, "cues").stats.inferences["text_detection"] == 10
+    assert analyze(path, ["cues", "text"]).stats.inferences["text_detection"] <= 18 + 4
+
+
 def test_the_cues_do_not_depend_on_the_segments(master):
     path, result = master
     assert run(path, "cues", 1).markers == result.markers

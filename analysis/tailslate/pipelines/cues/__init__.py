@@ -6,6 +6,7 @@ from itertools import pairwise
 from pydantic import Field, JsonValue
 
 from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, Sound, Span, Video
+from tailslate.pipelines.cues import reading
 from tailslate.pipelines.cues.frames import (
     CONTEXT,
     SIZE,
@@ -14,7 +15,7 @@ from tailslate.pipelines.cues.frames import (
     FrameNote,
     observe_frames,
 )
-from tailslate.pipelines.cues.parts import content, opening_credits, split_into_parts
+from tailslate.pipelines.cues.parts import Readings, content, opening_credits, split_into_parts
 from tailslate.pipelines.cues.silence import (
     SHORTEST_PAUSE_S,
     QuietRuns,
@@ -72,21 +73,28 @@ class Cues(Pipeline[FrameNote, QuietRuns]):
             head.end if self.every_frame else max(head.end, end - video.ticks(_TAIL_S)), end
         )
         middle = Span(head.end, tail.start)
-        yield Look(span=head, size=SIZE, context=CONTEXT, crops=True)
+        yield Look(span=head, size=SIZE, context=CONTEXT)
+        yield reading.sparse_look(video, head)
         yield Look(span=tail, size=SIZE, context=1)
         yield Look(span=middle, size=SIZE, keyframes=True, every=video.ticks(_KEYFRAME_INTERVAL_S))
 
+        notes, readings = _notes_and_readings(seen)
+        parts = split_into_parts(video, notes, readings)
+        yield from reading.closer_looks(video, head, parts, readings, seen.looks)
+
         if any(look.purpose == _SECOND_PASS for look in seen.looks):
             return
-        for (before, one), (after, other) in pairwise(seen.frames.items()):
+        for (before, one), (after, other) in pairwise(notes.items()):
             gap = Span(before, after).clip(middle)
             too_wide = gap.length > video.ticks(_MAX_KEYFRAME_GAP_S)
             if too_wide or {one.kind, other.kind} != {FrameKind.PICTURE}:
                 yield Look(span=gap, size=SIZE, context=1, purpose=_SECOND_PASS)
 
     async def observe(self, batch: Batch, models: Models) -> list[FrameNote | None]:
+        if batch.look.purpose == reading.PURPOSE:
+            return await reading.read_frames(batch, models)
         rule = None if self.black_level is None else BlackRule(self.black_level, self.black_share)
-        return await observe_frames(batch, models, rule)
+        return observe_frames(batch, rule)
 
     def listen(self, video: Video, seen: Seen[FrameNote, QuietRuns]) -> Iterator[Span]:
         yield video.span
@@ -95,7 +103,8 @@ class Cues(Pipeline[FrameNote, QuietRuns]):
         return quiet_runs(sound, self.silence_db, self._pause_s)
 
     def conclude(self, video: Video, seen: Seen[FrameNote, QuietRuns]) -> Iterator[Marker]:
-        parts = split_into_parts(video, seen.frames)
+        notes, readings = _notes_and_readings(seen)
+        parts = split_into_parts(video, notes, readings)
         pauses = list(silences(video, seen.sounds, self._pause_s))
         for type_, span in parts:
             # Allow half a frame, because timestamps may be rounded.
@@ -110,8 +119,15 @@ class Cues(Pipeline[FrameNote, QuietRuns]):
                 yield Marker.over(video, span, str(type_))
         for programme in content(video, parts):
             yield Marker.over(video, programme, "content")
-            if credits := opening_credits(video, seen.frames, programme):
+            if credits := opening_credits(video, readings, programme):
                 yield Marker.over(video, credits, "opening_credits")
         for span in pauses:
             if span.length >= video.ticks(self.shortest_silence_s):
                 yield Marker.over(video, span, "silence")
+
+
+def _notes_and_readings(seen: Seen[FrameNote, QuietRuns]) -> tuple[dict[int, FrameNote], Readings]:
+    """What the frames show, and apart from that, what was read. One frame may be in both."""
+    history = sorted(seen.history, key=lambda pair: pair[0])
+    notes = {time: note for time, note in history if not note.lines}
+    return notes, {time: note.lines for time, note in history if note.lines}

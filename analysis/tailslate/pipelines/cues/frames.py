@@ -1,20 +1,17 @@
-"""What `cues` observes in a frame: black, bars or picture, and any cut or text."""
+"""What `cues` observes in a frame: black, bars or picture, and any cut."""
 
 from enum import StrEnum
-from itertools import groupby
+from itertools import groupby, pairwise, starmap
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from tailslate import Batch, Models, Pixels
-from tailslate.lettering.lines import detection_size, find_lines, read_lines
+from tailslate import Batch, Pixels
 
 # Large enough that one thin line of lettering stands out from black.
 SIZE = (160, 96)
 CONTEXT = 3
-
-READ_EVERY_S = 1
 
 # A black frame is no brighter than this level, which allows for analogue set-up or a wrongly tagged
 # range. A dark scene can be as dim, but its grey levels spread more widely.
@@ -34,10 +31,6 @@ _CUT_SHARE = 0.01
 _CUT_LEVELS = 32
 _CUT_RATIO = 4
 
-# Each line costs an inference, and the largest few are enough to recognise a slate or credits.
-_MAX_LINES_READ = 6
-_MIN_CONFIDENCE = 0.8
-
 
 class FrameKind(StrEnum):
     BLACK = "black"
@@ -49,6 +42,7 @@ class FrameNote(NamedTuple):
     kind: FrameKind
     cut: bool = False
     lines: tuple[str, ...] = ()
+    """A note with lines comes from reading, and says nothing else."""
 
 
 class BlackRule(NamedTuple):
@@ -58,26 +52,21 @@ class BlackRule(NamedTuple):
     share: float
 
 
-async def observe_frames(
-    batch: Batch, models: Models, rule: BlackRule | None
-) -> list[FrameNote | None]:
-    """A note for each frame whose kind changes. With `crops`, also for cuts and text."""
+def observe_frames(batch: Batch, rule: BlackRule | None) -> list[FrameNote | None]:
+    """A note for each frame whose kind changes. With the whole `CONTEXT`, also for cuts."""
     frames = [*batch.before, *batch.pixels]
-    kinds = [_kind(frame, rule) for frame in frames]
+    kinds = [kind_of(frame, rule) for frame in frames]
+    with_cuts = batch.look.context == CONTEXT
+    changes = list(starmap(_changed_share, pairwise(frames))) if with_cuts else []
     notes: list[FrameNote | None] = []
-    for index, time in enumerate(batch.times):
-        at = len(batch.before) + index
-        note = FrameNote(kinds[at])
-        if batch.look.crops and note.kind == FrameKind.PICTURE:
-            cut = _is_cut(frames[max(0, at - CONTEXT) : at + 1])
-            due = time % batch.video.ticks(READ_EVERY_S) < batch.video.frame_ticks
-            note = FrameNote(note.kind, cut, await _read_text(batch, index, models) if due else ())
-        unchanged = at > 0 and batch.look.context and note == FrameNote(kinds[at - 1])
-        notes.append(None if unchanged else note)
+    for at in range(len(batch.before), len(frames)):
+        cut = kinds[at] == FrameKind.PICTURE and _is_cut(changes[max(0, at - CONTEXT) : at])
+        unchanged = at > 0 and batch.look.context and not cut and kinds[at] == kinds[at - 1]
+        notes.append(None if unchanged else FrameNote(kinds[at], cut))
     return notes
 
 
-def _kind(frame: Pixels, rule: BlackRule | None) -> FrameKind:
+def kind_of(frame: Pixels, rule: BlackRule | None) -> FrameKind:
     darkest, brightest = int(frame.min()), int(frame.max())
     if rule:
         luma = cv2.transform(frame, _BT709_LUMA)
@@ -96,23 +85,11 @@ def _kind(frame: Pixels, rule: BlackRule | None) -> FrameKind:
     return FrameKind.BARS if _BARS in bars else FrameKind.PICTURE
 
 
-def _is_cut(frames: list[Pixels]) -> bool:
-    """Whether the last of these frames follows a cut."""
-
-    def changed_share(at: int) -> float:
-        difference = cv2.absdiff(frames[at - 1], frames[at])
-        return np.count_nonzero(difference > _CUT_LEVELS) / difference.size
-
-    last = len(frames) - 1
-    if last == 0 or (share := changed_share(last)) < _CUT_SHARE:
-        return False
-    return all(share > _CUT_RATIO * changed_share(at) for at in range(1, last))
+def _changed_share(before: Pixels, after: Pixels) -> float:
+    return np.count_nonzero(cv2.absdiff(before, after) > _CUT_LEVELS) / after.size
 
 
-async def _read_text(batch: Batch, index: int, models: Models) -> tuple[str, ...]:
-    whole = batch.crop(index, 0, 0, 1, 1)
-    small = cv2.resize(whole, detection_size(batch.video), interpolation=cv2.INTER_AREA)
-    [boxes] = await find_lines(np.array([small], np.uint8), models)
-    largest = sorted(boxes, key=lambda box: -box.width * box.height)[:_MAX_LINES_READ]
-    readings = await read_lines([batch.crop(index, *box) for box in largest], models)
-    return tuple(text for text, score in readings if score >= _MIN_CONFIDENCE and len(text) > 1)
+def _is_cut(changes: list[float]) -> bool:
+    """Whether the last of these changes from frame to frame is a cut."""
+    *earlier, last = changes or [0]
+    return last >= _CUT_SHARE and last > _CUT_RATIO * max(earlier, default=0)

@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from tailslate import Span, Video
 from tailslate.lettering.wording import Wording, wording
-from tailslate.pipelines.cues.frames import READ_EVERY_S, FrameKind, FrameNote
+from tailslate.pipelines.cues.frames import FrameKind, FrameNote
+
+Readings = Mapping[int, Sequence[str]]
+"""The lines of the frames that were read, by time."""
+
+READ_EVERY_S = 1
 
 # Terms that appear on slates but not in titles.
 _SLATE_TERMS = re.compile(
@@ -25,7 +30,7 @@ _MAX_SLATE_S = 60
 _MIN_PICTURE_S = 0.5
 
 # Opening credits appear one card (a screen of text) at a time, with gaps of up to this long.
-_CARD_GAP_S = 12
+CARD_GAP_S = 12
 # A sign or a caption may show one role. Opening credits have at least this many roles and names.
 _MIN_CREDITS = 4
 # Credits that begin later than this share of the programme are closing ones.
@@ -42,14 +47,17 @@ class Part(NamedTuple):
     span: Span
 
 
-def split_into_parts(video: Video, notes: Mapping[int, FrameNote]) -> list[Part]:
+def split_into_parts(
+    video: Video, notes: Mapping[int, FrameNote], readings: Readings
+) -> list[Part]:
     """The video as consecutive parts of black, bars, slate and picture."""
     found: list[Part] = []
-    for span, kind, lines in _pieces(video, notes):
+    for span, kind in _pieces(video, notes):
         type_: str = kind
         visible = [part.type for part in found if _is_visible(video, part)]
         # A slate comes before the programme, or after the bars that separate two programmes.
         if kind == FrameKind.PICTURE and visible[-1:] != [FrameKind.PICTURE]:
+            lines = (line for t in readings if span.start <= t < span.end for line in readings[t])
             terms = {term[1].casefold() for line in lines for term in _SLATE_TERMS.finditer(line)}
             needed = 1 if visible[-1:] == [FrameKind.BARS] else _MIN_SLATE_TERMS
             if len(terms) >= needed and span.length <= video.ticks(_MAX_SLATE_S):
@@ -67,16 +75,16 @@ def content(video: Video, parts: Iterable[Part]) -> Iterator[Span]:
             yield Span(visible[0].span.start, visible[-1].span.end)
 
 
-def opening_credits(video: Video, notes: Mapping[int, FrameNote], programme: Span) -> Span | None:
+def opening_credits(video: Video, readings: Readings, programme: Span) -> Span | None:
     """The first run of cards with roles and names, if it is early and the story follows it."""
     cards = [
-        (time, note.lines)
-        for time, note in notes.items()
-        if programme.start <= time < programme.end and _is_credits_card(note.lines)
+        (time, lines)
+        for time, lines in readings.items()
+        if programme.start <= time < programme.end and is_credits_card(lines)
     ]
     runs: list[list[tuple[int, Sequence[str]]]] = []
     for card in cards:
-        if not runs or card[0] - runs[-1][-1][0] > video.ticks(_CARD_GAP_S):
+        if not runs or card[0] - runs[-1][-1][0] > video.ticks(CARD_GAP_S):
             runs.append([])
         runs[-1].append(card)
     step = video.ticks(READ_EVERY_S)
@@ -89,35 +97,30 @@ def opening_credits(video: Video, notes: Mapping[int, FrameNote], programme: Spa
         if roles and roles + names >= _MIN_CREDITS:
             # The text appeared and vanished between two readings, so take the midpoints.
             span = Span(run[0][0] - step // 2, run[-1][0] + step // 2).clip(programme)
-            return span if _story_follows(video, notes, span, programme) else None
+            return span if _story_follows(video, readings, span, programme) else None
     return None
 
 
-def _story_follows(
-    video: Video, notes: Mapping[int, FrameNote], credits: Span, programme: Span
-) -> bool:
+def _story_follows(video: Video, readings: Readings, credits: Span, programme: Span) -> bool:
     """Whether more story follows the credits than came before, and enough for them to open."""
     after = Span(credits.end, programme.end)
     pages = sum(
-        after.start <= time < after.end and len(note.lines) >= _PAGE_LINES
-        for time, note in notes.items()
+        after.start <= time < after.end and len(lines) >= _PAGE_LINES
+        for time, lines in readings.items()
     )
     story = after.length - pages * video.ticks(READ_EVERY_S)
     return story > max(credits.start - programme.start, _MIN_STORY_AFTER * credits.length)
 
 
-def _pieces(
-    video: Video, notes: Mapping[int, FrameNote]
-) -> Iterator[tuple[Span, FrameKind, list[str]]]:
-    """The stretches of one kind with no cut in them, and what was read in each."""
-    pieces: list[tuple[int, FrameKind, list[str]]] = []
+def _pieces(video: Video, notes: Mapping[int, FrameNote]) -> Iterator[tuple[Span, FrameKind]]:
+    """The stretches of one kind with no cut in them."""
+    pieces: list[tuple[int, FrameKind]] = []
     for time, note in notes.items():
         if not pieces or note.cut or note.kind != pieces[-1][1]:
-            pieces.append((time if pieces else video.span.start, note.kind, []))
-        pieces[-1][2].extend(note.lines)
-    edges = pairwise([*(start for start, _, _ in pieces), video.span.end])
-    for ends, (_, kind, lines) in zip(edges, pieces, strict=True):
-        yield Span(*ends), kind, lines
+            pieces.append((time if pieces else video.span.start, note.kind))
+    edges = pairwise([*(start for start, _ in pieces), video.span.end])
+    for ends, (_, kind) in zip(edges, pieces, strict=True):
+        yield Span(*ends), kind
 
 
 def _is_visible(video: Video, part: Part) -> bool:
@@ -125,7 +128,7 @@ def _is_visible(video: Video, part: Part) -> bool:
     return part.type != FrameKind.BLACK and part.span.length >= shortest
 
 
-def _is_credits_card(lines: Sequence[str]) -> bool:
+def is_credits_card(lines: Sequence[str]) -> bool:
     kinds = [wording(line) for line in lines]
     credits = kinds.count(Wording.ROLE) + kinds.count(Wording.NAME)
     return credits > 0 and credits >= kinds.count(Wording.SENTENCE) + kinds.count(Wording.PHRASE)
