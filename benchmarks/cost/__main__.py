@@ -10,9 +10,10 @@ from benchmarks.cost.feature import CREDITS_S, draw_feature
 from benchmarks.cost.film import film_cost
 from benchmarks.cost.measure import run
 from benchmarks.cost.overhead import overhead, second_worker
+from benchmarks.cost.savings import TARGETS, savings
 from benchmarks.cost.stream import stream_cost
 
-PARTS = ["film", "stream", "architectures", "overhead", "workers"]
+PARTS = ["film", "stream", "savings", "architectures", "overhead", "workers"]
 
 parser = argparse.ArgumentParser("python -m benchmarks.cost", description=__doc__)
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -22,6 +23,8 @@ parser.add_argument("--films", type=Path, nargs="*", default=[], help="more, for
 parser.add_argument(
     "--titles", type=Path, required=True, help="a truth.json: the batch is its first 20"
 )
+parser.add_argument("--short", type=Path, help="a film for the savings; default: the first title")
+parser.add_argument("--savings", nargs="+", choices=TARGETS, default=list(TARGETS))
 parser.add_argument("--decode-s", type=float, default=240, help="how much to decode; 0 is all")
 parser.add_argument("--segments", type=int, default=2, help="how many of the 15 the baselines run")
 parser.add_argument("--plot", type=Path)
@@ -31,17 +34,19 @@ feature = asked.feature or Path("build/feature.mp4")
 if not (asked.feature or feature.exists()):
     draw_feature(feature)
 
+titles = [Path(title["file"]) for title in json.loads(asked.titles.read_text())[:20]]
+
 met = []
 if "film" in asked.only:
     met.append(film_cost(feature, asked.credits, asked.decode_s))
 if "stream" in asked.only:
     met.append(stream_cost(feature, asked.credits))
+if "savings" in asked.only:
+    met.append(savings(asked.short or titles[0], asked.savings))
 if "architectures" in asked.only:
     met.append(compare([feature, *asked.films], asked.segments, asked.plot))
 if "overhead" in asked.only:
-    met.append(
-        overhead([Path(title["file"]) for title in json.loads(asked.titles.read_text())[:20]])
-    )
+    met.append(overhead(titles))
 if "workers" in asked.only:
     with TemporaryDirectory() as folder:
         part = Path(folder, "six_minutes.mp4")

@@ -34,7 +34,7 @@ def film_cost(film: Path, credits_s: tuple[float, float], decode_sample_s: float
     return all(
         [
             verdict("boundary error, s", error_s, 1),
-            verdict("full decode over credits, CPU", decode_s / ours.cpu_s, 40, at_least=True),
+            verdict("full decode over credits, CPU", decode_s / ours.cpu_s, 60, at_least=True),
             verdict("share of bytes read from disk", result["stats"]["bytes_read"] / size, 0.1),
             verdict("share read from S3", _read_from_s3(film, result["markers"]) / size, 0.1),
             verdict("peak memory, GB", ours.peak_bytes / 1e9, 1.5),

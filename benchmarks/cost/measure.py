@@ -11,6 +11,9 @@ from pathlib import Path
 
 import psutil
 
+from tailslate_models import default_cache_dir, fetch
+from tailslate_models.builtin.catalog import standard_models
+
 TAILSLATE = Path(sys.executable).with_name("tailslate")
 
 
@@ -34,6 +37,16 @@ def run(command: Sequence[object]) -> Ran:
         raise SystemExit(f"{command[0]} failed")
     wall_s = time.perf_counter() - began
     return Ran(usage.ru_utime + usage.ru_stime, wall_s, usage.ru_maxrss * 1024, output)
+
+
+def cold_cache(folder: Path) -> Path:
+    """A cache folder with the models in it, but no artefact that would spare an analysis."""
+    for name in standard_models():
+        fetch(name)
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / "models").exists():
+        (folder / "models").symlink_to(default_cache_dir() / "models")
+    return folder
 
 
 def family_cpu_s(pid: int) -> float:

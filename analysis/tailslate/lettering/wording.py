@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import StrEnum
+from functools import lru_cache
 from importlib.resources import files
 
 
@@ -49,6 +50,7 @@ _MAX_WORDS_BESIDE_ROLE = 7
 _MAX_NAME_IDEOGRAPHS = 7
 
 
+@lru_cache(4096)  # A line comes up in many frames, and in each round of a search.
 def wording(text: str) -> Wording:
     text = unicodedata.normalize("NFKC", text).strip()
     if len(_IDEOGRAPH.findall(text)) > len(text) / 2:

@@ -128,7 +128,7 @@ def _among(boxes: Sequence[Box], others: Sequence[Box]) -> NDArray[np.bool_]:
 
 def _lettering(seen: Observation, overlays: Sequence[Box]) -> Lettering:
     found = seen.boxes or ()
-    free = list(compress(found, ~_among(found, overlays)))
+    free = list(compress(found, ~_among(found, overlays)) if overlays else found)
     widest = sorted(free, key=lambda box: box.width)[-_MOST_LINES:]
     read = {line.box: line.text for line in seen.lines}
     boxes = tuple(box for box in free if box in read or box in widest)
