@@ -21,20 +21,20 @@ from tests.services.scaler.namespace import Namespace, ScalerProcess
 
 
 @contextmanager
-def running_cluster(new_folder, apis=1):
+def running_cluster(new_folder, apis=1, models=()):
     with ExitStack() as stack:
-        yield Cluster(stack, new_folder, apis)
+        yield Cluster(stack, new_folder, apis, models)
 
 
 class Cluster:
-    def __init__(self, stack, new_folder, apis):
+    def __init__(self, stack, new_folder, apis, models):
         self._stack, self._new_folder = stack, new_folder
         self.database, self.s3, self.broker = (
             stack.enter_context(each()) for each in (postgres, minio, kafka)
         )
         s3, broker, model = self.s3, self.broker, toy_model(new_folder("model"))
         self.replicas = [
-            stack.enter_context(replica([model], grpc_port=free_port())) for _ in range(2)
+            stack.enter_context(replica([model, *models], grpc_port=free_port())) for _ in range(2)
         ]
         self.films = s3.new_bucket()
         self.bucket = S3Store(

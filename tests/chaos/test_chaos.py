@@ -4,10 +4,12 @@
 even number, is how many rounds of faults the full run has.
 """
 
+import json
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import cycle
 from random import Random
 
@@ -17,6 +19,7 @@ import pytest
 from tailslate_services.schemas.jobs import Job
 from tests.chaos.cluster import running_cluster
 from tests.chaos.faults import FAULTS
+from tests.chaos.library import Library
 from tests.films import film
 from tests.servers import eventually
 
@@ -26,13 +29,23 @@ FULL = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
 
 @pytest.mark.parametrize(
-    ("jobs", "count", "longest_fault_s"),
-    [pytest.param(20, 2, 3, id="short"), pytest.param(200, ROUNDS, 12, id="full", marks=FULL)],
+    ("jobs", "count", "longest_fault_s", "built_in"),
+    [
+        pytest.param(20, 2, 3, False, id="short"),
+        pytest.param(200, ROUNDS, 12, True, id="full", marks=FULL),
+    ],
 )
-def test_every_job_ends_once_and_undisturbed(jobs, count, longest_fault_s, tmp_path_factory):
+def test_every_job_ends_once_and_undisturbed(
+    jobs, count, longest_fault_s, built_in, tmp_path_factory
+):
     random, tmp_path = Random(SEED), tmp_path_factory.mktemp("clips")
     clips = [film(tmp_path / f"{seed}.mp4", seconds=12, seed=seed) for seed in range(3)]
-    with running_cluster(tmp_path_factory.mktemp, apis=2) as cluster, ThreadPoolExecutor() as pool:
+    library = Library(tmp_path) if built_in else None
+    models = library.models if library else ()
+    with (
+        running_cluster(tmp_path_factory.mktemp, 2, models) as cluster,
+        ThreadPoolExecutor() as pool,
+    ):
         for clip in clips:
             cluster.bucket.put(clip.name, clip.read_bytes())
         cluster.start_scalers()
@@ -40,6 +53,8 @@ def test_every_job_ends_once_and_undisturbed(jobs, count, longest_fault_s, tmp_p
         for number, faults in enumerate(rounds(random, count)):
             print(time.strftime("%X"), *(fault.__name__ for fault in faults), flush=True)
             resize(cluster, 2 + number)
+            if library:
+                library.submit(partial(upload, cluster.apis))
             batch = {str(n): random.choice(clips) for n in range(number, jobs, count)}
             submitting = pool.submit(submit_all, cluster, batch, Random(random.random()))
             with ExitStack() as healing:
@@ -53,7 +68,10 @@ def test_every_job_ends_once_and_undisturbed(jobs, count, longest_fault_s, tmp_p
         cluster.assert_undisturbed(accepted)
         resize(cluster, 2 + count)
         cluster.assert_scaled(2 + count)
-        assert {job.id for job in cluster.api.client.jobs()} == {job.id for job, _ in accepted}
+        if library:
+            library.assert_undisturbed(cluster)
+        everything = [*(job for job, _ in accepted), *(library.jobs() if library else ())]
+        assert {job.id for job in cluster.api.client.jobs()} == {job.id for job in everything}
         assert len({job.id for job, _ in accepted}) == jobs
         eventually(lambda: cluster.api.metric("tailslate_outbox_events") == 0)
         eventually(lambda: cluster.api.metric("tailslate_workers") == 2)
@@ -88,6 +106,11 @@ def submit_all(cluster, batch, random):
         accepted.append((submit(random.sample(cluster.apis, 2), key, body), clip))
         time.sleep(random.uniform(0, 0.8))
     return accepted
+
+
+def upload(apis, key, path, pipelines, options):
+    form = {"pipelines": ",".join(pipelines), "options": json.dumps(options)}
+    return submit(apis, key, {"files": {"file": path.read_bytes()}, "data": form})
 
 
 def submit(apis, key, body):
