@@ -1,10 +1,8 @@
 """Films in which FFmpeg's synthetic voice speaks, and films with subtitles."""
 
 import re
-import shutil
-import subprocess
 
-from tests.servers import unavailable
+from tests.ffmpeg import ffmpeg
 
 SENTENCES = [
     "The captain opened the door and looked at the river.",
@@ -21,17 +19,6 @@ SENTENCES = [
     "Her father was standing at the end of the street.",
 ]
 STARTS_AT_S = 3
-
-
-def ffmpeg(*arguments):
-    if not shutil.which("ffmpeg"):
-        unavailable("ffmpeg is missing: install FFmpeg")
-    command = ["ffmpeg", "-v", "error", "-y", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if "No such filter: 'flite'" in done.stderr:
-        unavailable("this FFmpeg was built without flite; Debian's has it")
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def spoken_film(path, sentences=SENTENCES):

@@ -3,9 +3,8 @@
 import os
 import re
 import shutil
-import subprocess
 
-from tests.servers import unavailable
+from tests.ffmpeg import ffmpeg
 
 _HLS = ["-f", "hls", "-hls_time", "2", "-hls_playlist_type", "vod"]
 _FMP4 = ["-hls_segment_type", "fmp4"]
@@ -33,21 +32,13 @@ FORMS = {
 }
 
 
-def ffmpeg(folder, *arguments):
-    if not shutil.which("ffmpeg"):
-        unavailable("ffmpeg is missing: install it, and put it on PATH")
-    folder.mkdir(parents=True, exist_ok=True)
-    command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)]
-    subprocess.run(command, cwd=folder, check=True)
-
-
 def package(video, folder, form="hls ts"):
     """Returns the manifest. Nothing is encoded again, so the frames are the video's own."""
     folder.mkdir(parents=True)
     if "aes" in form:
         (folder / "stream.key").write_bytes(os.urandom(16))
         (folder / "key.info").write_text("stream.key\nstream.key\n")
-    ffmpeg(folder, "-i", video, "-map", "0", "-c", "copy", *FORMS[form])
+    ffmpeg("-i", video, "-map", "0", "-c", "copy", *FORMS[form], folder=folder)
     manifest = folder / ("master.m3u8" if form.startswith("hls") else "manifest.mpd")
     if form == "dash indexed file":  # FFmpeg writes the index, but lists the ranges too.
         edit(manifest, r"(?s)<SegmentList.*?</SegmentList>", "<SegmentBase/>")
@@ -64,7 +55,9 @@ def ladder(video, folder, heights, form="hls"):
     if form == "dash":
         output = [*_DASH, "-adaptation_sets", "id=0,streams=v", "manifest.mpd"]
     encoding = ["-t", "1", "-preset", "ultrafast", "-b:v", "100k", "-aspect", "16:9"]
-    ffmpeg(folder, "-i", video, *(word for each in scaled for word in each), *encoding, *output)
+    ffmpeg(
+        "-i", video, *(word for each in scaled for word in each), *encoding, *output, folder=folder
+    )
     return folder / ("master.m3u8" if form == "hls" else "manifest.mpd")
 
 

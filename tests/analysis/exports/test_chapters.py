@@ -1,7 +1,5 @@
 import json
 import re
-import shutil
-import subprocess
 from itertools import chain, pairwise
 
 import pytest
@@ -15,8 +13,8 @@ from tailslate.exports.chapters import chapters
 from tailslate.result import FileChapter
 from tests import episodes
 from tests.analysis.exports.results import broadcast, episode, result_of
+from tests.ffmpeg import ffmpeg, ffprobe
 from tests.films import film
-from tests.servers import unavailable
 
 BROADCAST = [
     (0, 1, "Color bars"),
@@ -34,14 +32,6 @@ def written(folder, format, result):
     path = folder / f"film{EXPORTS[format].suffix}"
     path.write_bytes(EXPORTS[format].render(result, "film.mp4").encode())
     return path
-
-
-def ffmpeg(program, *arguments):
-    if not shutil.which(program):
-        unavailable(f"{program} is missing: install FFmpeg")
-    done = subprocess.run([program, "-v", "error", *arguments], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
 
 
 def titled(result):
@@ -62,8 +52,8 @@ def skips(result):
 def test_ffmpeg_muxes_the_chapters(tmp_path, container):
     video, muxed = film(tmp_path / "film.mp4", 20), tmp_path / f"muxed.{container}"
     metadata = written(tmp_path, "ffmetadata", broadcast())
-    ffmpeg("ffmpeg", "-i", video, "-i", metadata, "-map_chapters", "1", "-c", "copy", muxed)
-    found = json.loads(ffmpeg("ffprobe", "-show_chapters", "-of", "json", muxed))["chapters"]
+    ffmpeg("-i", video, "-i", metadata, "-map_chapters", "1", "-c", "copy", muxed)
+    found = json.loads(ffprobe("-show_chapters", "-of", "json", muxed))["chapters"]
     assert [
         (float(each["start_time"]), float(each["end_time"]), each["tags"]["title"])
         for each in found
@@ -72,7 +62,7 @@ def test_ffmpeg_muxes_the_chapters(tmp_path, container):
 
 def test_ffmpeg_parses_the_webvtt_past_the_first_hour(tmp_path):
     result = result_of(200_000, ("end_credits", 180_013, 199_000, {"final": True}))
-    assert ffmpeg("ffmpeg", "-i", written(tmp_path, "vtt", result), "-f", "srt", "-") == (
+    assert ffmpeg("-i", written(tmp_path, "vtt", result), "-f", "srt", "-") == (
         "1\n00:00:00,000 --> 02:05:00,542\nContent\n\n"
         "2\n02:05:00,542 --> 02:18:53,333\nEnd credits\n\n"
     )
@@ -177,8 +167,8 @@ def test_the_recipe_keeps_a_files_own_titles_whatever_they_hold(tmp_path):
     result = analyze(original, "shots")
     metadata, muxed = written(tmp_path, "ffmetadata", result), tmp_path / "muxed.mkv"
     copy = ["-map", "0", "-map_chapters", "1", "-c", "copy"]
-    ffmpeg("ffmpeg", "-i", original, "-i", metadata, *copy, muxed)
-    found = json.loads(ffmpeg("ffprobe", "-show_chapters", "-of", "json", muxed))["chapters"]
+    ffmpeg("-i", original, "-i", metadata, *copy, muxed)
+    found = json.loads(ffprobe("-show_chapters", "-of", "json", muxed))["chapters"]
     assert [each["tags"]["title"].rstrip() for each in found] == titles
     cues = EXPORTS["vtt"].render(result, "film.mkv").splitlines()[4::4]
     assert cues[1:3] == ["監督 &lt;b&gt;&amp;amp; --&gt;", "two lines"]

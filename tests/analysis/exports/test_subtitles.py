@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tailslate.exports import EXPORTS
 from tailslate.sound.lines import columns
 from tests.analysis.exports.results import AWKWARD_TEXT, broadcast, result_of
-from tests.spoken import ffmpeg
+from tests.ffmpeg import ffmpeg
 
 LONG = (
     "The old man opened the heavy door, and looked at the river for a long time. "

@@ -7,9 +7,10 @@ from tailslate.library.folders import find_videos, fingerprint_at
 from tailslate.library.seasons import seasons_of
 from tailslate.media.opening import open_source
 from tailslate.media.probe import probe
+from tests.ffmpeg import ffmpeg
 from tests.films import film
 from tests.servers.files import files
-from tests.streams import FORMS, copy, edit, ffmpeg, package
+from tests.streams import FORMS, copy, edit, package
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +92,7 @@ def test_a_manifest_saved_on_windows_is_the_same_video(packaged, tmp_path, form,
 def test_a_key_with_no_iv_uses_the_segments_number(packaged, tmp_path):
     folder = copy(packaged["aes"], tmp_path / "aes").parent
     numbered = ["-hls_flags", "periodic_rekey", "-start_number", "7", *FORMS["hls aes-128"]]
-    ffmpeg(folder, "-i", packaged["aes"].parents[1] / "film.mp4", "-c", "copy", *numbered)
+    ffmpeg("-i", packaged["aes"].parents[1] / "film.mp4", "-c", "copy", *numbered, folder=folder)
     manifest = edit(folder / "master.m3u8", r",IV=0x0+[789]", "")
     assert video_of(manifest).fingerprint == video_of(packaged["hls"]).fingerprint
 
@@ -168,14 +169,14 @@ def test_in_a_folder_a_stream_is_one_video_and_its_folder_names_it(packaged, tmp
 @pytest.mark.parametrize("title", ["Alien: Covenant", "Episode #1", "Who?"])
 def test_ffmpegs_unescaped_names_are_found(packaged, tmp_path, title):
     manifest = tmp_path / f"{title}.m3u8"
-    ffmpeg(tmp_path, "-i", packaged["hls"].parents[1] / "film.mp4", "-c", "copy", manifest)
+    ffmpeg("-i", packaged["hls"].parents[1] / "film.mp4", "-c", "copy", manifest, folder=tmp_path)
     assert find_videos(str(tmp_path), pytest.fail) == [str(manifest)]
     assert video_of(manifest).span == video_of(packaged["hls"]).span
 
 
 def test_a_title_in_both_protocols_is_one_video(packaged, tmp_path):
     video = packaged["hls"].parents[1] / "film.mp4"
-    ffmpeg(tmp_path, "-i", video, "-c", "copy", "-hls_playlist", "1", "master.mpd")
+    ffmpeg("-i", video, "-c", "copy", "-hls_playlist", "1", "master.mpd", folder=tmp_path)
     assert find_videos(str(tmp_path), pytest.fail) == [str(tmp_path / "master.m3u8")]
 
 

@@ -15,9 +15,10 @@ from tailslate.media.probe import probe
 from tailslate.media.reader import Reader
 from tests.analysis.hearing import BEEPS_S, beeping_film, record
 from tests.analysis.media.test_sound import assert_in_step, assert_same
+from tests.ffmpeg import ffmpeg
 from tests.films import film
 from tests.servers.files import files
-from tests.streams import FORMS, edit, ffmpeg, ladder, package
+from tests.streams import FORMS, edit, ladder, package
 
 
 @pytest.fixture(scope="module")
@@ -73,9 +74,9 @@ def test_a_time_gives_the_same_frame_whatever_was_read_before(shots, tmp_path, f
 
 
 def test_sound_in_bare_aac_segments_and_subtitles_beside_it(beeps, tmp_path):
-    ffmpeg(tmp_path, "-i", beeps, "-an", "-c", "copy", "-hls_list_size", "0", "picture.m3u8")
+    ffmpeg("-i", beeps, "-an", "-c", "copy", "-hls_list_size", "0", "picture.m3u8", folder=tmp_path)
     cut = ["-f", "segment", "-segment_time", "2", "-segment_list", "sound.m3u8", "sound%d.aac"]
-    ffmpeg(tmp_path, "-i", beeps, "-vn", "-c", "copy", *cut)
+    ffmpeg("-i", beeps, "-vn", "-c", "copy", *cut, folder=tmp_path)
     (master := tmp_path / "master.m3u8").write_text(
         '#EXTM3U\n#EXT-X-MEDIA:TYPE=SUBTITLES,GROUP-ID="a",NAME="en",URI="absent.m3u8"\n'
         '#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="a",NAME="commentary",URI="absent.m3u8"\n'
@@ -116,7 +117,7 @@ def test_discontinuities_and_periods_play_on_across_a_change_of_codec(beeps, tmp
         "-s",
         "64x64",
     ]
-    ffmpeg(tmp_path, "-i", beeps, *other, "-ar", "44100", "other.mp4")
+    ffmpeg("-i", beeps, *other, "-ar", "44100", "other.mp4", folder=tmp_path)
     first = package(beeps, tmp_path / "first", form)
     second = package(tmp_path / "other.mp4", tmp_path / "second", form)
     manifest = joined([first, second, first], tmp_path / f"joined{first.suffix}")
@@ -145,7 +146,7 @@ def test_a_period_shows_only_its_part_of_the_media(shots, tmp_path):
 
 def test_a_clock_that_restarts_with_no_tag_follows_the_playlist(shots, tmp_path):
     cut = ["-f", "segment", "-segment_time", "4", "-reset_timestamps", "1"]
-    ffmpeg(tmp_path, "-i", shots, "-c", "copy", *cut, "-segment_list", "a.m3u8", "a%d.ts")
+    ffmpeg("-i", shots, "-c", "copy", *cut, "-segment_list", "a.m3u8", "a%d.ts", folder=tmp_path)
     result = tailslate.analyze(tmp_path / "a.m3u8", "shots")
     assert cuts(result) == pytest.approx([2, 4, 6, 8, 10], abs=0.1)
 
@@ -186,7 +187,7 @@ def test_only_the_segments_that_are_looked_at_are_fetched(shots, tmp_path):
 
 def test_a_long_indexed_file_is_read_in_ranges(tmp_path):
     long = film(tmp_path / "long.mp4", seconds=20, size=(320, 192))
-    ffmpeg(tmp_path, "-stream_loop", "29", "-i", long, "-c", "copy", "longer.mp4")
+    ffmpeg("-stream_loop", "29", "-i", long, "-c", "copy", "longer.mp4", folder=tmp_path)
     manifest = package(tmp_path / "longer.mp4", tmp_path / "stream", "dash indexed file")
     with (
         files(manifest.parent) as server,
@@ -230,12 +231,12 @@ def test_missing_sound_is_left_out_and_not_taken_for_silence(beeps, tmp_path):
 
 @pytest.fixture(scope="module")
 def minute(shots):
-    ffmpeg(shots.parent, "-stream_loop", "4", "-i", shots, "-c", "copy", "minute.mp4")
+    ffmpeg("-stream_loop", "4", "-i", shots, "-c", "copy", "minute.mp4", folder=shots.parent)
     return shots.with_name("minute.mp4")
 
 
 def test_a_long_transport_stream_segment_keeps_its_first_frames(minute, tmp_path):
-    ffmpeg(tmp_path, "-i", minute, "-c", "copy", "-hls_time", "34", "long.m3u8")
+    ffmpeg("-i", minute, "-c", "copy", "-hls_time", "34", "long.m3u8", folder=tmp_path)
     np.testing.assert_array_equal(frames(tmp_path / "long.m3u8"), frames(minute))
 
 
@@ -255,7 +256,16 @@ def test_a_presentation_may_end_before_its_indexed_file(minute, tmp_path, second
 
 
 def test_a_timeline_that_starts_late_keeps_its_end(shots, tmp_path):
-    ffmpeg(tmp_path, "-i", shots, "-c", "copy", "-output_ts_offset", "8", *FORMS["dash timeline"])
+    ffmpeg(
+        "-i",
+        shots,
+        "-c",
+        "copy",
+        "-output_ts_offset",
+        "8",
+        *FORMS["dash timeline"],
+        folder=tmp_path,
+    )
     np.testing.assert_array_equal(frames(tmp_path / "manifest.mpd"), frames(shots))
 
 
