@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from tailslate_services.db.engine import Database
@@ -25,9 +25,9 @@ def release(session: Session, fingerprint: str) -> None:
 
 def sweep(db: Database, delete_artefacts: Callable[[str], None]) -> None:
     """Calls `delete_artefacts` with the fingerprint of each video whose last job has gone."""
-    for due in db.all(
-        select(ArtefactSweepRow).where(ArtefactSweepRow.due_at <= now()).limit(_BATCH)
-    ):
+    waiting = select(ArtefactSweepRow).where(ArtefactSweepRow.due_at <= now())
+    # Shuffled, so that one which cannot be deleted does not end every pass before the others.
+    for due in db.all(waiting.order_by(func.random()).limit(_BATCH)):
         if not db.first(select(JobRow.id).where(JobRow.fingerprint == due.fingerprint)):
             delete_artefacts(due.fingerprint)
         db.execute(delete(ArtefactSweepRow).where(ArtefactSweepRow.id == due.id))

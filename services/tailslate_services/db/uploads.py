@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from tailslate_services.db.engine import Database
@@ -45,7 +45,10 @@ def exists_for(session: Session, job_id: str) -> bool:
 
 
 def expired(db: Database) -> Sequence[str]:
-    return db.all(select(UploadRow.key).where(UploadRow.expires_at <= now()))
+    """Shuffled, so that one which cannot be deleted does not always come before the others."""
+    return db.all(
+        select(UploadRow.key).where(UploadRow.expires_at <= now()).order_by(func.random())
+    )
 
 
 def remove(db: Database, key: str) -> None:

@@ -39,8 +39,8 @@ from tailslate_services.settings.sources import (
 class AnalyzeSettings(Settings):
     job: PipelineSettings
     format: Formats = "table"
-    """table, json, csv, vtt, ffmetadata, edl, jellyfin-edl, otio, source-csv, source-otio, rekognition,
-    html, srt or subtitles-vtt. Several are written as sidecars."""
+    """table, json, csv, vtt, ffmetadata, edl, jellyfin-edl, otio, source-csv, source-otio,
+    rekognition, html, srt or subtitles-vtt. Several are written as sidecars."""
     output: Annotated[Path | None, Flag("-o")] = None
     """Write to this file, and not to stdout."""
     sidecars: bool = False

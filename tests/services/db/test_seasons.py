@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
 
+import pytest
 from sqlalchemy import update
 
 from tailslate.result import Work
@@ -110,3 +111,19 @@ def test_artefacts_go_with_the_videos_last_job_and_are_looked_for_once_more(db):
     db.execute(update(ArtefactSweepRow).values(due_at=now()))
     artefacts.sweep(db, deleted.append)
     assert deleted == ["a"] * 3
+
+
+def test_artefacts_that_cannot_be_deleted_do_not_keep_the_others(db):
+    deleted = set()
+
+    def delete(video):
+        if video == "a":
+            raise PermissionError
+        deleted.add(video)
+
+    for video in "abc":
+        jobs.delete(db, probed(db, video).id)
+    for _ in range(60):
+        with pytest.raises(PermissionError):
+            artefacts.sweep(db, delete)
+    assert deleted == {"b", "c"}
