@@ -166,8 +166,12 @@ def divide(video: Video, span: Span, segment_s: float, looks: Iterable[Look]) ->
     This only saves decoding: the frames are the same wherever the cuts fall.
     """
     track, (start, end) = video.track, span
-    context = max((each.context * max(each.every, video.frame_ticks) for each in looks), default=0)
     step = video.ticks(segment_s)
+    # The context of a very sparse look is sought frame by frame, wherever the cut falls.
+    context = max(
+        (look.context * max(min(look.every, step // 10), video.frame_ticks) for look in looks),
+        default=0,
+    )
     cuts: Sequence[int] = range(start + step, end, step)
     if track.keyframes:
         entries = {bisect_left(track.keyframes, cut) for cut in cuts} - {len(track.keyframes)}

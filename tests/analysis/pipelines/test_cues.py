@@ -56,9 +56,18 @@ def test_opening_credits_are_right_to_a_second(master):
 
 def test_an_opening_without_lettering_is_read_sparsely_and_shared_with_text(tmp_path):
     path = encode(tmp_path / "film.mp4", scene(1, 18, SMALL), rate=1)
-    # Each second for the first six, which could be a slate, and then every third.
-    assert analyze(path, "cues").stats.inferences["text_detection"] == 10
-    assert analyze(path, ["cues", "text"]).stats.inferences["text_detection"] <= 18 + 4
+    # Each second for the first four, which could be a slate, and then every other.
+    assert analyze(path, "cues").stats.inferences["text_detection"] == 11
+    assert analyze(path, ["cues", "text"]).stats.inferences["text_detection"] <= 18 + 2
+
+
+@pytest.mark.parametrize("start_s", [7, 8])
+def test_cards_of_two_seconds_are_found_whenever_they_come(tmp_path, start_s):
+    cards = [each for card in CARDS[:2] for each in [*[lettered(flat(), *card)] * 2, flat()]]
+    path = encode(tmp_path / "film.mp4", [flat(90)] * start_s + cards + [flat(90)] * 20, rate=1)
+    assert spans(analyze(path, "cues"), "opening_credits") == [
+        pytest.approx((start_s, start_s + 5), abs=1)
+    ]
 
 
 def test_the_cues_do_not_depend_on_the_segments(master):

@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw, ImageFont
 from benchmarks.text.roll import render, score
 from tailslate import analyze
 from tailslate.lettering.lines import Box
+from tailslate.pipelines.text.repeats import Comparison, Repeat, carry_lines
 from tailslate.pipelines.text.roll import credits
 from tailslate.pipelines.text.spelling import restore_capitals
 from tailslate.pipelines.text.tracks import Line, track_lines
@@ -54,6 +55,38 @@ def test_a_still_picture_is_not_read_again_until_one_character_changes(tmp_path)
     found = [(m.attributes["text"], m.start_s, m.end_s) for m in result.markers]
     assert found == [("Gate 6", 0, 7), ("Gate 8", 7, 12)]
     assert result.stats.inferences["text_detection"] <= len(cards) / 2
+
+
+def sheet(*lines, rise=0):
+    image = Image.new("RGB", (640, 384))
+    for row, text in enumerate(lines):
+        ImageDraw.Draw(image).text((100, 200 + 40 * row - rise), text, font_size=20)
+    return np.array(image)
+
+
+def box_of(picture, row, rise=0):
+    top = 200 + 40 * row - rise
+    right = np.flatnonzero(picture[top : top + 26].any(axis=(0, 2)))[-1] + 3
+    return Box(97 / 640, top / 384, right / 640, (top + 26) / 384)
+
+
+def test_a_line_that_loses_its_last_word_is_not_still():
+    before, now = sheet("Flight 204 to Oslo DELAYED"), sheet("Flight 204 to Oslo")
+    assert Comparison([now, now, now], afresh=False).repeats([box_of(now, 0)])
+    assert not Comparison([before, before, now], afresh=False).repeats([box_of(now, 0)])
+
+
+def test_a_line_that_changes_as_it_scrolls_is_no_repeat():
+    kept, long = "Reading the list", "Fetching the films of the whole library, one by one: "
+    frames = [sheet(kept, long + end, rise=20 * n) for n, end in enumerate(["47%", "47%", "done"])]
+    boxes = [box_of(frames[-1], row, rise=40) for row in range(2)]
+    assert Comparison(frames, afresh=False).repeats(boxes) == [Repeat(boxes[0], 0.052)]
+
+
+def test_a_line_in_a_slow_roll_does_not_drift_from_its_box():
+    boxes = [line("", 0.9 - 0.0086 * n).box for n in range(60)]
+    frames = {n: [Repeat(box, 0.008)] for n, box in enumerate(boxes)} | {0: [line("Ada", 0.9)]}
+    assert [lines[0].box for _, lines in carry_lines(frames)] == boxes
 
 
 def test_a_path_has_a_place_for_each_move(tmp_path):

@@ -9,6 +9,7 @@ from tailslate import Batch, Look, Marker, MarkerType, Models, Pipeline, Seen, S
 from tailslate.pipelines.cues import reading
 from tailslate.pipelines.cues.frames import (
     CONTEXT,
+    FIND_CUTS,
     SIZE,
     BlackRule,
     FrameKind,
@@ -73,7 +74,7 @@ class Cues(Pipeline[FrameNote, QuietRuns]):
             head.end if self.every_frame else max(head.end, end - video.ticks(_TAIL_S)), end
         )
         middle = Span(head.end, tail.start)
-        yield Look(span=head, size=SIZE, context=CONTEXT)
+        yield Look(span=head, size=SIZE, context=CONTEXT, purpose=FIND_CUTS)
         yield reading.sparse_look(video, head)
         yield Look(span=tail, size=SIZE, context=1)
         yield Look(span=middle, size=SIZE, keyframes=True, every=video.ticks(_KEYFRAME_INTERVAL_S))

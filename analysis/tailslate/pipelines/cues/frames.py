@@ -12,6 +12,8 @@ from tailslate import Batch, Pixels
 # Large enough that one thin line of lettering stands out from black.
 SIZE = (160, 96)
 CONTEXT = 3
+FIND_CUTS = "cuts"
+"""The purpose of the look that also finds cuts, which needs `CONTEXT`."""
 
 # A black frame is no brighter than this level, which allows for analogue set-up or a wrongly tagged
 # range. A dark scene can be as dim, but its grey levels spread more widely.
@@ -53,10 +55,10 @@ class BlackRule(NamedTuple):
 
 
 def observe_frames(batch: Batch, rule: BlackRule | None) -> list[FrameNote | None]:
-    """A note for each frame whose kind changes. With the whole `CONTEXT`, also for cuts."""
+    """A note for each frame whose kind changes. For `FIND_CUTS`, also for each cut."""
     frames = [*batch.before, *batch.pixels]
     kinds = [kind_of(frame, rule) for frame in frames]
-    with_cuts = batch.look.context == CONTEXT
+    with_cuts = batch.look.purpose == FIND_CUTS
     changes = list(starmap(_changed_share, pairwise(frames))) if with_cuts else []
     notes: list[FrameNote | None] = []
     for at in range(len(batch.before), len(frames)):

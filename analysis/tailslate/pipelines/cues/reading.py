@@ -21,8 +21,8 @@ from tailslate.pipelines.cues.parts import (
 
 PURPOSE = "read"
 
-# The first pass takes one sample in this many. Opening credits show for longer than that in all.
-_SPARSE = 3
+# The first pass takes one sample in this many. So it sees every card that shows for 2 s.
+_SPARSE = 2
 
 # Each line costs an inference, and the largest few are enough to recognise a slate or credits.
 _MAX_LINES_READ = 6

@@ -26,11 +26,13 @@ _MIN_MOVE = 0.01
 
 # What stands still is read afresh in one sample of this many, which catches a slow fade.
 _REREAD_EVERY = 8
+# Samples further apart than this seldom repeat each other, so they are not compared.
+_MAX_COMPARED_S = 5
 
-Parts = list[Line | Repeat]
+Findings = list[Line | Repeat]
 
 
-class Text(Pipeline[Parts]):
+class Text(Pipeline[Findings]):
     """Reads the text on the screen: one marker for each appearance of a line."""
 
     uses = ("text_detection", "text_recognition")
@@ -46,19 +48,20 @@ class Text(Pipeline[Parts]):
     paths: bool = False
     """Also give each line's `path`: its box when it appears, and whenever it has moved."""
 
-    def look(self, video: Video, seen: Seen[Parts]) -> Iterator[Look]:
+    def look(self, video: Video, seen: Seen[Findings]) -> Iterator[Look]:
         if not seen.looks:
             size, every = detection_size(video), video.ticks(self.every_s)
-            yield Look(span=video.span, size=size, every=every, context=CONTEXT, crops=True)
+            context = CONTEXT if self.every_s <= _MAX_COMPARED_S else 0
+            yield Look(span=video.span, size=size, every=every, context=context, crops=True)
 
-    async def observe(self, batch: Batch, models: Models) -> list[Parts | None]:
+    async def observe(self, batch: Batch, models: Models) -> list[Findings | None]:
         comparisons = [_comparison(batch, index) for index in range(len(batch.times))]
         changed = [
             index
             for index, comparison in enumerate(comparisons)
             if not (comparison and comparison.is_still(WHOLE_PICTURE.box))
         ]
-        frames: list[Parts | None] = [[WHOLE_PICTURE] for _ in batch.times]
+        frames: list[Findings | None] = [[WHOLE_PICTURE] for _ in batch.times]
         found = await find_lines(batch.pixels[changed], models)
         for index, boxes in zip(changed, found, strict=True):
             repeats = comparison.repeats(boxes) if (comparison := comparisons[index]) else []
@@ -67,7 +70,7 @@ class Text(Pipeline[Parts]):
             frames[index] = [*await _legible_lines(batch, index, new, models), *repeats]
         return frames
 
-    def conclude(self, video: Video, seen: Seen[Parts]) -> Iterator[Marker]:
+    def conclude(self, video: Video, seen: Seen[Findings]) -> Iterator[Marker]:
         every = video.ticks(self.every_s)
 
         def marker(track: LineTrack, type: str, **attributes: JsonValue) -> Marker:
@@ -101,7 +104,6 @@ def _path(video: Video, track: LineTrack) -> list[JsonValue]:
 def _comparison(batch: Batch, index: int) -> Comparison | None:
     """A frame against the samples before it, if it has them."""
     frames = [*batch.before, *batch.pixels[: index + 1]][-CONTEXT - 1 :]
-    # A job that an earlier release began has a look without context.
     if len(frames) <= CONTEXT or not batch.look.context:
         return None
     return Comparison(frames, afresh=batch.times[index] // batch.look.every % _REREAD_EVERY == 0)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from tailslate import Pixels
@@ -13,7 +14,7 @@ from tailslate.lettering.lines import Box
 from tailslate.pipelines.text.tracks import CarriedLine, Line
 
 CONTEXT = 2
-"""How many earlier samples a frame is compared with. A still line is read as often."""
+"""How many earlier samples a frame is compared with. So a line is read twice before it is still."""
 
 # Compression noise stays within this many grey levels. A changed stroke of faint text passes it.
 _NOISE_LEVELS = 16
@@ -21,6 +22,12 @@ _NOISE_LEVELS = 16
 _MIN_CORRELATION = 0.85
 # A roll's speed may seem to vary by this share, since samples are a whole number of frames apart.
 _SPEED_SLACK = 0.15
+# Where a character or two differ, they change the picture by more than this share of their ink.
+_MAX_CHANGE = 0.5
+# A space between words is narrower than this many line heights.
+_MARGIN_HEIGHTS = 1
+
+_Greys = NDArray[np.generic]
 
 
 class Repeat(NamedTuple):
@@ -66,31 +73,56 @@ class Comparison:
         )
         # One speed for all lines keeps each from being taken for another that looks like it.
         rows = int(rises[near.clip(0).sum(axis=0).argmax()])
-        fits = (near[:, abs(rises - rows) <= 1] > 0).any(axis=1)
-        steady = far[fits][:, abs(rises - 2 * rows) <= 1 + _SPEED_SLACK * abs(rows)] > 0
-        if abs(rows) <= 1 or not steady.any():  # What changes in its place may have new words.
+        once = abs(rises - rows) <= 1
+        twice = abs(rises - 2 * rows) <= 1 + _SPEED_SLACK * abs(rows)
+        fits = (near[:, once] > 0).any(axis=1)
+        is_steady = (far[fits][:, twice] > 0).any()
+        if abs(rows) <= 1 or not is_steady:  # What changes in its place may have new words.
             return
         rise = round(rows / height, 3)
-        for box in compress(boxes, fits):
+        for box, scores in compress(zip(boxes, near, strict=True), fits):
             # A line is read as it enters, and once more as it passes the middle.
-            if not 0 <= (0.5 - box.top) / rise < 1:
+            passes_middle = 0 <= (0.5 - box.top) / rise < 1
+            own_rows = int(rises[once][scores[once].argmax()])
+            if not passes_middle and self._has_same_words(box, own_rows):
                 yield Repeat(box, rise)
 
-    def _correlations(self, box: Box, earlier: NDArray[np.generic]) -> NDArray[np.float64]:
-        """How like a box the earlier frame is, for each rise from minus its height in rows."""
+    def _correlations(self, box: Box, earlier: _Greys) -> NDArray[np.float64]:
+        """How like a box the earlier frame is, for each rise from minus its height in rows.
+
+        OpenCV's `matchTemplate` gives the same, but is far slower for a search along one axis.
+        """
         rows, columns = self._region(box)
-        by_top = cv2.matchTemplate(
-            earlier[:, columns], self._grey[rows, columns], cv2.TM_CCOEFF_NORMED
-        )[:, 0]
+        line = self._grey[rows, columns] - self._grey[rows, columns].mean()
+        strip = earlier[:, columns].astype(np.float64)
+
+        def by_top(by_row: NDArray[np.float64]) -> NDArray[np.float64]:
+            return sliding_window_view(by_row, len(line), axis=0)
+
+        products = by_top(np.einsum("rc,lc->rl", strip, line)).trace(axis1=1, axis2=2)
+        sums, squares = (by_top(each.sum(axis=1)).sum(axis=1) for each in (strip, strip**2))
+        norms = np.sqrt((squares - sums**2 / line.size + 1) * ((line**2).sum() + 1))
         by_rise = np.zeros(2 * len(earlier))
-        by_rise[len(earlier) - rows.start :][: len(by_top)] = by_top
+        by_rise[len(earlier) - rows.start :][: len(products)] = products / norms
         return by_rise
 
+    def _has_same_words(self, box: Box, rise_rows: int) -> bool:
+        """A long line correlates well though one word has changed, so this compares each part."""
+        rows, columns = self._region(box)
+        now = self._grey[rows, columns].astype(np.float64)
+        before = self._earlier[-1][rows.start + rise_rows : rows.stop + rise_rows, columns]
+        change, ink = (
+            np.convolve(each.var(axis=0), np.ones(len(now))).max() for each in (now - before, now)
+        )
+        return bool(change < _MAX_CHANGE * ink)
+
     def _region(self, box: Box) -> tuple[slice, slice]:
+        """A box's rows and columns, with room at each side, where a word may have gone."""
         height, width = self._grey.shape
+        margin = round(_MARGIN_HEIGHTS * box.height * height)
         return (
             slice(round(box.top * height), round(box.bottom * height)),
-            slice(round(box.left * width), round(box.right * width)),
+            slice(max(0, round(box.left * width) - margin), round(box.right * width) + margin),
         )
 
 
@@ -110,5 +142,7 @@ def _carried(line: Line, repeats: Iterable[Repeat]) -> CarriedLine | None:
     for box, rise in repeats:
         moved = Box(left, max(0, round(top - rise, 3)), right, min(1, round(bottom - rise, 3)))
         if moved.height > 0 and moved.is_within(box):
+            if rise and box.height < 1.5 * moved.height:  # A rise is rounded, and would drift.
+                moved = Box(left, box.top, right, box.bottom)
             return CarriedLine(moved, line.text, line.confidence)
     return None

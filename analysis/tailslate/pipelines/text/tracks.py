@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -53,11 +54,6 @@ class LineTrack:
     def unclipped(self) -> dict[int, Line]:
         """The sightings that the picture's edge does not cut off, or all if there are none."""
         return {t: line for t, line in self.sightings.items() if not line.clipped} or self.sightings
-
-    @property
-    def readings(self) -> dict[int, Line]:
-        """The sightings that were read."""
-        return {t: line for t, line in self.sightings.items() if not isinstance(line, CarriedLine)}
 
     @property
     def reading(self) -> Line:
@@ -150,7 +146,7 @@ def _match(
             each,
             index,
             _rise(each.box, line.box) / (sample - each.sample),
-            _similarity(each.best, line),
+            _similarity(_letters(each.best), _letters(line)),
         )
         for each in active
         for index, line in enumerate(lines)
@@ -220,18 +216,21 @@ def _shared_letters(part: Line, whole: Line) -> int:
     return sum(block.size for block in matcher.get_matching_blocks())
 
 
-def _similarity(one: Line, other: Line) -> float:
-    matcher = SequenceMatcher(None, _letters(one), _letters(other))
+@lru_cache(8192)  # Lines that are carried along meet again in each frame.
+def _similarity(one: str, other: str) -> float:
+    matcher = SequenceMatcher(None, one, other)
     return matcher.ratio() if matcher.quick_ratio() >= _MIN_SIMILARITY else 0
 
 
+@lru_cache(1024)
 def _letters(line: Line) -> str:
     return "".join(filter(str.isalnum, line.text.casefold()))
 
 
 def _split_at_new_text(track: LineTrack) -> Iterator[LineTrack]:
     """Split a still line's track where its text changes for good, as "Part 1" to "Part 2"."""
-    times, lines = list(track.readings), list(track.readings.values())
+    read = {t: line for t, line in track.sightings.items() if not isinstance(line, CarriedLine)}
+    times, lines = list(read), list(read.values())
     texts = [_letters(line) for line in lines]
     last = {text: index for index, text in enumerate(texts)}
     starts, reach = [min(track.sightings)], 0
