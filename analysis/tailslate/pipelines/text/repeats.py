@@ -27,7 +27,7 @@ _MAX_CHANGE = 0.5
 # A space between words is narrower than this many line heights.
 _MARGIN_HEIGHTS = 1
 
-_Greys = NDArray[np.generic]
+_Greys = NDArray[np.float32]
 
 
 class Repeat(NamedTuple):
@@ -52,7 +52,9 @@ class Comparison:
         differences = [cv2.absdiff(greys[-1], earlier) for earlier in greys[:-1]]
         self._changed = (np.max(differences, axis=0) > _NOISE_LEVELS) | afresh
         # Blurred downwards, since a roll does not move by whole rows.
-        *self._earlier, self._grey = (cv2.GaussianBlur(grey, (1, 3), 0) for grey in greys)
+        *self._earlier, self._grey = (
+            cv2.GaussianBlur(grey, (1, 3), 0).astype(np.float32) for grey in greys
+        )
 
     def is_still(self, box: Box) -> bool:
         return not self._changed[self._region(box)].any()
@@ -67,16 +69,17 @@ class Comparison:
             return
         height = len(self._grey)
         rises = np.arange(-height, height)
-        far, near = (
-            np.array([self._correlations(box, earlier) for box in boxes]) - _MIN_CORRELATION
-            for earlier in self._earlier
-        )
+        first, last = self._earlier
+        near = np.array([self._correlations(box, last) for box in boxes]) - _MIN_CORRELATION
         # One speed for all lines keeps each from being taken for another that looks like it.
         rows = int(rises[near.clip(0).sum(axis=0).argmax()])
         once = abs(rises - rows) <= 1
         twice = abs(rises - 2 * rows) <= 1 + _SPEED_SLACK * abs(rows)
         fits = (near[:, once] > 0).any(axis=1)
-        is_steady = (far[fits][:, twice] > 0).any()
+        is_steady = any(
+            (self._correlations(box, first)[twice] > _MIN_CORRELATION).any()
+            for box in compress(boxes, fits)
+        )
         if abs(rows) <= 1 or not is_steady:  # What changes in its place may have new words.
             return
         rise = round(rows / height, 3)
@@ -93,15 +96,15 @@ class Comparison:
         OpenCV's `matchTemplate` gives the same, but is far slower for a search along one axis.
         """
         rows, columns = self._region(box)
-        line = self._grey[rows, columns] - self._grey[rows, columns].mean()
-        strip = earlier[:, columns].astype(np.float64)
+        line, strip = self._grey[rows, columns], earlier[:, columns]
+        line, strip = line - line.mean(), strip - strip.mean()
 
-        def by_top(by_row: NDArray[np.float64]) -> NDArray[np.float64]:
+        def by_top(by_row: _Greys) -> _Greys:
             return sliding_window_view(by_row, len(line), axis=0)
 
         products = by_top(np.einsum("rc,lc->rl", strip, line)).trace(axis1=1, axis2=2)
         sums, squares = (by_top(each.sum(axis=1)).sum(axis=1) for each in (strip, strip**2))
-        norms = np.sqrt((squares - sums**2 / line.size + 1) * ((line**2).sum() + 1))
+        norms = np.sqrt((squares - sums**2 / line.size).clip(1) * ((line**2).sum() + 1))
         by_rise = np.zeros(2 * len(earlier))
         by_rise[len(earlier) - rows.start :][: len(products)] = products / norms
         return by_rise
@@ -109,7 +112,7 @@ class Comparison:
     def _has_same_words(self, box: Box, rise_rows: int) -> bool:
         """A long line correlates well though one word has changed, so this compares each part."""
         rows, columns = self._region(box)
-        now = self._grey[rows, columns].astype(np.float64)
+        now = self._grey[rows, columns]
         before = self._earlier[-1][rows.start + rise_rows : rows.stop + rise_rows, columns]
         change, ink = (
             np.convolve(each.var(axis=0), np.ones(len(now))).max() for each in (now - before, now)
