@@ -16,9 +16,10 @@ up: .venv/.server  ## Run the whole platform on this machine
 
 # More processes than two cores, since many tests wait for a server or a timeout.
 # They start hundreds of Python processes, which may not be allowed to save their own bytecode.
+# Files go in their own order, so that a process starts each package's servers only once.
 test: .venv/.dev  ## Run the tests, with the real servers that they start
 	$(BIN)/python -m compileall -q analysis connector models services
-	$(BIN)/pytest --numprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-slow: .venv/.dev  ## Run the tests that need large downloads or many minutes
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dali,torch]'
