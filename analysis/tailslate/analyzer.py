@@ -13,7 +13,7 @@ from tailslate.engine.backend import Backend
 from tailslate.engine.conclusion import conclude
 from tailslate.engine.phrases import embed_phrases
 from tailslate.engine.planner import SEGMENT_S, plan
-from tailslate.engine.registry import PipelineChoice, Pipelines, load_pipelines, models_used
+from tailslate.engine.registry import PipelineChoice, Pipelines, load_pipelines, models_needed
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
 from tailslate.media import strm
@@ -27,7 +27,6 @@ from tailslate.video import MIN_LINES, Video
 from tailslate_connector import Tls
 from tailslate_connector.in_process import usable_cores
 from tailslate_models import ModelId
-from tailslate_models.builtin.catalog import is_optional
 from tailslate_models.library import ModelLibrary
 
 OnProgress = Callable[[str, float, float], None]
@@ -84,11 +83,8 @@ class Analyzer:
         address = await asyncio.to_thread(strm.follow, video)
         with await asyncio.to_thread(open_source, address, self._min_lines) as source:
             probed, probing = await asyncio.to_thread(probe, source)
-            # After probing, so that a bad file downloads no model. An optional one waits for a scan
-            # that may call it, unless it is part of an artefact's key.
-            keyed = {n: p for n, p in self._pipelines.items() if p.artefact_version() is not None}
-            needed = [name for name in models_used(self._pipelines) if not is_optional(name)]
-            pins = await self._pinned({*needed, *models_used(keyed)})
+            # After probing, so that a bad file downloads no model.
+            pins = await self._pinned(models_needed(self._pipelines))
             pipelines = await asyncio.to_thread(embed_phrases, self._pipelines, self._library)
             artefacts = Artefacts(self._cache, probed.fingerprint, self._pipelines, pins)
             scans = await self._scan(source, probed, artefacts.still_looking, pins)
@@ -110,10 +106,10 @@ class Analyzer:
     async def __aexit__(self, *exception: object) -> None:
         await self._backend.connector.aclose()
 
-    async def _pinned(self, names: set[str]) -> dict[str, ModelId]:
-        if missing := sorted(names - self._pins.keys()):
+    async def _pinned(self, names: Sequence[str]) -> dict[str, ModelId]:
+        if missing := [name for name in names if name not in self._pins]:
             self._pins |= await self._backend.newest(missing)
-        return {name: self._pins[name] for name in sorted(names)}
+        return {name: self._pins[name] for name in names}
 
     def _report_download(self, label: str, done: float, total: float) -> None:
         # Under `asyncio.run`, Ctrl-C cancels the task, which a download would not notice.
@@ -149,8 +145,8 @@ class Analyzer:
 
         with ExitStack() as stack:
             while segments := plan(video, pipelines, scans, segment_s):
-                busy = {name: pipelines[name] for each in segments for name in each.pipelines}
-                pins |= await self._pinned(set(models_used(busy)))
+                busy = {name for each in segments for name in each.pipelines}
+                pins |= await self._pinned(models_needed(pipelines, busy))
                 queue = iter(segments)
                 try:
                     async with asyncio.TaskGroup() as group:

@@ -139,6 +139,10 @@ class Pipeline(BaseModel, ABC, Generic[Observation, Heard]):
     """The length of the windows that `hear` gets, from 0.1 to 60 s. Rounded up to whole ticks."""
     artefact_name: ClassVar[str | None] = None
     """Pipelines with the same name here share their artefacts. By default, no two classes do."""
+    _max_artefact_bytes: ClassVar[int] = 64 * 2**20
+    """Work across videos holds many in memory at once."""
+    _min_scan_format: ClassVar[int] = 0
+    """Frames that were observed in a scan of a lower `Scan.format` are observed again."""
 
     @abstractmethod
     def look(self, video: Video, seen: Seen[Observation, Heard]) -> Iterable[Look]:

@@ -1,6 +1,7 @@
 """A typed client of the REST API. It needs none of the server's dependencies."""
 
 import json
+import logging
 import os
 import time
 import uuid
@@ -136,7 +137,10 @@ class Client:
         """What is shown, written or said in the jobs with all of these tags, best first."""
         places = [in_] if isinstance(in_, str) else list(in_)
         params = {"q": query, "in": places, "tag": _pairs(tags), "limit": limit}
-        return self._call(Hits, "GET", "/v1/search", params=params).hits
+        found = self._call(Hits, "GET", "/v1/search", params=params)
+        for warning in found.warnings:
+            logging.getLogger(__name__).warning("%s", warning)
+        return found.hits
 
     def tasks(self, job_id: str) -> Iterator[Task]:
         """The job's tasks in order, each with its attempts, worker and times."""

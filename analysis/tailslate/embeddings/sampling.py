@@ -5,9 +5,9 @@ second embeds the samples that have drifted, little by little, from the last one
 """
 
 from base64 import b64decode, b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import cv2
 import numpy as np
@@ -19,7 +19,7 @@ from tailslate.video import Span, Video
 
 # Raise this with any change to what an artefact holds, so that stored ones are made again.
 _ARTEFACT_FORMAT = 1
-# Closer samples of a long video would outgrow the limit on an artefact's size.
+# Closer samples would take more than 5.6 MB of storage an hour.
 MIN_STORED_EVERY_S = 1
 
 _MODEL_SIZE = (224, 224)
@@ -41,26 +41,26 @@ class Sample(NamedTuple):
     embedding: str = ""
 
 
-Observation = Sample | dict[str, float]
-"""The scores by label are those of a `labels` job that an earlier release began. None is used."""
-
-
-class EmbedsFrames(Pipeline[Observation]):
+class EmbedsFrames(Pipeline[Sample]):
     """The base of the pipelines that work from embeddings. They share one artefact."""
 
     uses = ("visual_recognition",)
     artefact_name = "tailslate.embeddings"
+    # Eight days at one frame a second. No step holds more than one of these artefacts.
+    _max_artefact_bytes: ClassVar[int] = 2**30
+    # Before that, `labels` observed scores by label.
+    _min_scan_format: ClassVar[int] = 1
 
     every_s: float
 
-    def look(self, video: Video, seen: Seen[Observation]) -> Iterator[Look]:
+    def look(self, video: Video, seen: Seen[Sample]) -> Iterator[Look]:
         every = video.ticks(self.every_s)
         yield Look(span=video.span, size=_MODEL_SIZE, every=every, context=1, purpose="grid")
-        for span in _second_looks(_samples(seen), every):
+        for span in _second_looks(seen.frames, every):
             if span.clip(video.span).length:
                 yield Look(span=span, size=_MODEL_SIZE, every=every, purpose="chosen")
 
-    async def observe(self, batch: Batch, models: Models) -> list[Observation | None]:
+    async def observe(self, batch: Batch, models: Models) -> list[Sample | None]:
         if not batch.look.purpose:  # An earlier release queued this segment. `look` asks again.
             return [None] * len(batch.times)
         thumbnails = [_thumbnail(frame) for frame in batch.pixels]
@@ -73,9 +73,9 @@ class EmbedsFrames(Pipeline[Observation]):
         is_stored = self.every_s >= MIN_STORED_EVERY_S
         return f"{_ARTEFACT_FORMAT} {self.every_s:g}" if is_stored else None
 
-    def artefact(self, video: Video, seen: Seen[Observation]) -> bytes:
+    def artefact(self, video: Video, seen: Seen[Sample]) -> bytes:
         """An embedded frame stands until the next one, or until a black sample."""
-        edges = [(t, s.embedding) for t, s in _samples(seen).items() if s.embedding or not any(s)]
+        edges = [(t, s.embedding) for t, s in seen.frames.items() if s.embedding or not any(s)]
         rows = [
             (video.seconds(start), video.seconds(end), np.frombuffer(b64decode(embedding), "<f2"))
             for (start, embedding), (end, _) in pairwise([*edges, (video.span.end, "")])
@@ -83,15 +83,11 @@ class EmbedsFrames(Pipeline[Observation]):
         ]
         return np.array(rows, FRAME).tobytes()
 
-    def _frames(self, video: Video, seen: Seen[Observation]) -> Frames:
+    def _frames(self, video: Video, seen: Seen[Sample]) -> Frames:
         return from_bytes(self.artefact(video, seen) if seen.artefact is None else seen.artefact)
 
 
-def _samples(seen: Seen[Observation]) -> dict[int, Sample]:
-    return {time: each for time, each in seen.frames.items() if isinstance(each, Sample)}
-
-
-def _second_looks(samples: dict[int, Sample], every: int) -> Iterator[Span]:
+def _second_looks(samples: Mapping[int, Sample], every: int) -> Iterator[Span]:
     """A span for each further frame to embed. They depend on the first round alone."""
     reference, cell = "", None
     for time, sample in samples.items():

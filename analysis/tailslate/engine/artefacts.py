@@ -14,9 +14,6 @@ from tailslate.errors import PipelineError
 from tailslate.video import Video
 from tailslate_models import ModelId
 
-# Work across videos holds many in memory at once.
-MAX_ARTEFACT_BYTES = 64 * 2**20
-
 _CHECKSUM_BYTES = sha256().digest_size
 
 
@@ -104,8 +101,8 @@ class Artefacts:
         for name in sorted(self.keys.keys() - self.stored.keys()):
             pipeline = self._pipelines[name]
             artefact = pipeline.artefact(video, seen_by(name, pipeline, scans))
-            if not isinstance(artefact, bytes) or len(artefact) > MAX_ARTEFACT_BYTES:
-                limit = f"{MAX_ARTEFACT_BYTES >> 20} MiB"
+            if not isinstance(artefact, bytes) or len(artefact) > pipeline._max_artefact_bytes:
+                limit = f"{pipeline._max_artefact_bytes >> 20} MiB"
                 raise PipelineError(f"the artefact of {name} must be bytes, and at most {limit}")
             save(self._store, self.keys[name], artefact)
             self.stored[name] = artefact

@@ -31,6 +31,8 @@ def plan(
     video: Video, pipelines: Pipelines, scans: Sequence[Scan], segment_s: float = SEGMENT_S
 ) -> list[Segment]:
     """The next round's segments, given all earlier scans. Empty when no pipeline wants more."""
+    if again := _outdated(video, pipelines, scans):
+        return again
     return [] if _next_round(scans) >= MAX_ROUNDS else _wanted(video, pipelines, scans, segment_s)
 
 
@@ -44,6 +46,25 @@ def out_of_rounds(video: Video, pipelines: Pipelines, scans: Sequence[Scan]) -> 
 
 def _next_round(scans: Sequence[Scan]) -> int:
     return max((scan.segment.round + 1 for scan in scans), default=0)
+
+
+def _outdated(video: Video, pipelines: Pipelines, scans: Sequence[Scan]) -> list[Segment]:
+    """Segments to scan again, because a worker of an earlier release took them."""
+    again: dict[tuple[int, Span], dict[str, list[Look]]] = {}
+    for name, pipeline in pipelines.items():
+        own = [scan for scan in scans if name in scan.segment.looks]
+        if old := [scan.segment for scan in own if scan.format < pipeline._min_scan_format]:
+            wanted = set(pipeline.look(video, seen_by(name, pipeline, scans)))
+            current = [scan.segment for scan in own if scan.format >= pipeline._min_scan_format]
+            done = {(segment.round, segment.span) for segment in current}
+            for segment in old:
+                looks = [look for look in segment.looks[name] if look in wanted]
+                if looks and (segment.round, segment.span) not in done:
+                    again.setdefault((segment.round, segment.span), {})[name] = looks
+    return [
+        Segment(round=round_, span=span, looks=looks, share=0)
+        for (round_, span), looks in again.items()
+    ]
 
 
 def _wanted(

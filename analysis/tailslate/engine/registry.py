@@ -12,6 +12,7 @@ from tailslate.contract import Pipeline
 from tailslate.errors import PipelineError
 from tailslate.markers import MarkerType, undeclared
 from tailslate.result import Marker
+from tailslate_models.builtin.catalog import is_optional
 
 Pipelines = Mapping[str, Pipeline[Any]]
 """A job's pipelines, by the names that their markers carry."""
@@ -78,6 +79,13 @@ def load_pipelines(choice: PipelineChoice) -> Pipelines:
 
 def models_used(pipelines: Pipelines) -> list[str]:
     return sorted({model for pipeline in pipelines.values() for model in pipeline.uses})
+
+
+def models_needed(pipelines: Pipelines, busy: Iterable[str] = ()) -> list[str]:
+    """An optional model is left out until its pipeline is `busy`, unless it keys an artefact."""
+    keyed = [name for name, each in pipelines.items() if each.artefact_version() is not None]
+    asked = models_used({name: pipelines[name] for name in [*busy, *keyed]})
+    return [name for name in models_used(pipelines) if name in asked or not is_optional(name)]
 
 
 def _with_options(name: str, options: Mapping[str, object]) -> Pipeline[Any]:

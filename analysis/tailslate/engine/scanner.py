@@ -14,7 +14,7 @@ from tailslate.contract import Batch, Excerpt, Look, Models, Pipeline, Sound
 from tailslate.engine.inference import AroundInference, SharedModels
 from tailslate.engine.planner import divide, windows_within
 from tailslate.engine.registry import Pipelines
-from tailslate.engine.segments import Scan, Segment, observation_adapters
+from tailslate.engine.segments import SCAN_FORMAT, Scan, Segment, observation_adapters
 from tailslate.errors import PipelineError
 from tailslate.media.batches import batches
 from tailslate.media.cursor import SHARED_BYTES
@@ -79,6 +79,7 @@ async def scan(
     reading, damaged = reader.take_stats()
     return Scan(
         segment=segment,
+        format=SCAN_FORMAT,
         # Kept in the order of the looks, so that if two observe a frame, the same one always wins.
         observations={
             name: [pair for look in looks for pair in observed[name, look]]

@@ -11,6 +11,9 @@ from tailslate.errors import PipelineError
 from tailslate.result import Work
 from tailslate.video import Span, Subtitle, SubtitleTrack
 
+SCAN_FORMAT = 1
+"""Raised when a pipeline can no longer use what an earlier release observed."""
+
 
 class Segment(BaseModel, frozen=True):
     """A stretch of the video to scan in one round, for all pipelines that look or listen there."""
@@ -51,6 +54,8 @@ class Scan(BaseModel, frozen=True):
     """Each pipeline's observations of its excerpts, in their order. None where there is none."""
     subtitles: dict[int, list[Subtitle]] = {}
     """The subtitles that were read, by their track's stream."""
+    format: int = 0
+    """The `SCAN_FORMAT` of the release that scanned it. In an upgrade, a job has several."""
 
 
 def seen_by(name: str, pipeline: Pipeline[Any], scans: Iterable[Scan]) -> Seen[Any]:
@@ -63,7 +68,9 @@ def seen_by(name: str, pipeline: Pipeline[Any], scans: Iterable[Scan]) -> Seen[A
     subtitles: dict[SubtitleTrack, list[Subtitle]] = {}
     for scan in sorted(scans, key=lambda scan: (scan.segment.round, scan.segment.span)):
         looks |= dict.fromkeys(scan.segment.looks.get(name, ()))
-        history += [(t, adapter.validate_python(o)) for t, o in scan.observations.get(name, ())]
+        if scan.format >= pipeline._min_scan_format:
+            observed = scan.observations.get(name, ())
+            history += [(time, adapter.validate_python(each)) for time, each in observed]
         sounds.update(scan.sounds.get(name, ()))
         asked = scan.segment.excerpts.get(name, ())
         excerpts.update(zip(asked, scan.excerpts.get(name, ()), strict=True))

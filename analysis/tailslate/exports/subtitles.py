@@ -4,7 +4,9 @@ import html
 import math
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from tailslate.result import Result
@@ -16,6 +18,8 @@ _TEXT_ATTRIBUTES = {"speech": "text"}
 
 # A shorter subtitle stays on for this long, if the next one leaves room.
 _SHORTEST_MS = 1000
+# A long text is divided evenly, looking this far ahead: four full subtitles.
+_LOOKAHEAD_COLUMNS = 4 * LINES * LINE_COLUMNS
 
 # SubRip has no escapes. A word joiner, which is invisible, keeps text from being taken for markup.
 _SRT_MARKUP = re.compile(r"<|\{|\\(?=[Nnh])|--(?=>)")
@@ -63,14 +67,17 @@ def _cues(result: Result) -> Iterator[_Cue]:
 def _divided(text: str, start_ms: int, end_ms: int) -> Iterator[_Cue]:
     """Text that is too long for one cue gets several, which share its time by their lengths."""
     words = _words(" ".join(_CONTROLS.sub("", text).split()))
-    total, done = len(words) + _width(words), 0
-    while words:
-        count = _first_cue(words)
-        begins_ms = start_ms + (end_ms - start_ms) * done // total
-        cue, words = words[:count], words[count:]
-        done = total - len(words) - _width(words)
-        ends_ms = start_ms + (end_ms - start_ms) * done // total
-        yield _Cue(begins_ms, max(ends_ms, begins_ms + 1), _wrapped(cue) or "")
+    edges, first = _edges(words), 0
+
+    def time_ms(word: int) -> int:
+        return start_ms + (end_ms - start_ms) * (word + edges[word]) // (len(words) + edges[-1])
+
+    while first < len(words):
+        ahead = words[first : bisect_left(edges, edges[first] + _LOOKAHEAD_COLUMNS)]
+        end = first + _first_cue(ahead)
+        begins_ms = time_ms(first)
+        yield _Cue(begins_ms, max(time_ms(end), begins_ms + 1), _wrapped(words[first:end]) or "")
+        first = end
 
 
 def _first_cue(words: list[str]) -> int:
@@ -87,8 +94,12 @@ def _wrapped(words: list[str]) -> str | None:
     """The words on one line or two, or None if they do not fit."""
     if _width(words) > LINES * LINE_COLUMNS + 1:
         return None
-    costs = break_costs(words)
-    fitting = [n for n in costs if max(_width(words[:n]), _width(words[n:])) <= LINE_COLUMNS]
+    costs, edges = break_costs(words), _edges(words)
+
+    def fits(start: int, end: int) -> bool:
+        return edges[end] - edges[start] - words[start].startswith(" ") <= LINE_COLUMNS
+
+    fitting = [n for n in costs if fits(0, n) and fits(n, len(words))]
     # In dialogue, a dash starts each speaker's line.
     turns = [n for n in fitting if words[0].startswith("-") and words[n].startswith(" -")]
     if not turns and _width(words) <= LINE_COLUMNS:
@@ -103,14 +114,17 @@ def _words(text: str) -> list[str]:
     for word in re.findall(r" ?(?:- )?[^ ]+", text):
         is_too_long = columns(word.strip()) > LINE_COLUMNS
         words.append(word[0])
+        width = columns(word[0].strip())
         for character in word[1:]:
             before = words[-1][-1]
             is_unspaced = is_too_long or _is_ideographic(before) or _is_ideographic(character)
             opens = before == " " or unicodedata.category(before) in {"Ps", "Pi"}
             closes = unicodedata.category(character) in {"Pe", "Pf", "Po", "Lm", "Mc", "Zs"}
             may_break = is_unspaced and not (opens or closes or is_attached(character))
-            if may_break or columns(words[-1].strip() + character) > LINE_COLUMNS:
+            width += columns(character)
+            if may_break or width > LINE_COLUMNS:
                 words.append("")
+                width = columns(character.strip())
             words[-1] += character
     return words
 
@@ -118,6 +132,11 @@ def _words(text: str) -> list[str]:
 def _is_ideographic(character: str) -> bool:
     """Chinese and Japanese break between any two characters. Korean is as wide, but has spaces."""
     return columns(character) == 2 and "HANGUL" not in unicodedata.name(character, "")
+
+
+def _edges(words: list[str]) -> list[int]:
+    """The column at which each word starts, with its space, and at which the last ends."""
+    return [0, *accumulate(map(columns, words))]
 
 
 def _joined(words: list[str]) -> str:

@@ -1,6 +1,6 @@
 """Exact search of embeddings, in one NumPy matrix."""
 
-from collections.abc import Collection, Iterable, KeysView
+from collections.abc import Collection, Iterable, KeysView, ValuesView
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,10 @@ class Matrix:
     @property
     def blocks(self) -> KeysView[int]:
         return self._jobs.keys()
+
+    @property
+    def jobs(self) -> ValuesView[str]:
+        return self._jobs.values()
 
     def reserve(self, frames: int) -> None:
         """Make room for this many more, so that adding them copies nothing."""
@@ -60,16 +64,13 @@ class Matrix:
         self._edges = edges
         self._jobs = {block: job for block, job in self._jobs.items() if block not in blocks}
 
-    def nearest(
-        self, query: NDArray[np.float32], hits: int, among: Collection[str] | None = None
-    ) -> list[Match]:
+    def nearest(self, query: NDArray[np.float32], hits: int, among: Collection[str]) -> list[Match]:
         """The best frames of all, and the best of each of the best jobs. `among` names jobs."""
-        if not self._jobs:
+        if not among:
             return []
         jobs, edges = list(self._jobs.values()), np.array(self._edges)
         cosines = self._vectors[: edges[-1]] @ query
-        if among is not None:
-            cosines[np.repeat([job not in among for job in jobs], np.diff(edges))] = -np.inf
+        cosines[np.repeat([job not in among for job in jobs], np.diff(edges))] = -np.inf
         rows = set(_greatest(cosines, FRAMES_PER_HIT * hits))
         best_jobs: set[str] = set()
         for block in np.argsort(-np.maximum.reduceat(cosines, edges[:-1])):

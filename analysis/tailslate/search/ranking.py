@@ -18,8 +18,10 @@ _SLOPE = 50
 _MAX_GAP_S = 2
 _MERGED_SHARE = 0.85
 
-# While other videos have hits, one video gets this share of a page.
+# While other videos have hits that are as likely, one video gets this share of a page.
 _PAGE_SHARE = 0.25
+# Every video has a nearest frame. One that scores less than this only fills what is left of a page.
+_LIKELY_PICTURE_SCORE = _MAX_PICTURE_SCORE / 2
 
 
 class Match(NamedTuple):
@@ -45,9 +47,10 @@ def page(matches: Iterable[Match], videos: Mapping[str, str], limit: int) -> lis
     hits = sorted((hit for group in groups.values() for hit in _merged(group)), key=_rank)
     counts, share = Counter[str](), ceil(_PAGE_SHARE * limit)
 
-    def turn(hit: Match) -> int:
+    def turn(hit: Match) -> tuple[bool, int]:
         counts[videos[hit.job_id]] += 1
-        return max(share, counts[videos[hit.job_id]])
+        is_unlikely = hit.place == "picture" and hit.score < _LIKELY_PICTURE_SCORE
+        return is_unlikely, max(share, counts[videos[hit.job_id]])
 
     return sorted(sorted(hits, key=turn)[:limit], key=_rank)
 

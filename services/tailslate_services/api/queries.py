@@ -1,11 +1,11 @@
 """Embeds queries in the API's own process, so that a search needs neither Triton nor a worker."""
 
 import threading
+import time
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-from fastapi import HTTPException
 from numpy.typing import NDArray
 
 from tailslate.embeddings.frames import prompt
@@ -21,6 +21,8 @@ _CACHED_QUERIES = 1000
 # A blurred or dark frame is near every text. Taking this share of its rivals off the query leaves
 # what is particular to it. docs/search.md has the effect.
 _RIVAL_SHARE = 0.75
+# Finding that the hub is out of reach can take a minute, so the next queries do not ask it again.
+_FAILURE_MEMORY_S = 30
 
 
 class QueryEncoder:
@@ -29,15 +31,18 @@ class QueryEncoder:
     def __init__(self, library: ModelLibrary) -> None:
         self._library = library
         self._lock = threading.Lock()
+        self._failure, self._failed_until = "", 0.0
         self.embed = lru_cache(_CACHED_QUERIES)(self._embed)
 
     def _embed(self, query: str) -> NDArray[np.float32]:
-        try:
-            with self._lock:
+        with self._lock:
+            if time.monotonic() < self._failed_until:
+                raise ModelError(self._failure)
+            try:
                 text = self._encoder.embed(prompt(query), truncate=True)
-        except ModelError as error:
-            detail = f"pictures cannot be searched, though text and speech can: {error}"
-            raise HTTPException(500, detail) from None
+            except ModelError as error:
+                self._failure, self._failed_until = str(error), time.monotonic() + _FAILURE_MEMORY_S
+                raise
         rival = near_rivals(text[None].astype(np.float64))[0]
         return np.asarray(text - _RIVAL_SHARE * rival, np.float32)
 

@@ -1,12 +1,13 @@
 """`tailslate search`."""
 
+import logging
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
 from tailslate_services.cli.connection import Tags, connect, parse_tags
-from tailslate_services.cli.output.console import say
+from tailslate_services.cli.output.console import printing_log, say
 from tailslate_services.cli.output.tables import Row, print_table
 from tailslate_services.settings.api import ClientSettings
 
@@ -34,7 +35,7 @@ def search(
         raise typer.BadParameter(f"choose from {', '.join(known)}", param_hint="--in")
     places = [place for place in known if place in asked]
     words = " ".join(query).encode(errors="replace").decode()  # An argument may not be UTF-8.
-    with connect(settings) as client:
+    with connect(settings) as client, printing_log(logging.getLogger(), logging.WARNING):
         hits = client.search(words, in_=places, tags=parse_tags(tag), limit=limit)
     if format == "json":
         for hit in hits:

@@ -26,3 +26,5 @@ class Hit(Document):
 class Hits(Document):
     hits: list[Hit]
     """Best first."""
+    warnings: list[str] = Field(default_factory=list)
+    """What could not be searched, and why."""

@@ -48,6 +48,8 @@ class PlannedSegment:
     segment: str
     video_s: float
     uses_models: bool
+    models: list[str] = field(default_factory=list)
+    """Those that the job needs by then. An optional one was not counted when it was submitted."""
 
 
 @dataclass(frozen=True)

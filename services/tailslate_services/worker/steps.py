@@ -11,7 +11,7 @@ from tailslate.engine.backend import Backend
 from tailslate.engine.conclusion import conclude
 from tailslate.engine.phrases import embed_phrases
 from tailslate.engine.planner import plan
-from tailslate.engine.registry import Pipelines, load_pipelines, models_used
+from tailslate.engine.registry import Pipelines, load_pipelines, models_needed
 from tailslate.engine.scanner import scan
 from tailslate.engine.segments import Scan, Segment
 from tailslate.media.adaptive.presentation import Media
@@ -95,7 +95,8 @@ class Steps:
         pins, keepalive = task.pins, self._keepalive
         if task.uses_models:
             # A pipeline may use more models than in the release that pinned the job.
-            if unpinned := [name for name in models_used(pipelines) if name not in pins]:
+            needed = models_needed(pipelines, segment.pipelines)
+            if unpinned := [name for name in needed if name not in pins]:
                 with keepalive.waiting():
                     newest = await self._backend.newest(unpinned)
                 pins = self._pin({name: model.served_name for name, model in newest.items()})
@@ -157,6 +158,7 @@ class Steps:
                     segment=segment.model_dump_json(),
                     video_s=video.seconds(segment.span.length),
                     uses_models=any(pipelines[name].uses for name in segment.pipelines),
+                    models=models_needed(pipelines, segment.pipelines),
                 )
                 for segment in plan(video, pipelines, scans, self._settings.tasks.segment_s)
             ]

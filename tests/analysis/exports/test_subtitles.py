@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tailslate.exports import EXPORTS
+from tailslate.sound import lines as sound_lines
 from tailslate.sound.lines import columns
 from tests.analysis.exports.results import AWKWARD_TEXT, broadcast, result_of
 from tests.ffmpeg import ffmpeg
@@ -67,6 +68,21 @@ def test_japanese_breaks_without_spaces_but_not_before_punctuation():
 def test_a_brief_subtitle_stays_for_a_second_unless_the_next_is_due():
     found = cues(spoken((1, 1.25, "No."), (1.5, 1.75, "Yes."), (99.5, 99.75, "End.")))
     assert [cue[1] for cue in found] == ["00:00:01.500", "00:00:02.500", "00:01:40.000"]
+
+
+@pytest.mark.parametrize(
+    "part", [f"{LONG} ", "老人は扉を開けて、川を見た。" * 8, "\u0301" * 99], ids=len
+)
+def test_the_work_grows_no_faster_than_the_text(part, monkeypatch):
+    def characters_measured(repeats):
+        measured = []
+        monkeypatch.setattr(
+            sound_lines, "is_attached", lambda each: measured.append(each) or each == "\u0301"
+        )
+        cues(spoken((0, 99, f"a{part * repeats}")))
+        return len(measured)
+
+    assert characters_measured(40) < 5 * characters_measured(10)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

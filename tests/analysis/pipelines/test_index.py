@@ -41,13 +41,15 @@ def indexed(path, segment_s=1000, earlier=lambda video: ([], [])):
         while segments := segments or plan(video, pipelines, scans, segment_s):
             done = asyncio.run(scan(reader, segments.pop(), pipelines, MeanLevel(), PINS))
             scans.append(Scan.model_validate_json(done.model_dump_json()))
+    assert segment_s > video.seconds(video.span.length) or any(s.segment.span.start for s in scans)
     stored = pipelines["index"].artefact(video, seen_by("index", pipelines["index"], scans))
     spans = [(start_s, end_s) for start_s, end_s, _ in from_bytes(stored).tolist()]
     return spans, sum(each.work.inferences.get("visual_recognition", 0) for each in scans)
 
 
 def clip(folder, pictures):
-    return encode(folder / "clip.mp4", pictures, rate=2, options={"g": "3"})
+    """An MP4's index is too vague to divide so few frames into segments."""
+    return encode(folder / "clip.mkv", pictures, rate=2, options={"g": "3"})
 
 
 @pytest.mark.parametrize("segment_s", [1000, 1, 2.5])
@@ -73,6 +75,17 @@ def test_a_slow_dissolve_is_embedded_as_it_drifts(tmp_path):
 def test_a_short_video_that_begins_black_is_still_indexed(tmp_path):
     assert indexed(clip(tmp_path, [BLACK, scene(1)])) == ([(0.5, 1)], 1)
     assert indexed(clip(tmp_path, [BLACK] * 4)) == ([], 0)
+
+
+def test_what_an_earlier_release_scans_is_scanned_again(tmp_path):
+    def earlier(video):
+        first, *others = plan(video, {"index": Index(every_s=1)}, [], 1)
+        assert others
+        # It kept nothing of a frame with no label. It has also taken the first repeat.
+        return [Scan(segment=first, observations={}, damaged=[], work=Work())] * 2, others
+
+    path = clip(tmp_path, np.repeat([scene(1), scene(2), scene(3), scene(3), scene(4)], 2, axis=0))
+    assert indexed(path, earlier=earlier) == ([(0, 1), (1, 2), (2, 4), (4, 5)], 4)
 
 
 def test_a_job_that_the_first_release_began_starts_again(tmp_path):

@@ -1,14 +1,19 @@
 import asyncio
 import os
 import threading
+import tracemalloc
 from itertools import islice
 
 import av
 import numpy as np
 import pytest
 
-from tailslate import Analyzer, PipelineError, analyze
-from tailslate.pipelines.labels import phrases
+from tailslate import Analyzer, PipelineError, Seen, Span, analyze
+from tailslate.embeddings.frames import FRAME
+from tailslate.engine.artefacts import ArtefactCache, Artefacts
+from tailslate.media.probe import probe
+from tailslate.media.source import FileSource
+from tailslate.pipelines.labels import Labels, phrases
 from tailslate_models import ModelError, default_cache_dir, fetch, siglip
 from tests.analysis.pipelines.pictures import SIZE, flat, lettered
 from tests.analysis.steps import run
@@ -27,7 +32,7 @@ def talk(tmp_path_factory):
     slide = 255 - lettered(flat(), *points, top=60)
     pictures = [*shot(1, 2, SIZE), *[slide] * 4, flat(), flat()]
     return encode(
-        tmp_path_factory.mktemp("labels") / "talk.mp4", pictures, rate=2, options={"g": "2"}
+        tmp_path_factory.mktemp("labels") / "talk.mkv", pictures, rate=2, options={"g": "2"}
     )
 
 
@@ -61,6 +66,7 @@ def test_only_new_phrases_are_embedded_once_and_off_the_event_loop(talk, tower):
     assert thread is not threading.main_thread()
 
 
+@pytest.mark.slow
 async def test_an_index_spares_the_decoding_and_changes_no_marker(talk, tower, tmp_path):
     async def analysed(name, **options):
         async with Analyzer({name: {"every_s": 1, **options}}, cache_dir=tmp_path) as analyzer:
@@ -73,6 +79,25 @@ async def test_an_index_spares_the_decoding_and_changes_no_marker(talk, tower, t
     indexed = await analysed("labels", **asked)
     assert (indexed.markers, labelled(alone)) == (alone.markers, {("my talk", 1, 3)})
     assert (indexed.stats.inferences, indexed.stats.frames_decoded <= 1) == ({}, True)
+
+
+def test_thirteen_hours_at_a_frame_a_second_are_stored_and_scored(talk, tmp_path, monkeypatch):
+    frames = np.zeros(13 * 3600, FRAME)
+    frames["start_s"], frames["end_s"] = np.arange(len(frames)), np.arange(len(frames)) + 1
+    frames["embedding"][-2:] = phrases.shipped()["dog"] - phrases.shipped()["cat"]
+    with FileSource(talk) as source:
+        video = probe(source)[0]
+    video = video.model_copy(update={"span": Span(0, video.ticks(len(frames)))})
+    labels = Labels(phrases=["dog"], every_s=1)
+    monkeypatch.setattr(Labels, "artefact", lambda *arguments: frames.tobytes())
+    artefacts = Artefacts(ArtefactCache(tmp_path), "film", {"labels": labels}, {})
+    seen = Seen([], {}, artefact=artefacts.complete(video, [])["labels"])
+    tracemalloc.start()
+    [marker] = labels.conclude(video, seen)
+    peak_bytes = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (marker.start_s, marker.end_s) == (len(frames) - 2, len(frames))
+    assert peak_bytes < frames.nbytes
 
 
 def test_a_black_video_has_no_labels(tmp_path):

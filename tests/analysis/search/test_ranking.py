@@ -28,6 +28,14 @@ def test_one_video_fills_the_page_only_where_no_other_has_a_hit():
     assert page(many, videos, 8) == many[:8]
 
 
+def test_an_unlikely_picture_takes_no_place_from_a_likely_hit():
+    likely = seconds("a", *[0.8, 0] * 6)
+    nearest = [match for job in "bcd" for match in seconds(job, 0.3)]
+    videos = {job: job for job in "abcd"}
+    assert "".join(hit.job_id for hit in page(likely + nearest, videos, 4)) == "aaaa"
+    assert "".join(hit.job_id for hit in page(likely + nearest, videos, 8)) == "aaaaaabc"
+
+
 def test_jobs_of_one_video_give_one_hit_from_the_newest_that_is_left():
     matches = [match for job in "123" for match in seconds(job, 0.8)]
     assert spans(page(matches, {"1": "A", "2": "A"}, 10)) == [("2", 0, 5)]
@@ -57,13 +65,13 @@ def test_the_matrix_agrees_with_a_plain_scan_as_blocks_come_and_go():
         if block % 3 == 2:
             matrix.remove({gone := random.choice(list(blocks))})
             del blocks[gone]
-        among = None if block % 2 else {f"job{n}" for n in range(0, 30, 3)} | {f"job{block // 2}"}
+        among = {f"job{n}" for n in range(0, 30, 1 if block % 2 else 3)} | {f"job{block // 2}"}
         query = (random.normal(size=WIDTH) / WIDTH**0.5).astype(np.float32)
         expected = [
             (float(frame["embedding"] @ query), f"job{id // 2}", frame["start_s"])
             for id, own in blocks.items()
             for frame in own
-            if among is None or f"job{id // 2}" in among
+            if f"job{id // 2}" in among
         ]
         expected = [(job, start_s) for _, job, start_s in sorted(expected, reverse=True)]
         found = [(m.job_id, m.start_s) for m in sorted(matrix.nearest(query, 2, among))[::-1]]

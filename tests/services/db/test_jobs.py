@@ -96,6 +96,18 @@ def probed(db, segments, submission=SUBMISSION):
     return job
 
 
+def test_a_job_waits_for_an_optional_model_only_once_a_scan_needs_it(db):
+    def awaited(*models):
+        job = jobs.submit(db, replace(SUBMISSION, uses=["standard"]))
+        plan = Planned([PlannedSegment("{}", 1, uses_models=True, models=list(models))])
+        do(db, *queued_attempts(db, job), Probed("{}", VIDEO, Work(), plan))
+        do(db, *queued_attempts(db, job), Blocked("Triton is down"))
+        return waits.awaited_models(db)
+
+    assert awaited("standard") == {"standard"}
+    assert awaited("standard", "optional") == {"standard", "optional"}
+
+
 def types(db, job):
     return [event.type.rpartition(".")[2] for event in jobs.events(db, job.id, 0)[0]]
 

@@ -84,7 +84,7 @@ def test_a_backup_is_restored_into_an_empty_database_and_its_jobs_finish(
             assert {record["level"] for record in worker.records()} == {"info"}
 
     rig.go()
-    call("pg_restore", "--no-owner", "--single-transaction", "--dbname", new, dump)
+    call("pg_restore", "--no-owner", "--no-comments", "--single-transaction", "--dbname", new, dump)
     with start("api", pooler.pooled(new)) as api, start("worker", pooler.pooled(new)) as worker:
         for job in (done, half, waiting):
             assert api.markers(job) == expected

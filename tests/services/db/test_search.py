@@ -1,5 +1,6 @@
 """Searching SQLite, PostgreSQL, and pgvector behind PgBouncer. The tests stand in for workers."""
 
+import subprocess
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -29,7 +30,15 @@ EVERYWHERE = ("picture", "text", "speech")
 QUERY = np.eye(WIDTH, dtype=np.float32)[0]
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgres", "pgvector"])
+@pytest.fixture(scope="module")
+def pgvector_server():
+    with with_pgvector() as server:
+        yield server
+
+
+@pytest.fixture(
+    scope="module", params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow), "pgvector"]
+)
 def database(request, tmp_path_factory):
     with ExitStack() as stack:
         if request.param == "sqlite":
@@ -37,9 +46,8 @@ def database(request, tmp_path_factory):
         elif request.param == "postgres":
             url = stack.enter_context(postgres()).new_database()
         else:
-            url = stack.enter_context(
-                pgbouncer(stack.enter_context(with_pgvector()))
-            ).new_database()
+            server = request.getfixturevalue("pgvector_server")
+            url = stack.enter_context(pgbouncer(server)).new_database()
         database = stack.enter_context(Database(url))
         migrate(database)
         yield database
@@ -151,6 +159,23 @@ def test_a_video_with_many_matches_hides_no_other(db, find):
         pgvector.copy_blocks(db)
 
 
+def test_many_jobs_of_one_video_hide_no_other(db, find, monkeypatch):
+    def add(name, video, cosines, words, **tags):
+        job = probed(db, name, video, **tags)
+        conclude(db, job, line("speech", 0, 1, words), embeddings=pictures(cosines))
+
+    monkeypatch.setattr(passages, "_PASSAGES_PER_HIT", 1)
+    add("other", "b", [0.1], "We had to run")
+    add("finest", "a", [0.2, 0] * 9, "Run!")
+    for n in range(2):
+        add(str(n), "a", [0.2, 0] * 8, "Run!", again="yes")
+    for _ in range(2):
+        assert find("run", ["speech"], limit=2) == [("1", 0, 1), ("other", 0, 1)]
+        assert [name for name, *_ in find(limit=2)] == ["finest", "other"]
+        assert [name for name, *_ in find(limit=1, again="yes")] == ["1"]
+        pgvector.copy_blocks(db)
+
+
 def test_tags_filter_and_a_deleted_job_is_forgotten(db, find):
     def add(name, cosines, **tags):
         job = probed(db, name, **tags)
@@ -223,6 +248,7 @@ def left_to_numpy(db):
 
 @only_pgvector
 def test_the_hnsw_index_gives_what_numpy_gives(db, find, monkeypatch):
+    db.execute(text("TRUNCATE picture_vectors"))  # Deleted rows stay in the index, and cost recall.
     for n in range(6):
         cosines = np.random.default_rng(n).uniform(0, 0.1, 60)
         conclude(db, probed(db, str(n), odd=str(n % 2)), embeddings=pictures(cosines, n))
@@ -264,3 +290,39 @@ def test_the_extension_may_come_and_go(db, find):
     migrate(db)
     pgvector.copy_blocks(db)
     assert (left_to_numpy(db), find()) == (0, [("a", 0, 5)])
+
+
+def test_a_server_that_lists_the_extension_but_refuses_it_is_migrated(pgvector_server):
+    with Database(pgvector_server.new_database()) as db:
+        refusal = """
+            CREATE FUNCTION refuse() RETURNS event_trigger LANGUAGE plpgsql
+            AS 'BEGIN RAISE feature_not_supported; END';
+            CREATE EVENT TRIGGER allow_list ON ddl_command_start WHEN tag IN ('CREATE EXTENSION')
+            EXECUTE FUNCTION refuse()
+        """
+        db.execute(text(refusal))
+        migrate(db)
+        conclude(db, probed(db, "a"), embeddings=pictures([0.1]))
+        pgvector.copy_blocks(db)
+        assert left_to_numpy(db) == 1
+
+
+def test_a_plain_role_restores_a_backup_as_the_manual_says(pgvector_server, tmp_path):
+    def call(program, *arguments):
+        subprocess.run([pgvector_server.programs / program, *arguments], check=True, timeout=120)
+
+    old, new = pgvector_server.new_database(), pgvector_server.new_database()
+    with Database(old) as db:
+        migrate(db)
+        conclude(db, probed(db, "a"), embeddings=pictures([0.1]))
+        pgvector.copy_blocks(db)
+    call("pg_dump", "--format=custom", "--file", dump := tmp_path / "dump", old)
+
+    owning = f"CREATE ROLE owner LOGIN; ALTER DATABASE {new.rpartition('/')[2]} OWNER TO owner"
+    call("psql", "--command", owning, "--command", "CREATE EXTENSION vector", new)
+    new = new.replace("tailslate@", "owner@")
+    call("pg_restore", "--no-owner", "--no-comments", "--single-transaction", "--dbname", new, dump)
+    with Database(new) as db:
+        migrate(db)
+        [hit] = LibrarySearch(db, lambda query: QUERY).find("", ["picture"], (), 5)
+        assert (hit.name, left_to_numpy(db)) == ("a", 0)

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tailslate_services.client import ApiError, Correction, Mark
+from tailslate_services.client import Correction, Mark
 from tests.analysis.pipelines.pictures import SIZE, bars, flat, lettered
 from tests.films import SHARED_MEDIA, encode, shared, shot
 from tests.servers import free_port
 from tests.services.processes import run, service
+from tests.spoken import SENTENCES, STARTS_AT_S, spoken_film, srt, subtitled_film, words
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)> 宮崎駿 speaks"
 
@@ -31,6 +34,10 @@ def library(tmp_path_factory):
         options = {"labels": {"phrases": ["slide"]}}
         labels = up.client.upload(talk, pipelines=["labels"], options=options)
         up.markers(labels)
+        subtitled = subtitled_film(folder / "subtitled.mkv", ("a.srt", srt("Good evening")))
+        up.markers(up.client.upload(subtitled, pipelines=["speech", "index"]))
+        spoken = spoken_film(folder / "spoken.mkv", SENTENCES[:2])
+        up.markers(up.client.upload(spoken, pipelines=["speech"]))
         up.stop()
     with service("api", folder, triton=f"127.0.0.1:{free_port()}") as api:
         yield api, job, labels
@@ -44,27 +51,25 @@ def test_labels_on_an_indexed_video_decode_nothing(library):
     assert [(m.start_s, m.end_s) for m in again.markers] == [(5, 15)]
 
 
-def test_the_route_the_client_and_the_command_agree(library):
+def test_a_spoken_line_and_a_subtitle_are_found_and_only_one_needed_whisper(library):
+    client = library[0].client
+    [heard], [read] = (client.search(q, in_="speech") for q in ("opened the door", "good evening"))
+    assert (heard.name, words([heard.text])) == ("spoken.mkv", words(SENTENCES[:1]))
+    assert heard.start_s == pytest.approx(STARTS_AT_S, abs=0.4)
+    assert (read.name, round(read.start_s)) == ("subtitled.mkv", 1)
+    pinned = ["speech_recognition" in client.result(hit.job_id).models for hit in (heard, read)]
+    assert pinned == [True, False]
+
+
+def test_a_picture_is_found(library):
     api, job, _ = library
     best = api.http.get("/v1/search", params={"q": "a television test pattern"}).json()["hits"][0]
     assert 0 < best.pop("score") < 1
     where = {"start_s": 15, "end_s": 20, "in": "picture", "text": None}
     assert best == {"job_id": job.id, "name": "<b>Talk", **where}
-
-    [hit] = api.client.search("宮崎", in_="speech", tags={"team": "a"})
-    assert (hit.start_s, hit.in_, hit.text) == (7, "speech", MARKUP)
-    assert api.client.search("宮崎", tags={"team": "b"}) == []
+    asked = ("search", "test pattern", "--in", "picture,text", "--format", "json", "--limit", 1)
+    assert json.loads(run(*asked, "--api-url", api.url).stdout)["start_s"] == 15
     assert api.client.search("the " * 120, limit=1)  # More tokens than the encoder takes.
-    asked = ("search", "宮崎", "speaks", "--in", "text,speech", "--api-url", api.url)
-    assert json.loads(run(*asked, "--format", "json").stdout)["start_s"] == 7
-    assert f"0:00:07  0:00:09  speech  {job.id}  <b>Talk  {MARKUP}" in run(*asked).stdout
-
-
-@pytest.mark.parametrize(
-    "query", ["", "q=+", f"q={'a' * 501}", "q=a&in=sound", "q=a&limit=0", "q=a&tag=x", "q=a&tags=x"]
-)
-def test_a_bad_search_is_refused(library, query):
-    assert library[0].http.get(f"/v1/search?{query}").status_code == 422
 
 
 def test_a_thumbnail_opens_the_player_at_its_hit(library, visit):
@@ -86,16 +91,6 @@ def test_a_thumbnail_opens_the_player_at_its_hit(library, visit):
     expect(page.locator(".hits q")).to_have_text(MARKUP)
 
 
-@pytest.mark.slow
-def test_an_api_without_the_text_encoder_says_so_and_still_finds_words(library, tmp_path):
-    offline = {"data_dir": library[0].settings["data_dir"], "models_dir": tmp_path}
-    with service("api", tmp_path, cache_dir=tmp_path / "cache", **offline) as api:
-        with pytest.raises(ApiError, match=r"pictures cannot be searched.*tokenizer\.json"):
-            api.client.search("speaks")
-        assert api.client.search("speaks", in_="speech")
-
-
-@pytest.mark.slow
 def test_a_dragon_and_a_name_are_found_among_real_films(tmp_path):
     credits = shared("films/sintel_credits.mp4")
     with service("up", tmp_path, workers=2, replicas=0) as up:

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from tailslate import Marker, Seen, Video
-from tailslate.embeddings.sampling import MIN_STORED_EVERY_S, EmbedsFrames, Observation
+from tailslate.embeddings.sampling import MIN_STORED_EVERY_S, EmbedsFrames, Sample
 
 
 class Index(EmbedsFrames):
@@ -12,5 +12,5 @@ class Index(EmbedsFrames):
     every_s: float = Field(5, ge=MIN_STORED_EVERY_S, le=600)
     """Seconds between the frames that are sampled."""
 
-    def conclude(self, video: Video, seen: Seen[Observation]) -> list[Marker]:
+    def conclude(self, video: Video, seen: Seen[Sample]) -> list[Marker]:
         return []

@@ -10,7 +10,7 @@ from pydantic import Field, StringConstraints
 
 from tailslate import Marker, MarkerType, Seen, Span, Video
 from tailslate.embeddings.frames import prompt
-from tailslate.embeddings.sampling import EmbedsFrames, Observation
+from tailslate.embeddings.sampling import EmbedsFrames, Sample
 from tailslate.pipelines.labels.calibration import Calibration
 from tailslate.pipelines.labels.phrases import label_of, shipped, vocabulary
 
@@ -21,6 +21,8 @@ ASKED_FOR_LOGIT = log(10)
 # Hysteresis: a label lasts while its score keeps this share of the threshold, to avoid flicker.
 _HYSTERESIS = 0.5
 MIN_THRESHOLD = 0.05
+# Scoring takes about 25 kB of memory a frame.
+_FRAMES_AT_ONCE = 1000
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
 
@@ -47,21 +49,25 @@ class Labels(EmbedsFrames):
         ready._texts = embeddings
         return ready
 
-    def conclude(self, video: Video, seen: Seen[Observation]) -> Iterator[Marker]:
+    def conclude(self, video: Video, seen: Seen[Sample]) -> Iterator[Marker]:
         frames = self._frames(video, seen)
-        spans = [Span(*(round(s / video.time_base) for s in frame.item()[:2])) for frame in frames]
-        for label, scores in self._scores(frames["embedding"].astype(np.float64)).items():
+        edges = (np.rint(frames[edge] / float(video.time_base)) for edge in ("start_s", "end_s"))
+        spans = [Span(int(start), int(end)) for start, end in zip(*edges, strict=True)]
+        for label, scores in self._scores(frames["embedding"]).items():
             # Rounded, so that tiny numerical differences between back ends rarely change a marker.
             rounded = scores.round(2).tolist()
             for span, score in _runs(spans, rounded, _HYSTERESIS * self.threshold):
                 if score >= self.threshold:
                     yield Marker.over(video, span, "label", score, label=label)
 
-    def _scores(self, frames: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
+    def _scores(self, frames: NDArray[np.float16]) -> dict[str, NDArray[np.float64]]:
         names = list(self.phrases or vocabulary())
         labels, known = [label_of(name) for name in names], shipped()
         texts = [known[each] if each in known else self._texts[prompt(each)] for each in labels]
-        logits = Calibration.load().logits(frames, labels, np.array(texts, np.float64))
+        calibration, logits = Calibration.load(), np.empty((len(frames), len(labels)))
+        for at in range(0, len(frames), _FRAMES_AT_ONCE):
+            some = frames[at : at + _FRAMES_AT_ONCE].astype(np.float64)
+            logits[at : at + len(some)] = calibration.logits(some, labels, np.array(texts, float))
         logits += [0 if label in vocabulary() else ASKED_FOR_LOGIT for label in labels]
         return dict(zip(names, 1 / (1 + np.exp(-logits.T)), strict=True))
 

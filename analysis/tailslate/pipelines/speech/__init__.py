@@ -9,14 +9,14 @@ from typing import ClassVar
 from pydantic import field_validator
 
 from tailslate import Batch, Excerpt, Look, Marker, MarkerType, Models, Pipeline, Seen, Sound
+from tailslate.pipelines.speech.chunks import Voice, VoiceTrack, detect_voice, length_ms
 from tailslate.pipelines.speech.languages import LANGUAGES, language_code
-from tailslate.pipelines.speech.passages import Voice, VoiceTrack, detect_voice, length_ms
-from tailslate.pipelines.speech.recognition import Reading, Request, recognise
+from tailslate.pipelines.speech.recognition import Draft, Request, recognise
 from tailslate.pipelines.speech.sentences import sentences, text_of
 from tailslate.pipelines.speech.transcript import Transcript
 from tailslate.video import Span, Subtitle, SubtitleTrack, Video
 
-_Seen = Seen[None, Voice | Reading]
+_Seen = Seen[None, Voice | Draft]
 
 # Many files say only in a track's title that it is not the whole dialogue.
 _PARTIAL_TITLE = re.compile(r"(?i)(?<!non.)\bforced\b|\bcommentary\b|^\W*(signs?|songs?)\b")
@@ -24,12 +24,12 @@ _PARTIAL_TITLE = re.compile(r"(?i)(?<!non.)\bforced\b|\bcommentary\b|^\W*(signs?
 _MAX_UNREADABLE = 0.1
 
 
-class Speech(Pipeline[None, Voice | Reading]):
+class Speech(Pipeline[None, Voice | Draft]):
     """Transcribes what is said: one marker for each sentence or subtitle."""
 
     uses = ("speech_recognition", "voice_activity")
     marker_types = (MarkerType("speech", "Speech", "#7fd1c7", identified_by=("text",)),)
-    _excerpts_per_window: ClassVar[float] = 0.1  # A passage in 40 s.
+    _excerpts_per_window: ClassVar[float] = 0.1  # A chunk in 40 s.
 
     language: str | None = None
     """The language that is spoken, such as `en` or `ja`. By default it is detected."""
@@ -56,7 +56,7 @@ class Speech(Pipeline[None, Voice | Reading]):
         yield Span(0, video.span.end)
         yield from (request.excerpt(video) for request in self._transcript(video, seen).requests)
 
-    async def hear(self, sound: Sound, models: Models) -> Sequence[Voice | Reading | None]:
+    async def hear(self, sound: Sound, models: Models) -> Sequence[Voice | Draft | None]:
         if sound.excerpt is None:
             return await detect_voice(sound, models)
         return [await recognise(sound, Request.model_validate_json(sound.excerpt.purpose), models)]
@@ -68,10 +68,10 @@ class Speech(Pipeline[None, Voice | Reading]):
                 if text:
                     yield Marker.over(video, span, "speech", 1, text=text, **origin)
             return
-        readings = self._transcript(video, seen).readings
-        for language, alike in groupby(readings, lambda reading: reading.language):
+        drafts = self._transcript(video, seen).drafts
+        for language, alike in groupby(drafts, lambda draft: draft.language):
             origin = {"language": language, "source": "sound"}
-            for words in sentences(word for reading in alike for word in reading.words):
+            for words in sentences(word for draft in alike for word in draft.words):
                 start, end = (
                     video.ticks(ms / 1000) for ms in (words[0].start_ms, words[-1].end_ms)
                 )
@@ -90,10 +90,10 @@ class Speech(Pipeline[None, Voice | Reading]):
                 )
         if not (used or video.has_sound):
             yield "the video has no sound and no subtitles to use, so it has no transcript"
-        if not used and (passages := self._transcript(video, seen).left_out):
+        if not used and (chunks := self._transcript(video, seen).left_out):
             yield (
-                f"{sum(map(length_ms, passages)) / 1000:.0f} s of speech could not be made out, "
-                f"first near {passages[0][0].start / 1000:.1f} s; it is not in the transcript"
+                f"{sum(map(length_ms, chunks)) / 1000:.0f} s of speech could not be made out, "
+                f"first near {chunks[0][0].start / 1000:.1f} s; it is not in the transcript"
             )
 
     def _track(self, video: Video, seen: _Seen) -> SubtitleTrack | None:
@@ -116,14 +116,14 @@ class Speech(Pipeline[None, Voice | Reading]):
         def ms(ticks: int) -> int:
             return round(1000 * video.seconds(ticks))
 
-        def reading(request: Request) -> Reading | None:
+        def draft(request: Request) -> Draft | None:
             heard = seen.excerpts.get(request.excerpt(video))
-            return heard if isinstance(heard, Reading) else None
+            return heard if isinstance(heard, Draft) else None
 
         windows = {ms(at): heard for at, heard in seen.sounds.items() if isinstance(heard, Voice)}
         # The last window runs past the picture, so a sentence that does so keeps its last words.
         duration_ms = ms(video.span.end + video.ticks(self.sound_window_s))
-        return Transcript(VoiceTrack(windows, duration_ms), self.language, reading)
+        return Transcript(VoiceTrack(windows, duration_ms), self.language, draft)
 
 
 def _is_readable(subtitles: Sequence[Subtitle]) -> bool:

@@ -1,4 +1,4 @@
-"""Has Whisper transcribe one passage, and times its words. Times are in milliseconds."""
+"""Has Whisper transcribe one chunk, and times its words. Times are in milliseconds."""
 
 import codecs
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from tailslate import Excerpt, Models, Sound, Span, Video
+from tailslate.pipelines.speech.chunks import Chunk
 from tailslate.pipelines.speech.languages import LANGUAGES, UNSPACED
-from tailslate.pipelines.speech.passages import Passage
 
 _INPUT_SAMPLES = 30 * Sound.rate
 _SAMPLES_PER_MS = Sound.rate // 1000
@@ -27,8 +27,8 @@ class Word(NamedTuple):
     confidence: float
 
 
-class Reading(BaseModel, frozen=True):
-    """What Whisper made of a passage."""
+class Draft(BaseModel, frozen=True):
+    """What Whisper made of a chunk."""
 
     words: list[Word]
     language: str
@@ -41,22 +41,22 @@ class Reading(BaseModel, frozen=True):
 
 
 class Request(BaseModel, frozen=True):
-    passage: Passage
+    chunk: Chunk
     language: str | None
     """If None, it is detected."""
 
     def excerpt(self, video: Video) -> Excerpt:
-        start = self.passage[0].start // (1000 * video.time_base)
-        end = -(-self.passage[-1].end // (1000 * video.time_base))
+        start = self.chunk[0].start // (1000 * video.time_base)
+        end = -(-self.chunk[-1].end // (1000 * video.time_base))
         return Excerpt(span=Span(start, end), purpose=self.model_dump_json())
 
 
-async def recognise(sound: Sound, request: Request, models: Models) -> Reading:
+async def recognise(sound: Sound, request: Request, models: Models) -> Draft:
     offset = round(sound.video.seconds(sound.times[0]) * Sound.rate)
     joined = np.concatenate(
         [
             sound.samples[0, start * _SAMPLES_PER_MS - offset : end * _SAMPLES_PER_MS - offset]
-            for start, end in request.passage
+            for start, end in request.chunk
         ]
     )
     asked = LANGUAGES.index(request.language) + 1 if request.language else 0
@@ -71,7 +71,7 @@ async def recognise(sound: Sound, request: Request, models: Models) -> Reading:
     moments = len(joined) // (_MOMENT_MS * _SAMPLES_PER_MS)
     # The row after the last token is the text's end, which takes the silence after it.
     edges = token_edges(answer["alignment"][0, : len(tokens) + 1, :moments])
-    edges_ms = _in_video(_MOMENT_MS * edges, request.passage).tolist()
+    edges_ms = _in_video(_MOMENT_MS * edges, request.chunk).tolist()
     words = [
         Word(
             text,
@@ -81,7 +81,7 @@ async def recognise(sound: Sound, request: Request, models: Models) -> Reading:
         )
         for text, spoken in words_of(tokens, spaced=language not in UNSPACED)
     ]
-    return Reading(
+    return Draft(
         words=words,
         language=language,
         language_confidence=round(float(languages.max()), 2),
@@ -125,9 +125,9 @@ def words_of(tokens: Sequence[bytes], spaced: bool) -> Iterator[tuple[str, list[
         yield text, spoken
 
 
-def _in_video(edges_ms: NDArray[np.int64], passage: Passage) -> NDArray[np.int64]:
+def _in_video(edges_ms: NDArray[np.int64], chunk: Chunk) -> NDArray[np.int64]:
     """From the clock of the joined stretches to the video's."""
-    starts, ends = np.array(passage).T
+    starts, ends = np.array(chunk).T
     joins = np.cumsum(ends - starts)
     shifts: NDArray[np.int64] = ends - joins
     return edges_ms + shifts[np.searchsorted(joins, edges_ms)]

@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import StringConstraints
 
 from tailslate.search.ranking import Place
+from tailslate_models import ModelError
 from tailslate_services.api.auth import needs
 from tailslate_services.api.platform import ThePlatform
 from tailslate_services.api.routes.jobs import TagFilter
@@ -35,6 +36,13 @@ async def search(
     if not (query := " ".join(q.split())):
         raise HTTPException(422, "q: give some words to search for")
     places = [place for place in _PLACES if not in_ or any(place in each for each in in_)]
-    async with platform.picture_searches if "picture" in places else nullcontext():
-        hits = await run_in_threadpool(platform.search.find, query, places, tags, limit)
+    try:
+        async with platform.picture_searches if "picture" in places else nullcontext():
+            hits = await run_in_threadpool(platform.search.find, query, places, tags, limit)
+    except ModelError as error:
+        problem = f"pictures cannot be searched: {error}"
+        if not (others := [place for place in places if place != "picture"]):
+            raise HTTPException(500, problem) from None
+        hits = await run_in_threadpool(platform.search.find, query, others, tags, limit)
+        return Hits(hits=hits, warnings=[problem])
     return Hits(hits=hits)

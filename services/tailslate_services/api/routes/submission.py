@@ -12,7 +12,7 @@ import structlog
 from fastapi import APIRouter, Body, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from tailslate.engine.registry import load_pipelines, models_used, pipeline_class
+from tailslate.engine.registry import load_pipelines, models_needed, pipeline_class
 from tailslate.library.folders import title_path
 from tailslate.media.http import redact
 from tailslate_services.api.auth import needs
@@ -161,7 +161,8 @@ def _check_options(options: JobOptions, settings: ApiSettings) -> list[str]:
             check_url(options.webhook.url, settings.sources.addresses)
         except UrlRefusedError as error:
             raise HTTPException(422, f"webhook: {error}") from None
-    return models_used(load_pipelines({p: options.options.get(p, {}) for p in options.pipelines}))
+    chosen = {name: options.options.get(name, {}) for name in options.pipelines}
+    return models_needed(load_pipelines(chosen))
 
 
 def _media_type(request: Request) -> str:

@@ -28,10 +28,10 @@ class LibrarySearch:
         kinds = [kind for kind in get_args(Kind) if kind in places]
         matches = list(passages.find(db, query, kinds, tags, limit))
         if "picture" in places and pictures.exist(db, tags):
-            vector = self._embed(query)
+            vector, repeats = self._embed(query), pictures.repeats(db, tags)
             # In this order, a block that moves to pgvector meanwhile is found twice, not missed.
-            matches += self._in_memory.find(vector, tags, limit)
-            matches += pgvector.find(db, vector, tags, limit)
+            matches += self._in_memory.find(vector, tags, limit, repeats)
+            matches += pgvector.find(db, vector, tags, limit, repeats)
         about = select(JobRow.id, JobRow.name, JobRow.fingerprint)
         with db.read() as session:
             rows = session.execute(about.where(JobRow.id.in_({m.job_id for m in matches}))).all()

@@ -89,7 +89,7 @@ def find(
 def _best(
     db: Database, reading: Reading, kinds: Collection[Kind], tags: jobs.Tags, count: int
 ) -> Sequence[PassageRow]:
-    """Each job's shortest passage that matches, then each one's second shortest, and so on."""
+    """Each video's shortest passage that matches, then each one's second shortest, and so on."""
     with db.read() as session:
         found = (
             select(PassageRow.id, PassageRow.job_id, func.length(PassageRow.text).label("length"))
@@ -99,7 +99,8 @@ def _best(
             .subquery()
         )
         turn = func.row_number().over(
-            partition_by=found.c.job_id, order_by=(found.c.length, found.c.id)
+            partition_by=JobRow.fingerprint, order_by=(found.c.length, JobRow.id.desc(), found.c.id)
         )
-        best = select(found.c.id).order_by(turn, found.c.length, found.c.id.desc()).limit(count)
+        best = select(found.c.id).join(JobRow, JobRow.id == found.c.job_id)
+        best = best.order_by(turn, found.c.length, found.c.id.desc()).limit(count)
         return session.scalars(select(PassageRow).where(PassageRow.id.in_(best))).all()

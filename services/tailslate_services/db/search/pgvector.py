@@ -5,12 +5,28 @@ it, and NumPy searches each block until then.
 """
 
 import time
+from collections.abc import Collection
 from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Double, Integer, bindparam, cast, column, func, select, table, text, update
-from sqlalchemy.exc import ProgrammingError
+from sqlalchemy import (
+    ARRAY,
+    Double,
+    Integer,
+    Text,
+    all_,
+    bindparam,
+    cast,
+    column,
+    func,
+    literal,
+    select,
+    table,
+    text,
+    update,
+)
+from sqlalchemy.exc import NotSupportedError, ProgrammingError
 from sqlalchemy.types import UserDefinedType
 
 from tailslate.embeddings.frames import WIDTH, from_bytes
@@ -79,8 +95,8 @@ def set_up(db: Database) -> None:
         # The table was dropped, or restored to a server without the extension.
         session.execute(update(PictureRow).where(PictureRow.in_pgvector).values(in_pgvector=False))
         if session.scalar(text(_IS_AVAILABLE)):
-            # Only a superuser may create the extension.
-            with suppress(ProgrammingError), session.begin_nested():
+            # Only a superuser may create the extension, and a managed server may refuse it to all.
+            with suppress(ProgrammingError, NotSupportedError), session.begin_nested():
                 for statement in _SCHEMA:
                     session.execute(text(statement))
 
@@ -105,10 +121,20 @@ def copy_blocks(db: Database) -> None:
             block.in_pgvector = True
 
 
-def find(db: Database, query: NDArray[np.float32], tags: jobs.Tags, hits: int) -> list[Match]:
+def find(
+    db: Database,
+    query: NDArray[np.float32],
+    tags: jobs.Tags,
+    hits: int,
+    skipped_jobs: Collection[str] = (),
+) -> list[Match]:
     if db.is_sqlite:
         return []
-    wanted = [PictureRow.in_pgvector.is_(True), *jobs.has_tags(PictureRow.job_id, tags)]
+    wanted = [
+        PictureRow.in_pgvector.is_(True),
+        PictureRow.job_id != all_(literal(list(skipped_jobs), ARRAY(Text))),
+        *jobs.has_tags(PictureRow.job_id, tags),
+    ]
     distance = _VECTORS.c.embedding.op("<#>", return_type=Double)(
         cast(_literal(query), _HalfVector())
     )

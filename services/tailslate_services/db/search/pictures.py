@@ -1,6 +1,7 @@
 """Storing a job's embeddings, and searching with NumPy those that pgvector does not have."""
 
 import threading
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,22 @@ def exist(db: Database, tags: jobs.Tags) -> bool:
     return bool(db.first(select(PictureRow.id).where(*jobs.has_tags(PictureRow.job_id, tags))))
 
 
+def repeats(db: Database, tags: jobs.Tags) -> set[str]:
+    """All but one of each video's jobs. The one with the most frames stays, then the newest."""
+    place = func.row_number().over(
+        partition_by=JobRow.fingerprint,
+        order_by=(func.sum(PictureRow.frames).desc(), JobRow.id.desc()),
+    )
+    ranked = (
+        select(JobRow.id, place.label("place"))
+        .join_from(PictureRow, JobRow)
+        .where(*jobs.has_tags(JobRow.id, tags))
+        .group_by(JobRow.id)
+        .subquery()
+    )
+    return set(db.all(select(ranked.c.id).where(ranked.c.place > 1)))
+
+
 class InMemory:
     """This process's copy of the embeddings. Each search first catches up with the database."""
 
@@ -37,11 +54,15 @@ class InMemory:
         self._matrix = Matrix()
         self._lock = threading.Lock()
 
-    def find(self, query: NDArray[np.float32], tags: jobs.Tags, hits: int) -> list[Match]:
+    def find(
+        self, query: NDArray[np.float32], tags: jobs.Tags, hits: int, skipped_jobs: Collection[str]
+    ) -> list[Match]:
         tagged = select(JobRow.id).where(*jobs.has_tags(JobRow.id, tags))
         with self._lock:
             self._catch_up()
-            among = set(self._db.all(tagged)) if tags and self._matrix.blocks else None
+            among = set(self._matrix.jobs).difference(skipped_jobs)
+            if tags and among:
+                among.intersection_update(self._db.all(tagged))
             return self._matrix.nearest(query, hits, among)
 
     def _catch_up(self) -> None:

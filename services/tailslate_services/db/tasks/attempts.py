@@ -185,6 +185,7 @@ def _add_planned_tasks(job: LockedJob, plan: Planned) -> None:
         TaskRow(kind="scan", segment=s.segment, video_s=s.video_s, uses_models=s.uses_models)
         for s in plan.segments
     ]
+    job.row.uses = sorted({*job.row.uses, *(name for s in plan.segments for name in s.models)})
     job.add(*scans or [TaskRow(kind="plan")])
 
 

@@ -1,6 +1,6 @@
-"""Finds where someone is talking, and packs that into passages which Whisper takes in one piece.
+"""Finds where someone is talking, and packs that into chunks which Whisper takes in one piece.
 
-Passages do not overlap and end in pauses, so no word is cut or heard twice. They depend only on
+Chunks do not overlap and end in pauses, so no word is cut or heard twice. They depend only on
 the sound, and not on where segments join. Times are in milliseconds.
 """
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tailslate import Models, Sound, Span
 from tailslate.sound.voice import SPEECH_SCORE, STEP_SAMPLES, speech_scores, steps_of
 
-Passage = tuple[Span, ...]
+Chunk = tuple[Span, ...]
 """Stretches of speech, in order. Whisper hears them joined, without what lies between."""
 
 _STEP_MS = 1000 * STEP_SAMPLES // Sound.rate
@@ -72,8 +72,8 @@ class VoiceTrack:
                 values = np.frombuffer(bytes.fromhex(steps), np.uint8)[: len(room)]
                 room[: len(values)] = values
 
-    def passages(self) -> list[Passage]:
-        found: list[Passage] = []
+    def chunks(self) -> list[Chunk]:
+        found: list[Chunk] = []
         for piece in (piece for each in self._stretches() for piece in self._pieces(each)):
             if found and _fits(longer := (*found[-1], piece)):
                 found[-1] = longer
@@ -81,24 +81,24 @@ class VoiceTrack:
                 found.append((piece,))
         return found
 
-    def halves(self, passage: Passage) -> list[Passage]:
-        """The passage as two, divided at a pause near its middle."""
-        ends = list(accumulate(stretch.length for stretch in passage))
+    def halves(self, chunk: Chunk) -> list[Chunk]:
+        """The chunk as two, divided at a pause near its middle."""
+        ends = list(accumulate(stretch.length for stretch in chunk))
         low, high = ends[-1] // 3, ends[-1] * 2 // 3
         for count, end in enumerate(ends, 1):
             if low <= end <= high:
-                return [passage[:count], passage[count:]]
+                return [chunk[:count], chunk[count:]]
         index = next(index for index, end in enumerate(ends) if end > high)
-        start, end = passage[index]
+        start, end = chunk[index]
         cut = self._best_pause(Span(end - ends[index] + low, end - ends[index] + high))
-        return [(*passage[:index], Span(start, cut)), (Span(cut, end), *passage[index + 1 :])]
+        return [(*chunk[:index], Span(start, cut)), (Span(cut, end), *chunk[index + 1 :])]
 
-    def speech_ms(self, passage: Passage, apart_from: Iterable[Span] = ()) -> int:
-        """How much of a passage the detector is sure of."""
+    def speech_ms(self, chunk: Chunk, apart_from: Iterable[Span] = ()) -> int:
+        """How much of a chunk the detector is sure of."""
         is_speech = self._scores >= SPEECH_SCORE
         for span in apart_from:
             is_speech[_steps(span)] = False
-        return _STEP_MS * sum(int(is_speech[_steps(stretch)].sum()) for stretch in passage)
+        return _STEP_MS * sum(int(is_speech[_steps(stretch)].sum()) for stretch in chunk)
 
     def last_voiced(self, span: Span) -> Span:
         """The last part of a span in which a voice goes on, or all of it if there is none."""
@@ -136,8 +136,8 @@ class VoiceTrack:
         return (first + calmest) * _STEP_MS + _PAUSE_STEPS * _STEP_MS // 2
 
 
-def length_ms(passage: Passage) -> int:
-    return sum(stretch.length for stretch in passage)
+def length_ms(chunk: Chunk) -> int:
+    return sum(stretch.length for stretch in chunk)
 
 
 def _steps(span: Span) -> slice:
@@ -149,6 +149,6 @@ def _runs(flags: NDArray[np.bool]) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _fits(passage: Passage) -> bool:
-    span_ms = passage[-1].end - passage[0].start
-    return length_ms(passage) <= _MAX_SPEECH_MS and span_ms <= _MAX_SPAN_MS
+def _fits(chunk: Chunk) -> bool:
+    span_ms = chunk[-1].end - chunk[0].start
+    return length_ms(chunk) <= _MAX_SPEECH_MS and span_ms <= _MAX_SPAN_MS
