@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 Place = Literal["picture", "text", "speech"]
 
-# A frame's score is half of its greatest at the cosine where SigLIP begins to be right. The
-# greatest is below that of a whole line which is written or said.
+# A frame's score is this times the chance that it shows the query. So it stays below that of a
+# whole line which is written or said.
 _MAX_PICTURE_SCORE = 0.9
-_MIDPOINT_COSINE = 0.065
-_SLOPE = 50
+# A logistic fit to 168 labelled frames, with rivals taken off and the odds of a phrase asked for.
+_MIDPOINT_COSINE = 0.052
+_SLOPE = 128
 
 # Matches this close are neighbours. One with this share of a hit's score extends the hit, and a
 # weaker one is left out.

@@ -14,6 +14,7 @@ from tailslate.engine.artefacts import ArtefactCache, Artefacts
 from tailslate.media.probe import probe
 from tailslate.media.source import FileSource
 from tailslate.pipelines.labels import Labels, phrases
+from tailslate.pipelines.labels.calibration import near_rivals
 from tailslate_models import ModelError, default_cache_dir, fetch, siglip
 from tests.analysis.pipelines.pictures import SIZE, flat, lettered
 from tests.analysis.steps import run
@@ -138,6 +139,14 @@ async def test_phrases_use_the_given_cache_and_folder_and_not_the_hub(talk, tmp_
 def test_bad_phrases_are_refused_before_any_work(bad):
     with pytest.raises(PipelineError, match=r"labels\.phrases"):
         analyze("absent.mp4", {"labels": {"phrases": bad}})
+
+
+def test_a_plural_is_not_its_own_rival():
+    rabbit = phrases.shipped()["rabbit"].astype(float)
+    noise = np.random.default_rng(0).normal(size=len(rabbit))
+    rabbits = 0.92 * rabbit + 0.39 * noise / np.linalg.norm(noise)  # As far as the real plural.
+    of_one, of_many = near_rivals(np.array([rabbit, rabbits])) @ rabbit
+    assert of_many == pytest.approx(of_one, abs=0.01)
 
 
 def test_each_label_of_the_vocabulary_has_its_embedding():

@@ -49,9 +49,9 @@ def test_a_line_outranks_any_picture_and_a_passing_word_does_not():
         return frame_match(cosine, "a", 0, 1).score
 
     assert said("searching for someone", "I'm searching for someone.") > shown(1)
-    assert (
-        shown(0.09) > said("a dragon", "They say that there was a dragon here once") > shown(0.07)
-    )
+    # The dragon of Sintel's trailer, and the nearest frame to something that no video shows.
+    passing = said("a dragon", "They say that there was a dragon here once")
+    assert shown(0.065) > passing > shown(0.04)
 
 
 def test_the_matrix_agrees_with_a_plain_scan_as_blocks_come_and_go():

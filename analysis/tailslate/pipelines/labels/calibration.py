@@ -2,7 +2,7 @@
 
 SigLIP's cosine ranks frames well, but makes a poor threshold: a dark frame is near every text, and
 some texts are near every frame. So one logistic regression, which any phrase can use, weighs the
-cosine against those of the label's rivals: the built-in labels, and most of all the nearest.
+cosine against those of the label's rivals: the built-in labels, and most of all the near ones.
 Each label that enough of the labelled videos show then has a second regression, on the embedding
 itself, which corrects the first.
 """
@@ -30,10 +30,12 @@ _RIVALRY_COSINE = 0.025
 
 
 def near_rivals(texts: Floats) -> Floats:
-    """For each text, a mean of the built-in labels in which those nearest to it weigh most."""
+    """For each text, a mean of the other built-in labels, in which the nearer weigh more."""
     rivals = np.array(list(shipped().values()), np.float64)
     likeness = texts @ rivals.T
-    rivalry = np.exp(likeness / _RIVALRY_COSINE) * (likeness < _SYNONYM_COSINE)
+    # The nearest is left out however far it is: "rabbits" has a cosine of only 0.92 with "rabbit".
+    is_rival = likeness < likeness.max(axis=1, keepdims=True).clip(max=_SYNONYM_COSINE)
+    rivalry = np.exp(likeness / _RIVALRY_COSINE) * is_rival
     return np.asarray(rivalry @ rivals / rivalry.sum(axis=1, keepdims=True))
 
 
