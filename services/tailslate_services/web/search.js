@@ -34,10 +34,11 @@ export async function showSearch(root, signal, address = "") {
   async function show(limit) {
     query.set("limit", limit);
     try {
-      const { hits } = await get(`search?${query}`, signal);
+      const { hits, warnings } = await get(`search?${query}`, signal);
       const more = () => show(MAX_HITS);
       fill(
         body,
+        warnings.map((warning) => notice("bad", "Some hits may be missing", h("p", warning))),
         hits.length
           ? [
               h("small", { role: "status" }, count(hits.length, "hit")),

@@ -102,3 +102,12 @@ def test_a_dragon_and_a_name_are_found_among_real_films(tmp_path):
     assert (dragon.name, dragon.in_) == ("sintel_trailer.mp4", "picture")
     assert 25 <= dragon.start_s <= 35
     assert (name.name, name.in_) == (credits.name, "text")
+
+
+def test_the_page_says_when_pictures_were_not_searched(library, visit, tmp_path):
+    offline = {"data_dir": library[0].settings["data_dir"], "models_dir": tmp_path}
+    with service("api", tmp_path, cache_dir=tmp_path / "cache", **offline) as api:
+        page = visit(f"{api.url}/#/search?q=speaks")
+        expect(page.get_by_role("alert")).to_contain_text("pictures cannot be searched")
+        expect(page.locator(".hits q")).to_have_text(MARKUP)
+        page.close()
