@@ -28,7 +28,7 @@ _SPECIFIC_BYTES = 15
 _FORGIVEN_WORDS = range(5, 13)
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     """One way to read a query. A text must have all the phrases of any one of the `choices`."""
 
     choices: list[list[Phrase]]
@@ -50,30 +50,32 @@ def terms(text: str) -> Phrase:
     return tuple(term for word in words(text) for term in word)
 
 
-def readings(query: str) -> list[Reading]:
+def interpretations(query: str) -> list[Interpretation]:
     """From the strictest down: the very phrase, its words in any order, and all but one of them."""
     if not (parts := words(query)):
         return []
     whole = terms(query)
     if len(parts) == 1:
-        return [Reading([[whole]], 1)]
+        return [Interpretation([[whole]], 1)]
     # The recogniser of on-screen text sometimes misses the spaces in a name.
     joined = ("".join(whole)[:_MAX_TERM_CHARACTERS],)
-    found = [Reading([[whole], [joined]], 1), Reading([parts], 0.7)]
+    found = [Interpretation([[whole], [joined]], 1), Interpretation([parts], 0.7)]
     if len(distinct := list(dict.fromkeys(parts))) in _FORGIVEN_WORDS:
         lacking = [[word for word in distinct if word != missing] for missing in distinct]
-        found.append(Reading(lacking, 0.65, speech_only=True))
+        found.append(Interpretation(lacking, 0.65, speech_only=True))
     return found
 
 
-def matches(reading: Reading, text: str) -> bool:
+def matches(interpretation: Interpretation, text: str) -> bool:
     """What the database decides, for a text that it has not been asked about."""
     have = f" {' '.join(terms(text))} "
-    return any(all(f" {' '.join(each)} " in have for each in all_) for all_ in reading.choices)
+    return any(
+        all(f" {' '.join(each)} " in have for each in all_) for all_ in interpretation.choices
+    )
 
 
-def score(query: str, reading: Reading, text: str) -> float:
+def score(query: str, interpretation: Interpretation, text: str) -> float:
     """From 0 to 1, for a text that matches: more for a long query, and one that fills the text."""
     asked, found = (len("".join(terms(each)).encode()) for each in (query, text))
     specificity, coverage = min(1, asked / _SPECIFIC_BYTES), min(1, asked / found)
-    return reading.weight * (0.45 + 0.3 * specificity + 0.25 * coverage)
+    return interpretation.weight * (0.45 + 0.3 * specificity + 0.25 * coverage)

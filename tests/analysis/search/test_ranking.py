@@ -3,7 +3,7 @@ import numpy as np
 from tailslate.embeddings.frames import FRAME, WIDTH
 from tailslate.search.matrix import Matrix
 from tailslate.search.ranking import Match, frame_match, page
-from tailslate.search.terms import readings, score
+from tailslate.search.terms import interpretations, score
 
 
 def seconds(job, *scores, every=5):
@@ -43,7 +43,7 @@ def test_jobs_of_one_video_give_one_hit_from_the_newest_that_is_left():
 
 def test_a_line_outranks_any_picture_and_a_passing_word_does_not():
     def said(query, line):
-        return score(query, readings(query)[0], line)
+        return score(query, interpretations(query)[0], line)
 
     def shown(cosine):
         return frame_match(cosine, "a", 0, 1).score

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from sqlalchemy import Integer, Select, column, select, table, text
 from sqlalchemy.orm import Session
 
-from tailslate.search.terms import Phrase, Reading
+from tailslate.search.terms import Interpretation, Phrase
 
 
 def add(session: Session, passages: Iterable[tuple[int, Phrase]]) -> None:
@@ -25,7 +25,7 @@ def add(session: Session, passages: Iterable[tuple[int, Phrase]]) -> None:
     session.execute(text(statement), rows)
 
 
-def matching(session: Session, reading: Reading) -> Select[int]:
+def matching(session: Session, interpretation: Interpretation) -> Select[int]:
     """The ids of the passages that match."""
     if _is_sqlite(session):
         id, condition = "rowid", "passage_terms MATCH :query"
@@ -36,7 +36,7 @@ def matching(session: Session, reading: Reading) -> Select[int]:
     # In both languages, these three operators bind in this order.
     query = either.join(
         both.join(then.join(quote + term + quote for term in phrase) for phrase in choice)
-        for choice in reading.choices
+        for choice in interpretation.choices
     )
     terms = table("passage_terms", column(id, Integer))
     return select(terms.c[id]).where(text(condition).bindparams(query=query))

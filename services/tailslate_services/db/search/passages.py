@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from tailslate.search.passages import Kind, Passage, passages_of
 from tailslate.search.ranking import Match
-from tailslate.search.terms import Reading, matches, readings, score
+from tailslate.search.terms import Interpretation, interpretations, matches, score
 from tailslate_services.db import jobs
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import NoSuchJobError
@@ -73,27 +73,33 @@ def find(
     db: Database, query: str, kinds: Collection[Kind], tags: jobs.Tags, hits: int
 ) -> Iterator[Match]:
     seen: set[int] = set()
-    for reading in readings(query):
-        wanted = [kind for kind in kinds if kind == "speech" or not reading.speech_only]
-        for row in _best(db, reading, wanted, tags, _PASSAGES_PER_HIT * hits) if wanted else ():
+    for interpretation in interpretations(query):
+        wanted = [kind for kind in kinds if kind == "speech" or not interpretation.speech_only]
+        for row in (
+            _best(db, interpretation, wanted, tags, _PASSAGES_PER_HIT * hits) if wanted else ()
+        ):
             lines = row.text.split("\n")
             # Two lines together are a hit only if neither is one alone.
-            is_needless = len(lines) > 1 and any(matches(reading, line) for line in lines)
+            is_needless = len(lines) > 1 and any(matches(interpretation, line) for line in lines)
             if not (row.id in seen or is_needless):
                 text = " ".join(lines)
-                quality = score(query, reading, text)
+                quality = score(query, interpretation, text)
                 yield Match(quality, row.job_id, row.kind, row.start_s, row.end_s, text)
             seen.add(row.id)
 
 
 def _best(
-    db: Database, reading: Reading, kinds: Collection[Kind], tags: jobs.Tags, count: int
+    db: Database,
+    interpretation: Interpretation,
+    kinds: Collection[Kind],
+    tags: jobs.Tags,
+    count: int,
 ) -> Sequence[PassageRow]:
     """Each video's shortest passage that matches, then each one's second shortest, and so on."""
     with db.read() as session:
         found = (
             select(PassageRow.id, PassageRow.job_id, func.length(PassageRow.text).label("length"))
-            .where(PassageRow.id.in_(full_text.matching(session, reading)))
+            .where(PassageRow.id.in_(full_text.matching(session, interpretation)))
             .where(PassageRow.kind.in_(kinds), *jobs.has_tags(PassageRow.job_id, tags))
             .limit(_MAX_RANKED)
             .subquery()
