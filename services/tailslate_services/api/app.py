@@ -12,12 +12,14 @@ import uvicorn
 from fastapi import FastAPI
 
 from tailslate_services.api.platform import Platform
-from tailslate_services.api.problems import OPENAPI_RESPONSES, Problem, answer_with_problems
+from tailslate_services.api.problems import OPENAPI_RESPONSES, answer_with_problems
+from tailslate_services.api.reference.document import INTRODUCTION, complete
 from tailslate_services.api.rekognition import route as rekognition
 from tailslate_services.api.routes import (
     catalog,
     corrections,
     jobs,
+    key,
     monitoring,
     pools,
     search,
@@ -25,7 +27,6 @@ from tailslate_services.api.routes import (
     videos,
     web,
 )
-from tailslate_services.api.uploads import form_schema
 from tailslate_services.housekeeping.service import housekeeping
 from tailslate_services.settings.api import AccessSettings
 from tailslate_services.settings.group import SettingsError
@@ -36,18 +37,17 @@ _GRACE_S = 20
 
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """Adds the two schemas that no route's signature mentions."""
-        document = super().openapi()
-        schemas = document["components"]["schemas"]
-        schemas["Problem"] = Problem.model_json_schema()
-        schemas["JobUpload"] = form_schema(schemas["JobRequest"])
-        return document
+        if not self.openapi_schema:
+            complete(super().openapi())
+        return super().openapi()
 
 
 def create_app(platform: Platform) -> FastAPI:
     app = _App(
         title="Tailslate",
         version=version("tailslate"),
+        description=INTRODUCTION,
+        docs_url=None,  # FastAPI's viewers load from a CDN. The web app has its own.
         redoc_url=None,
         responses=OPENAPI_RESPONSES,
         generate_unique_id_function=lambda route: route.name,
@@ -55,6 +55,7 @@ def create_app(platform: Platform) -> FastAPI:
     app.state.platform = platform
     for routes in (submission, jobs, corrections, videos, search, catalog, pools, monitoring, web):
         app.include_router(routes.router)
+    app.include_router(key.router)
     app.include_router(rekognition.router)
     app.add_middleware(monitoring.TimeRequests)
     answer_with_problems(app)

@@ -23,7 +23,7 @@ def needs(scope: Scope, *, or_pass: bool = False) -> params.Depends:
 
     With `or_pass`, the cookie from `POST /v1/jobs/{id}/pass` is accepted in place of a key.
     """
-    return params.Depends(_ScopeCheck(scope, or_pass))
+    return params.Security(_ScopeCheck(scope, or_pass), scopes=[scope])  # OpenAPI lists these.
 
 
 async def authorize(request: Request, dependencies: Iterable[object]) -> None:
@@ -56,15 +56,17 @@ class _ScopeCheck:
             detail = "the API key is not valid" if key else "send `Authorization: Bearer KEY`"
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
         elif self.scope not in granted:
-            raise HTTPException(403, f"this needs a key with the scope {self.scope}")
+            challenge = f'Bearer error="insufficient_scope", scope="{self.scope}"'  # RFC 6750.
+            detail = f"this needs a key with the scope {self.scope}"
+            raise HTTPException(403, detail, {"WWW-Authenticate": challenge})
         refuse_misspelt_query(request)
 
 
 def _key_of_pass(request: Request, entries: Iterable[str]) -> str | None:
     cookie, job_id = request.cookies.get(passes.COOKIE, ""), request.path_params["id"]
-    return passes.signing_key(
-        cookie, (each.partition(":")[2] for each in entries), job_id, time.time()
-    )
+    keys = (each.partition(":")[2] for each in entries)
+    session = request.cookies.get(passes.SESSION_COOKIE, "")
+    return passes.signing_key(cookie, keys, job_id, time.time(), session)
 
 
 def scopes_of(key: str, entries: Iterable[str]) -> set[Scope]:

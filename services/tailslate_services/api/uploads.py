@@ -1,7 +1,9 @@
 """The multipart form of an upload. Starlette's parser would spool the video to a local disk."""
 
+import re
 from collections.abc import AsyncIterator
 from typing import Any
+from urllib.parse import unquote
 
 from fastapi import HTTPException, Request
 from pydantic import ValidationError
@@ -108,7 +110,9 @@ class UploadForm:
         if self._name == "file":
             if self._filename is not None:
                 raise HTTPException(422, "a job has one video, and the form has several")
-            self._filename = parameters.get(b"filename", b"").decode(errors="replace")
+            escaped = parameters.get(b"filename", b"").decode(errors="replace")
+            # The HTML standard escapes only these, and browsers, curl and httpx follow it.
+            self._filename = re.sub("%22|%0A|%0D", lambda found: unquote(found[0]), escaped)
         elif b"filename" in parameters and self._name not in _JSON_FIELDS:
             raise HTTPException(422, "the form needs the video in a part named `file`")
 

@@ -166,8 +166,9 @@ def retry(db: Database, job_id: str, source: JobSource | None) -> Job:
             )
         if source:
             row.source, row.redacted_source = source.address, source.redacted
-            uploads.release(job.session, job_id)
-        elif row.redacted_source is None and not uploads.exists_for(job.session, job_id):
+        elif upload := uploads.address_for(job.session, job_id):
+            row.source, row.redacted_source = upload, None
+        elif row.redacted_source is None:
             raise ConflictError("the job's upload has expired; retry with a `source` for the video")
         row.status, row.queued_at, row.retries = "queued", now(), row.retries + 1
         row.error_code = row.error_message = row.started_at = row.finished_at = None

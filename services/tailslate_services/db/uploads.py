@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError
-from tailslate_services.db.tables import UploadRow, new_id, now
+from tailslate_services.db.tables import JobRow, UploadRow, new_id, now
+from tailslate_services.schemas.uploads import UPLOAD
 
 # How long an upload may take. One that no job owns by then was left by a crash.
 MAX_UPLOAD_TIME = timedelta(days=1)
@@ -40,8 +41,20 @@ def release(session: Session, job_id: str) -> None:
     session.execute(owned.values(job_id=None, expires_at=now()))
 
 
+def release_if_replaced(session: Session, job: JobRow) -> None:
+    """Called once a task has read the job's source. Until then, a retry's URL may be mistyped."""
+    if job.retries and job.redacted_source is not None:
+        release(session, job.id)
+
+
+def address_for(session: Session, job_id: str) -> str | None:
+    """The job's upload as a source, if it has one."""
+    key = session.scalar(select(UploadRow.key).where(UploadRow.job_id == job_id))
+    return key and UPLOAD + key
+
+
 def exists_for(session: Session, job_id: str) -> bool:
-    return session.scalar(select(UploadRow.key).where(UploadRow.job_id == job_id)) is not None
+    return address_for(session, job_id) is not None
 
 
 def expired(db: Database) -> Sequence[str]:

@@ -28,6 +28,7 @@ class _ReplicaWatch(TritonPool):
                 self._loaded(status.name, model, state)
                 for served_name, state in sorted(status.models.items())
                 if (model := ModelId.parse(served_name)) and state != "unloaded"
+                if not status.problem  # What it last said of its models may no longer be true.
             )
         )
         return ReplicaState(replica=status.name, problem=status.problem, models=loaded)
@@ -58,7 +59,7 @@ class ServedModels:
         self._pool = _ReplicaWatch(settings.triton, tls=settings.tls) if settings.triton else None
         self.uses_triton = self._pool is not None
         """If not, the workers fetch and run the models themselves."""
-        self.unavailable_reason: str | None = None
+        self.unavailable_reason: Callable[[], str | None] = lambda: None
         """Set by `tailslate up`, and shown in place of a connection error while Triton is down."""
         self.unused_addresses: Callable[[], Collection[str]] = tuple
         """Set by `tailslate up`: the addresses it has reserved, but runs no replica on now."""
@@ -71,9 +72,9 @@ class ServedModels:
     @property
     def problem(self) -> str | None:
         """Why Triton cannot be reached, if it is in use and cannot."""
-        return (
-            (self.unavailable_reason or self._outage) if self.uses_triton and self._outage else None
-        )
+        if not (self.uses_triton and self._outage):
+            return None
+        return self.unavailable_reason() or self._outage
 
     async def refresh(self) -> None:
         if self._pool and self.uses_triton:

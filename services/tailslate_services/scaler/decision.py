@@ -10,6 +10,7 @@ from tailslate_services.scaler.sizing import (
     Recommendation,
     Sizing,
     apply_policy,
+    counted,
     optional_recommendations,
 )
 from tailslate_services.scaler.snapshot import PoolState, Snapshot
@@ -42,8 +43,8 @@ class History:
 class Decision:
     workers: Sizing
     triton: Sizing
-    ratio: float | None
-    """Workers for each replica, as pinned or measured. `None` if unknown, or no model is in use."""
+    measured_ratio: float | None
+    """Workers for each replica. `None` if it is unknown."""
     bottleneck: PoolName | None
     """The pool that holds up the queued tasks."""
     history: History
@@ -56,7 +57,7 @@ class _Demand:
     recommendations: list[Recommendation]
     needs_model: bool
     ratio: float
-    measured: bool
+    measured_ratio: float | None
     workers_without_model: float
 
 
@@ -72,33 +73,41 @@ def decide(
         why = "the database cannot be read"
         workers = _hold(policy.workers, snapshot.workers, why)
         triton = _hold(policy.triton, snapshot.triton, why)
-        return Decision(workers, triton, policy.triton.ratio, None, history)
+        return Decision(workers, triton, None, None, history)
 
     demand = _demand(policy, queue, history.estimate)
-    optional = optional_recommendations(policy.workers, snapshot.workers, queue.outstanding)
-    wanted = max(demand.recommendations + optional)
-    workers, worker_targets = apply_policy(
-        policy.workers, snapshot.workers.desired, wanted, history.workers, snapshot.at_s
+    wanted = max(
+        demand.recommendations
+        + optional_recommendations(policy.workers, snapshot.workers, queue.outstanding, "task")
     )
-    for_triton = _recommend_triton(
-        policy, snapshot, demand, min(wanted.size, policy.workers.maximum)
+    workers, worker_targets = apply_policy(
+        policy.workers,
+        snapshot.workers.desired,
+        wanted,
+        history.workers,
+        snapshot.at_s,
+        idle="no task is waiting",
     )
     triton, triton_targets = apply_policy(
-        policy.triton, snapshot.triton.desired, for_triton, history.triton, snapshot.at_s
+        policy.triton,
+        snapshot.triton.desired,
+        _recommend_triton(policy, snapshot, demand, min(wanted.size, policy.workers.maximum)),
+        history.triton,
+        snapshot.at_s,
+        idle="no job needs a model",
     )
     if snapshot.load is None and snapshot.triton.ready:
-        triton = _hold(policy.triton, snapshot.triton, "Triton's metrics cannot be read")
+        triton = _hold(policy.triton, snapshot.triton, "Triton's load is not known")
 
     if demand.needs_model:
         stuck = snapshot.at_s - history.triton_progress_s > START_TIMEOUT_S
         replicas = min(triton.size, snapshot.triton.ready) if stuck else triton.size
         workers = _cap_workers(policy, snapshot, workers, replicas, demand)
 
-    known = policy.triton.ratio or (demand.measured and demand.needs_model)
     return Decision(
         workers,
         triton,
-        demand.ratio if known else None,
+        demand.measured_ratio,
         _bottleneck(snapshot, queue),
         replace(history, workers=worker_targets, triton=triton_targets),
     )
@@ -137,16 +146,19 @@ def _demand(policy: Policy, queue: QueueStats, estimate: Estimate) -> _Demand:
         tasks * min(1, kind.task_s / drain_s)
         for tasks, (kind, _) in zip(backlog, kinds, strict=True)
     ]
+    arrivals = f"new tasks that keep {counted(sum(arriving), 'worker')} busy"
+    # The backlog that the API shows counts a job as one task until it has been cut into segments.
+    shown = f"a backlog of {counted(queue.outstanding, 'task')}"
+    to_clear = shown
+    if round(sum(backlog)) > queue.outstanding:
+        to_clear += f" (about {sum(backlog):,.0f} once new jobs are cut into segments)"
+    to_clear += f" to clear in {drain_s:g} s"
+    if sum(arriving) > NEGLIGIBLE:
+        to_clear += f", and {arrivals}"
     recommendations = [
-        Recommendation(
-            sum(arriving) / policy.workers.target_utilization,
-            f"arrivals keep {sum(arriving):.1f} workers busy",
-        ),
-        Recommendation(
-            sum(arriving) + sum(draining),
-            f"a backlog of {sum(backlog):.0f} tasks to clear in {drain_s:g} s",
-        ),
-        Recommendation(any(stats.outstanding for _, stats in kinds), "jobs are unfinished"),
+        Recommendation(sum(arriving) / policy.workers.target_utilization, arrivals),
+        Recommendation(sum(arriving) + sum(draining), to_clear if queue.outstanding else arrivals),
+        Recommendation(min(1, queue.outstanding), shown),
     ]
 
     measured = with_model.replica_s.value() > 0 and with_model.task_s > 0
@@ -154,23 +166,27 @@ def _demand(policy: Policy, queue: QueueStats, estimate: Estimate) -> _Demand:
     ratio *= policy.triton.target_utilization / policy.workers.target_utilization
     # Workers whose tasks use no model come on top, and need no replica.
     workers_with_model, workers_without_model = arriving[0] + draining[0], arriving[1] + draining[1]
-    ratio *= 1 + workers_without_model / (workers_with_model or math.inf)
     needs_model = queue.with_model.outstanding > 0 or arriving[0] > NEGLIGIBLE
+    if needs_model:
+        ratio *= 1 + workers_without_model / (workers_with_model or math.inf)
     return _Demand(
-        recommendations, needs_model, policy.triton.ratio or ratio, measured, workers_without_model
+        recommendations,
+        needs_model,
+        policy.triton.ratio or ratio,
+        ratio if measured else None,
+        workers_without_model,
     )
 
 
 def _recommend_triton(
     policy: Policy, snapshot: Snapshot, demand: _Demand, workers: float
 ) -> Recommendation:
-    recommendations = [Recommendation(0, "no job needs a model")]
-    if demand.needs_model:
-        how = "pinned" if policy.triton.ratio else "measured" if demand.measured else "guessed"
-        reason = f"{workers:.1f} workers at a {how} ratio of {demand.ratio:.1f}"
-        recommendations = [Recommendation(max(1, workers / demand.ratio), reason)]
+    how = "pinned" if policy.triton.ratio else "measured" if demand.measured_ratio else "guessed"
+    reason = f"the work of {counted(workers, 'worker')}, at a {how} ratio of {demand.ratio:.1f}"
+    by_ratio = Recommendation(max(1, workers / demand.ratio) if demand.needs_model else 0, reason)
     pending = snapshot.load.pending * snapshot.triton.ready if snapshot.load else 0
-    return max(recommendations + optional_recommendations(policy.triton, snapshot.triton, pending))
+    optional = optional_recommendations(policy.triton, snapshot.triton, pending, "waiting request")
+    return max([by_ratio, *optional])
 
 
 def _cap_workers(
@@ -187,12 +203,17 @@ def _cap_workers(
     )
     if workers.size <= cap:
         return workers
-    return Sizing(cap, f"{workers.reason}; more would only wait on {replicas} Triton replicas")
+    need, _, _ = workers.reason.partition("; ")  # This limit takes the place of any other.
+    triton = counted(replicas, "Triton replica") if replicas else "Triton, which has no replica"
+    return Sizing(cap, f"{need}; more than {cap} would only wait for {triton}")
 
 
 def _hold(policy: PoolPolicy, state: PoolState, why: str) -> Sizing:
     """Keep the present size, within the policy's bounds."""
-    return Sizing(min(max(state.desired, policy.minimum), policy.maximum), f"held: {why}")
+    size = min(max(state.desired, policy.minimum), policy.maximum)
+    bound = "minimum" if size > state.desired else "maximum"
+    what = f"staying at {size}" if size == state.desired else f"the {bound} is {size}"
+    return Sizing(size, f"{why}; {what}")
 
 
 def _bottleneck(snapshot: Snapshot, queue: QueueStats) -> PoolName | None:

@@ -39,7 +39,8 @@ _POLICY_POLL_S = 1.0
 _COMMIT_LAG = timedelta(seconds=2)
 # Changes are buffered while they cannot be stored. Sizes are held meanwhile, so there are few.
 _MAX_UNRECORDED = 100
-_UNRECORDED_SIZE_REASON = "found at this size, which no scaler has recorded"
+_UNRECORDED_SIZE_REASON = "found at this size, after a restart or a change by something else"
+_NO_TRITON_REASON = "no replica is run here: workers run the models themselves, or use your Triton"
 
 
 class Scaler:
@@ -61,6 +62,8 @@ class Scaler:
         leads: Callable[[], bool] = lambda: True,
     ) -> None:
         self.limits = limits
+        self.policy = limits.defaults
+        """The policy at the last turn."""
         self.report: ScalerReport | None = None
         """The last turn's report. `None` unless this scaler is the leader."""
         self.failing = False
@@ -142,17 +145,20 @@ class Scaler:
         queue = self._observe_queue(triton)
         load = asyncio.run(self._triton.read(triton.metrics_urls)) if triton.metrics_urls else None
         snapshot = Snapshot(time.monotonic(), workers.state, triton.state, queue, load)
-        decision = decide(
-            self.limits.policy(settings.overrides), snapshot, self._history, self._estimate
-        )
+        self.policy = policy = self.limits.policy(settings.overrides)
+        decision = decide(policy, snapshot, self._history, self._estimate)
         self._history, self._estimate = decision.history, decision.history.estimate
 
         sizings: dict[PoolName, Sizing] = {"workers": decision.workers, "triton": decision.triton}
+        if not self.limits.ceilings["triton"]:
+            sizings["triton"] = Sizing(0, _NO_TRITON_REASON)
         statuses = {
             name: self._act(name, found[name], sizing, settings.resources[name])
             for name, sizing in sizings.items()
         }
-        figures = compute_figures(decision, queue, self._prices, report.figures)
+        figures = compute_figures(
+            decision, statuses, policy.triton.ratio, queue, self._prices, report.figures
+        )
         return report.model_copy(update={"pools": statuses, "figures": figures})
 
     def _observe_queue(self, triton: ObservedPool) -> QueueStats | None:
@@ -181,11 +187,15 @@ class Scaler:
         with self._collecting_errors():
             if self._leads() and (change := self._driver.provision(name, resources)):
                 self._log_change(name, size, size, change)
+        ready = min(size, pool.state.ready)
+        unresponsive = min(size - ready, pool.state.unresponsive)
+        unmade = "" if size == sizing.size else f"; the change to {sizing.size} could not be made"
         return PoolStatus(
             size=size,
-            ready=min(size, pool.state.ready),
-            starting=max(0, size - pool.state.ready),
-            reason=sizing.reason,
+            ready=ready,
+            starting=size - ready - unresponsive,
+            unresponsive=unresponsive,
+            reason=sizing.reason + unmade,
             deployed=pool.resources.model_dump(mode="json", exclude_none=True),
         )
 

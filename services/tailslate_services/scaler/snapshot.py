@@ -25,6 +25,8 @@ class PoolState:
     """The ready members' CPU use, as a share of the CPU that they were given."""
     memory: float | None = None
     """The same for memory."""
+    unresponsive: int = 0
+    """The members that had started, and have stopped answering."""
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,6 @@ class PoolPolicy(Frozen):
     tolerance: float = Field(0.03, ge=0, lt=1)
     """Hysteresis: a change by this share of the size, or less, is not made."""
     stabilization_s: float = Field(ge=0, le=_DAY_S)
-    """The stabilization window: the pool shrinks only to the largest size wanted within it."""
     target_utilization: Utilization = 0.9
     """The share of its time that a member should be busy."""
     target_cpu: Utilization | None = None
@@ -52,8 +51,12 @@ class PoolPolicy(Frozen):
 
 
 class WorkerPolicy(PoolPolicy):
+    """The policy of the pool `workers`. `tailslate up` and a scaler's flags set other defaults."""
+
     maximum: Size = 16
+    """With 0, no worker runs, and jobs wait."""
     stabilization_s: float = Field(300, ge=0, le=_DAY_S)
+    """The pool shrinks only to the largest size that it needed within this time."""
     drain_s: float = Field(240, ge=1, le=_DAY_S)
     """Have enough workers to clear the backlog in this time, on top of what arrives."""
     smoothing_s: float = Field(600, ge=1, le=_DAY_S)
@@ -61,8 +64,12 @@ class WorkerPolicy(PoolPolicy):
 
 
 class TritonPolicy(PoolPolicy):
+    """The policy of the pool `triton`. `tailslate up` and a scaler's flags set other defaults."""
+
     maximum: Size = 4
+    """With 0, no replica runs, and jobs that need a model wait."""
     stabilization_s: float = Field(420, ge=0, le=_DAY_S)
+    """The pool shrinks only to the largest size that it needed within this time."""
     target_utilization: Utilization = 0.95
     """The share of its time that a replica should compute."""
     target_requests: Positive | None = 8

@@ -24,7 +24,10 @@ class PoolStatus(Document):
     """The number of members that the scaler has asked for."""
     ready: int = 0
     starting: int = 0
+    unresponsive: int = 0
+    """Members that had started, and have stopped answering."""
     reason: str = "no scaler has run"
+    """How many members are needed and what for, then the limit that set another size, if any."""
     deployed: Fields = Field(default_factory=dict)
     """The CPU, memory and nodes that members have, where the driver knows."""
 
@@ -50,7 +53,9 @@ class VideoHour(Document):
 
 class Figures(Document):
     ratio: float | None = None
-    """Workers for each replica, as pinned or measured."""
+    """Workers for each replica, as pinned or else as measured."""
+    measured_ratio: float | None = None
+    """The last that was measured. Null until Triton has worked."""
     bottleneck: PoolName | None = None
     """The pool that holds up the queued tasks."""
     backlog: int | None = None
@@ -63,6 +68,8 @@ class Figures(Document):
     """What the same workers would cost if each had a GPU node of its own."""
     cost_per_video_hour: float | None = None
     """The cost of an hour of video, with idle and starting members included."""
+    busy_cost_per_video_hour: float | None = None
+    """The same, counting only the time that members spend on it."""
 
 
 class ScalerError(Document):
@@ -110,3 +117,5 @@ class PoolSample(Document):
 class PoolHistory(Document):
     samples: list[PoolSample]
     """Oldest first."""
+    interval_s: float | None = None
+    """The time between the scaler's runs. Nothing is known of a much longer gap between samples."""

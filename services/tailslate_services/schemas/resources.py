@@ -35,7 +35,7 @@ def _parse_bytes(value: object) -> object:
 
 def _check_memory(size: int) -> int:
     if not 16 * MIB <= size <= 64 * _UNITS["Ti"]:
-        raise ValueError(f"memory must be from 16Mi to 64Ti, not {size} bytes")
+        raise ValueError(f"it must be from 16Mi to 64Ti, not {size} bytes")
     return size
 
 
@@ -75,10 +75,10 @@ class ResourceBounds(Frozen):
 
     def check(self, resources: Resources) -> None:
         if resources.cpu and resources.cpu > self.cpu:
-            raise ValueError(f"cpu {resources.cpu:g} is above the limit of {self.cpu:g}")
+            raise ValueError(f"resources.cpu: {resources.cpu:g} is above the limit of {self.cpu:g}")
         if resources.memory and resources.memory > self.memory:
             asked, limit = format_memory(resources.memory), format_memory(self.memory)
-            raise ValueError(f"memory {asked} is above the limit of {limit}")
+            raise ValueError(f"resources.memory: {asked} is above the limit of {limit}")
 
 
 def raised_memory(limit: int, cap: int) -> int:

@@ -16,12 +16,10 @@ from tailslate.media.opening import follow_manifest
 from tailslate.media.probe import fingerprint_of
 from tailslate.media.source import MAX_DOWNLOAD_BYTES, FileSource, Source, SourceRefusedError
 from tailslate.result import VideoSummary
+from tailslate_services.schemas.uploads import UPLOAD
 from tailslate_services.settings.sources import S3Settings, SourceSettings
 from tailslate_services.sources.addresses import check_url, guarded_client
 from tailslate_services.sources.storage import Buckets, Storage, split_s3
-
-UPLOAD = "upload:"
-"""The prefix of a source that is a key in the platform's storage. Callers cannot submit one."""
 
 # From a server that ignores Range, each request of a player downloads the whole video.
 _MAX_PREVIEW_DOWNLOAD_BYTES = 64 * 2**20

@@ -19,7 +19,8 @@ class ProcessDriver:
     def observe(self, pool: PoolName) -> ObservedPool:
         found = self.pools[pool]
         urls = tuple(each.metrics_url for each in found.members if isinstance(each, LocalTriton))
-        return ObservedPool(PoolState(found.size, found.ready), metrics_urls=urls)
+        state = PoolState(found.size, found.ready, unresponsive=len(found.unresponsive))
+        return ObservedPool(state, metrics_urls=urls)
 
     def resize(self, pool: PoolName, size: int) -> None:
         self.pools[pool].resize(size)

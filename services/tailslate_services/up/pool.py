@@ -55,10 +55,20 @@ class ProcessPool:
     @property
     def ready(self) -> int:
         """How many of those answer their probes."""
-        return sum(
-            slot.running and not slot.retired.is_set() and slot.misses < _MISSES_UNTIL_NOT_READY
+        return len(self._running(answering=True))
+
+    @property
+    def unresponsive(self) -> list[Member]:
+        """The rest of them. Each is killed and replaced unless it soon answers again."""
+        return self._running(answering=False)
+
+    def _running(self, *, answering: bool) -> list[Member]:
+        return [
+            slot.member
             for slot in self._slots
-        )
+            if slot.member and slot.running and not slot.retired.is_set()
+            if (slot.misses < _MISSES_UNTIL_NOT_READY) == answering
+        ]
 
     def resize(self, size: int) -> None:
         """Returns at once. The newest members leave first."""

@@ -33,7 +33,7 @@ log = structlog.get_logger()
 
 # After its time to drain, a worker gets this long to requeue its task and exit.
 _EXIT_GRACE_S = 15
-_SCALED_TO_ZERO = "Triton is stopped until a job needs a model"
+_STARTING = "Triton is starting"
 
 
 class Supervisor:
@@ -52,7 +52,9 @@ class Supervisor:
         self._settings = settings.replace(triton=settings.api.inference.triton or self._addresses)
         self.platform = Platform(self._settings.api, db)
         self.platform.models.unused_addresses = self._unused_addresses
-        self.platform.models.unavailable_reason = _SCALED_TO_ZERO if ports else None
+        self._start_status: str | None = None
+        if ports:
+            self.platform.models.unavailable_reason = self._why_no_triton
         self._optional = OptionalModels(db, self.platform.library, self.platform.models)
         self.workers = ProcessPool("worker", lambda: _Worker(self._settings.worker))
         self.replicas = ProcessPool("replica", self._start_replica)
@@ -92,33 +94,38 @@ class Supervisor:
         port = self._free_ports.get()  # This blocks while a draining replica holds the last port.
         try:
             models = [library.fetch(name, self._report_download) for name in _models_in_use()]
-            self._report("Triton is starting")
+            self._report(_STARTING)
             replica = _Replica(models, _library=library, grpc_port=port, threads=self._threads)
             replica.start()
         except BaseException as error:
             if isinstance(error, TritonUnavailableError):
                 self._do_without_triton(error)
             elif isinstance(error, ModelError):
-                self.platform.models.unavailable_reason = str(error).partition("\n")[0]
+                self._start_status = str(error).partition("\n")[0]
             self._free_ports.put(port)
             raise
         replica.also_serve(self._optional.awaited)
-        replica.on_exit = lambda: self._replica_exited(port)
+        replica.on_exit = lambda: self._free_ports.put(port)
         log.info("Triton is ready", address=replica.address)
         return replica
 
-    def _replica_exited(self, port: int) -> None:
+    def _why_no_triton(self) -> str | None:
+        if self._scaler.policy.triton.maximum == 0:
+            return "the Triton pool's maximum is 0, so no replica starts until it is raised"
         if not self.replicas.size:
-            self.platform.models.unavailable_reason = _SCALED_TO_ZERO
-        self._free_ports.put(port)
+            return "Triton is stopped until a job needs a model"
+        if self.replicas.unresponsive:
+            return "Triton has stopped answering, and is restarted if that lasts"
+        # With a replica running, the connection's own error says more.
+        return None if self.replicas.members else self._start_status or _STARTING
 
     def _report_download(self, name: str, done: int, total: int) -> None:
         self._report(f"downloading the model {name}: {10 * (10 * done // total)}%")
 
     def _report(self, reason: str) -> None:
         """Tell waiting jobs, and the log, why Triton is not ready yet."""
-        if self.platform.models.unavailable_reason != reason:
-            self.platform.models.unavailable_reason = reason
+        if self._start_status != reason:
+            self._start_status = reason
             log.info(reason)
 
     def _do_without_triton(self, error: Exception) -> None:

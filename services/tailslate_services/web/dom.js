@@ -1,6 +1,7 @@
 // Builds DOM elements. Strings always become text nodes, never markup, as the page's CSP requires.
 
 const SVG = "http://www.w3.org/2000/svg";
+let ids = 0;
 
 /** `h("a.button", { href, onclick }, "Text")`. The attributes may be left out. */
 export function h(selector, ...rest) {
@@ -11,13 +12,32 @@ export function svg(selector, ...rest) {
   return build((tag) => document.createElementNS(SVG, tag), selector, rest);
 }
 
-/** Replaces an element's children. Focus stays with the child that has the same `data-key`. */
+/**
+ * Replaces an element's children. If one had the focus, it goes to the child with the same
+ * `data-key`, or else to the enclosing section, so that a keyboard's user does not start again.
+ */
 export function fill(element, ...children) {
-  const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  const focused = document.activeElement;
+  const hadFocus = focused !== element && element.contains(focused);
   element.replaceChildren(...toNodes(children));
-  if (focused) {
-    element.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  if (!hadFocus) return;
+  const { key } = focused.dataset;
+  const twin = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  focusFirst(focused, twin, element.closest("section, form"), element.closest("main"));
+}
+
+/** Gives the focus to the first of these that is on the page and can take it. */
+export function focusFirst(...candidates) {
+  for (const element of candidates.filter(Boolean)) {
+    if (element.matches("section, form") && !element.hasAttribute("tabindex"))
+      element.tabIndex = -1;
+    element.focus({ preventScroll: true });
+    if (document.activeElement === element) return;
   }
+}
+
+export function uniqueId() {
+  return `id${++ids}`;
 }
 
 function build(create, selector, rest) {

@@ -1,25 +1,38 @@
 // Builds a form field for one property of a JSON Schema.
 
-import { h } from "./dom.js";
+import { h, uniqueId } from "./dom.js";
 import { title } from "./format.js";
 
-/** Its `read` gives the typed value, or null for a blank, and throws on JSON that is not valid. */
+/** Its `read` gives the typed value, or null for a blank. A bad value stops the form's submission. */
 export function field(name, property, value = property.default) {
   const options = property.anyOf ?? [property];
   const schema = { ...options.find((each) => each.type !== "null"), ...property };
   const optional = options.some((each) => each.type === "null");
   const label = property.label ?? title(name.replace(/_s$/, " (seconds)"));
-  const [input, read] = control(schema, value, optional, label);
-  input.name = name;
-  const hint = schema.description && h("small", schema.description.replaceAll("`", ""));
+  const [input, read] = control(schema, value, optional);
+  Object.assign(input, { name, id: uniqueId() });
+  const hint =
+    schema.description && h("small", { id: uniqueId() }, schema.description.replaceAll("`", ""));
+  if (hint) input.setAttribute("aria-describedby", hint.id);
   const element =
     schema.type === "boolean"
       ? h("label.check", input, h("span", label, hint))
-      : h("label.field", h("span", label), input, hint);
-  return { name, element, read };
+      : h("div.field", h("label", { for: input.id }, label), input, hint);
+  return { name, label, input, element, read };
 }
 
-function control(schema, value, optional, label) {
+/** A schema's bounds in words, such as "from 0 to 1". Empty if it has none. */
+export function range({ minimum, maximum, exclusiveMinimum, exclusiveMaximum }) {
+  const words = (before, bound) =>
+    bound != null && `${before} ${bound.toLocaleString("en", { maximumFractionDigits: 9 })}`;
+  if (minimum != null && maximum != null)
+    return `${words("from", minimum)} ${words("to", maximum)}`;
+  const low = words("above", exclusiveMinimum) || words("no less than", minimum);
+  const high = words("below", exclusiveMaximum) || words("no more than", maximum);
+  return [low, high].filter(Boolean).join(" and ");
+}
+
+function control(schema, value, optional) {
   const { type, placeholder } = schema;
   if (type === "boolean") {
     const box = h("input", { type: "checkbox", checked: value === true });
@@ -35,17 +48,24 @@ function control(schema, value, optional, label) {
     return [select, () => choices[select.selectedIndex]];
   }
   if (type === "number" || type === "integer") {
-    const bounds = {
-      min: schema.minimum,
-      max: schema.maximum,
-      step: type === "integer" ? 1 : "any",
+    const asked = [type === "integer" ? "a whole number" : "a number", range(schema)];
+    const rule = `Enter ${asked.join(" ").trim()}${optional ? ", or leave it empty" : ""}.`;
+    // HTML has no exclusive bounds.
+    const oninput = () => {
+      const { valueAsNumber: typed } = input;
+      const isOutside = typed <= schema.exclusiveMinimum || typed >= schema.exclusiveMaximum;
+      input.setCustomValidity(isOutside ? rule : "");
     };
     const input = h("input", {
       type: "number",
       value,
       placeholder,
       required: !optional,
-      ...bounds,
+      min: schema.minimum,
+      max: schema.maximum,
+      step: type === "integer" ? 1 : "any",
+      "data-rule": rule,
+      oninput,
     });
     return [input, () => (input.value === "" ? null : input.valueAsNumber)];
   }
@@ -64,13 +84,15 @@ function control(schema, value, optional, label) {
           .filter(Boolean),
     ];
   }
-  const area = h("textarea.mono", { rows: 2, placeholder: "JSON" }, JSON.stringify(value));
-  const parse = () => {
+  const parse = () => JSON.parse(area.value || "null");
+  const oninput = () => {
     try {
-      return JSON.parse(area.value || "null");
+      parse();
+      area.setCustomValidity("");
     } catch {
-      throw new Error(`${label} is not valid JSON.`);
+      area.setCustomValidity("Enter valid JSON.");
     }
   };
+  const area = h("textarea.mono", { rows: 2, placeholder: "JSON", oninput }, JSON.stringify(value));
   return [area, parse];
 }

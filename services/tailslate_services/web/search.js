@@ -1,10 +1,11 @@
 // Searches all videos. The query is in the URL, so that Back returns to its hits.
 
-import { get, send } from "./api.js";
+import { LONG_SILENCE_MS, persist, send } from "./api.js";
 import { fill, h } from "./dom.js";
 import { clock, count, title } from "./format.js";
 import { icon } from "./icons.js";
-import { badge, empty, heading, notice } from "./widgets.js";
+import { pass } from "./media.js";
+import { action, badge, empty, heading, notice } from "./widgets.js";
 
 const PLACES = { "": "Anywhere", picture: "Shown", text: "Written", speech: "Said" };
 const TONES = { text: "busy", speech: "good" };
@@ -26,36 +27,30 @@ export async function showSearch(root, signal, address = "") {
 
   const query = new URLSearchParams({ q: asked.get("q") });
   for (const name of ["in", "tag"]) if (asked.get(name)) query.set(name, asked.get(name));
-  const passes = new Map();
-  // A thumbnail needs its job's pass, which is the cookie that lets the browser load frames.
-  const pass = (id) =>
-    passes.get(id) ?? passes.set(id, send("POST", `jobs/${id}/pass`, { signal })).get(id);
 
   async function show(limit) {
     query.set("limit", limit);
-    try {
-      const { hits } = await get(`search?${query}`, signal);
-      const more = () => show(MAX_HITS);
-      fill(
-        body,
-        hits.length
-          ? [
-              h("small", { role: "status" }, count(hits.length, "hit")),
-              h(
-                "ol.hits",
-                hits.map((hit) => card(hit, pass)),
-              ),
-            ]
-          : empty("search", "No hits", "Only jobs that ran index, text or speech are searched."),
-        hits.length === limit && limit < MAX_HITS && h("button", { onclick: more }, "Show more"),
-      );
-    } catch (error) {
-      if (signal.aborted || error.status === 401) throw error;
-      fill(body, notice("bad", "The search failed", h("p", error.message)));
-    }
+    // The first search of pictures waits for the text encoder to load.
+    const answer = await send("GET", `search?${query}`, { signal, silenceMs: LONG_SILENCE_MS });
+    const { hits } = await answer.json();
+    const cards = hits.map((hit) => card(hit, signal));
+    const more = action(async () => (await show(MAX_HITS))[limit]?.firstChild.focus());
+    fill(
+      body,
+      hits.length
+        ? [h("small", { role: "status" }, count(hits.length, "hit")), h("ol.hits", cards)]
+        : empty("search", "No hits", "Only jobs that ran index, text or speech are searched."),
+      hits.length === limit && limit < MAX_HITS && h("button", { onclick: more }, "Show more"),
+    );
+    return cards;
   }
   fill(body, h("small", { role: "status" }, "Searching…"));
-  await show(PAGE_SIZE);
+  try {
+    await show(PAGE_SIZE);
+  } catch (error) {
+    if (signal.aborted || error.status === 401) throw error;
+    fill(body, notice("bad", "The search failed", h("p", error.message)));
+  }
 }
 
 function searchForm(asked) {
@@ -88,20 +83,23 @@ function searchForm(asked) {
       value: asked.get("tag"),
       placeholder: "Tag, as key=value",
       "aria-label": "Tag",
-      pattern: "[^=]+=.*",
+      pattern: String.raw`[\w.\/\-]{1,64}=.*`,
+      "data-rule": "Enter a tag as key=value, such as batch=7.",
     }),
     h("button.primary", icon("search"), "Search"),
   );
   return form;
 }
 
-function card(hit, pass) {
+function card(hit, signal) {
   const { job_id, start_s, end_s } = hit;
   const at_s = hit.text ? Math.min(start_s + INTO_TEXT_S, (start_s + end_s) / 2) : start_s;
   const noFrame = () => (still.dataset.note = "No frame");
-  const image = h("img", { alt: "", loading: "lazy", onerror: noFrame });
+  const onload = () => (still.dataset.note = "");
+  const image = h("img", { alt: "", loading: "lazy", onload, onerror: noFrame });
   const still = h("span.still", { "data-note": "" }, image);
-  pass(job_id).then(() => (image.src = `v1/jobs/${job_id}/frame?at_s=${at_s}&size=480`), noFrame);
+  const load = () => (image.src = `v1/jobs/${job_id}/frame?at_s=${at_s}&size=480`);
+  persist(() => pass(job_id), signal, noFrame).then(load, noFrame);
   return h(
     "li",
     h(

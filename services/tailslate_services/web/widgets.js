@@ -67,7 +67,7 @@ export function action(work) {
     try {
       await work(event);
     } catch (error) {
-      toast(error.message, "bad");
+      if (error.name !== "AbortError") toast(error.message, "bad");
     } finally {
       button.ariaDisabled = null;
     }
@@ -98,6 +98,11 @@ export function ask(title, body, submit) {
     action(() => modal.close("yes")),
     submit,
   );
+  return closed(modal);
+}
+
+/** Resolves, once a dialog has closed, to whether it was closed with "yes". */
+export function closed(modal) {
   return new Promise((resolve) =>
     modal.addEventListener("close", () => resolve(modal.returnValue === "yes")),
   );

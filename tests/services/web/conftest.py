@@ -10,7 +10,7 @@ from tests.films import film
 from tests.servers import unavailable
 from tests.services.processes import service
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 30_000
 
 _seeds = count(100)
 

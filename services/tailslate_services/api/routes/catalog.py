@@ -70,6 +70,7 @@ class ModelList(Document):
 
 @router.get("/pipelines")
 def list_pipelines() -> PipelineList:
+    """What a job can look for, with each pipeline's options, and the formats of a result."""
     pipelines = []
     for name in installed():
         try:

@@ -51,6 +51,7 @@ def check_readiness(platform: ThePlatform) -> Health:
 
 @router.get("/metrics", response_class=PlainTextResponse)
 async def get_metrics(platform: ThePlatform) -> Response:
+    """The platform's metrics, for Prometheus."""
     ours = _PlatformMetrics(platform, await platform.models.replicas())
     text = await run_in_threadpool(lambda: generate_latest(REGISTRY) + generate_latest(ours))
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -41,7 +41,8 @@ def list_pools(platform: ThePlatform) -> Pools:
 @router.get("/history", dependencies=[needs("read")])
 def get_pool_history(platform: ThePlatform) -> PoolHistory:
     """The sizes and the backlog at each of the scaler's latest runs."""
-    return PoolHistory(samples=pools.samples(platform.db))
+    report = pools.report(platform.db)
+    return PoolHistory(samples=pools.samples(platform.db), interval_s=report and report.interval_s)
 
 
 @router.put("/{name}", dependencies=[needs("admin")])
@@ -52,8 +53,8 @@ def set_pool(name: PoolName, platform: ThePlatform, change: PoolChange = PoolCha
     limits, overrides = report.limits if report else Limits(), None
     try:
         if change.policy is not None:
-            policy = limits.check_policy(name, change.policy)
-            overrides = policy.model_dump(include=set(change.policy))
+            stored = pools.operator_settings(db).overrides[name]
+            overrides = limits.checked_overrides(name, change.policy, stored)
         if change.resources:
             limits.check_resources(change.resources)
     except ValidationError as error:

@@ -24,9 +24,10 @@ from tailslate_services.db import jobs, uploads
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.jobs import JobSource, Submission
 from tailslate_services.schemas.jobs import Job, JobOptions, JobRequest, RetryRequest
+from tailslate_services.schemas.uploads import UPLOAD
 from tailslate_services.settings.commands import ApiSettings
 from tailslate_services.sources.addresses import UrlRefusedError, check_url
-from tailslate_services.sources.opening import UPLOAD, check_source
+from tailslate_services.sources.opening import check_source
 
 log = structlog.get_logger()
 

@@ -32,6 +32,7 @@ _UNTRUSTED_HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "private, max-age=3600",
+    "Vary": "Cookie",  # Or the browser's cache would still open the video after a sign-out.
 }
 
 
@@ -42,11 +43,12 @@ def issue_pass(
     """Set a cookie that opens this job's video and frames for an hour. With no keys, do nothing."""
     jobs.get(platform.db, id)
     if credentials and platform.settings.access.api_keys:
+        session = request.cookies.get(passes.SESSION_COOKIE, "")
         # With no path set, a browser sends it only to this job's URLs, whatever prefix a proxy
         # adds.
         response.set_cookie(
             passes.COOKIE,
-            passes.issue(credentials.credentials, id, time.time()),
+            passes.issue(credentials.credentials, id, time.time(), session),
             max_age=passes.LIFETIME_S,
             path=None,
             secure=request.headers.get("Origin", "").startswith("https:"),

@@ -34,6 +34,11 @@ def get_web_app() -> Response:
     return Response((_FOLDER / "index.html").read_bytes(), 200, _HEADERS, "text/html")
 
 
+@router.get("/docs")
+def get_api_reference() -> Response:
+    return Response((_FOLDER / "docs.html").read_bytes(), 200, _HEADERS, "text/html")
+
+
 @router.get("/web/{name:path}")
 def get_web_file(name: str) -> Response:
     if (path := _FILES.get(name)) is None:

@@ -11,7 +11,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Work
-from tailslate_services.db import seasons, workers
+from tailslate_services.db import seasons, uploads, workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import LockedJob, locked, prepare_result, probe_output
@@ -87,6 +87,8 @@ def finish(db: Database, attempt_id: str, outcome: Outcome, max_attempts: int) -
         return
     with _locked_task(db, attempt_id) as (job, task):
         row = job.row
+        if isinstance(outcome, Probed | Scanned):
+            uploads.release_if_replaced(job.session, row)
         match outcome:
             case Probed(video=video):
                 _complete(task, outcome.work, outcome.output)

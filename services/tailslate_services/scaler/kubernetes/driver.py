@@ -52,9 +52,11 @@ class KubernetesDriver:
 
     def observe(self, pool: PoolName) -> ObservedPool:
         deployment = self._deployment("GET", pool)
-        ready = [pod for pod in self._pods(deployment) if _is_ready(pod)]
+        pods = self._pods(deployment)
+        ready = [pod for pod in pods if _is_ready(pod)]
+        unresponsive = sum(map(_is_unresponsive, pods))
         cpu, memory = self._utilization(deployment, ready)
-        state = PoolState(deployment["spec"]["replicas"], len(ready), cpu, memory)
+        state = PoolState(deployment["spec"]["replicas"], len(ready), cpu, memory, unresponsive)
         urls = tuple(url for pod in ready if (url := _metrics_url(pod)))
         return ObservedPool(state, resources_of(deployment["spec"]["template"]["spec"]), urls)
 
@@ -189,6 +191,15 @@ def _selector(deployment: Json) -> str:
 def _is_ready(pod: Json) -> bool:
     conditions = pod["status"].get("conditions", [])
     return any(c["type"] == "Ready" and c["status"] == "True" for c in conditions)
+
+
+def _is_unresponsive(pod: Json) -> bool:
+    """Whether it has passed its startup probe, and fails its readiness probe."""
+    container = pod["spec"]["containers"][0]
+    return "startupProbe" in container and any(
+        status["name"] == container["name"] and status.get("started") and not status.get("ready")
+        for status in pod["status"].get("containerStatuses", [])
+    )
 
 
 def _metrics_url(pod: Json) -> str | None:

@@ -1,6 +1,6 @@
 // The menu that downloads a result in each format.
 
-import { send } from "../api.js";
+import { LONG_SILENCE_MS, send } from "../api.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { action, toast } from "../widgets.js";
@@ -48,7 +48,9 @@ export function exportMenu(job, formats, draft) {
 
 // This fetches the file because a plain link cannot send the API key.
 async function download(job, format) {
-  const response = await send("GET", `jobs/${job.id}/result?format=${format}`);
+  const response = await send("GET", `jobs/${job.id}/result?format=${format}`, {
+    silenceMs: LONG_SILENCE_MS,
+  });
   const named = response.headers.get("Content-Disposition")?.split("''")[1];
   const name = named ? decodeURIComponent(named) : `${job.name.replace(/\.[^.]*$/, "")}.${format}`;
   // The generic type stops the browser from opening an HTML export under this app's origin.

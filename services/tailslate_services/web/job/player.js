@@ -1,8 +1,8 @@
 // The video player. Where the browser cannot play the video, it shows single frames.
 
-import { send } from "../api.js";
-import { fill, h } from "../dom.js";
+import { fill, focusFirst, h } from "../dom.js";
 import { icon } from "../icons.js";
+import { whenServed } from "../media.js";
 import { iconButton } from "../widgets.js";
 import { skipTarget } from "./markers.js";
 import { Still } from "./still.js";
@@ -11,6 +11,7 @@ import { typeOf } from "./types.js";
 // Chrome finds the real end of a late-starting MP4 a few seconds at a time, as it reads. For a
 // time further than this past the end that it knows, single frames are quicker.
 const MAX_CATCH_UP_S = 60;
+const STALLED = "Waiting for the server to send the video…";
 
 /** Fires `time` when `at_s`, the start of the displayed frame, changes. */
 export class Player extends EventTarget {
@@ -20,16 +21,23 @@ export class Player extends EventTarget {
   #origin_s = 0;
   // Whether the last seek has yet to reach its time.
   #seekPending = false;
+  // Whether the video has failed, and been loaded again, with no sign of an outage.
+  #reloaded = false;
+  #caption = h("p.caption", { role: "status", hidden: true });
+  #signal;
 
   constructor(draft, signal) {
     super();
     this.draft = draft;
     this.time = draft.time;
+    this.#signal = signal;
     this.video = h("video", {
       src: `v1/jobs/${draft.job.id}/video`,
       playsinline: true,
       onclick: () => this.toggle(),
-      onerror: () => this.#switchToStills(),
+      onerror: () => this.#recover(),
+      onstalled: () => this.video.readyState < this.video.HAVE_FUTURE_DATA && this.#say(STALLED),
+      oncanplay: () => this.#say(""),
       // A browser that can decode the audio but not the video reports no error, only a width of 0.
       onloadedmetadata: () => this.video.videoWidth || this.#switchToStills(),
       onseeked: () => this.#finishSeek(),
@@ -40,7 +48,7 @@ export class Player extends EventTarget {
     });
     this.#findOrigin(draft.job.video.origin_s);
     this.skipButton = h("button.skip", { hidden: true, onclick: () => this.skip() });
-    this.screen = h("div.screen", this.video, this.skipButton);
+    this.screen = h("div.screen", this.video, this.skipButton, this.#caption);
     this.clock = h("output.mono", { "aria-label": "Position", "aria-live": "off" });
     this.controls = h("div.row.transport");
     this.element = h("section.card.player", { "aria-label": "Player" }, this.screen, this.controls);
@@ -124,6 +132,9 @@ export class Player extends EventTarget {
 
   #showSkip() {
     const target = this.#target();
+    if (!target && document.activeElement === this.skipButton) {
+      focusFirst(...this.controls.querySelectorAll("button"));
+    }
     this.skipButton.hidden = !target;
     if (!target) return;
     const titleOf = (marker) => typeOf(marker).title.toLowerCase();
@@ -163,22 +174,50 @@ export class Player extends EventTarget {
     );
   }
 
-  async #switchToStills() {
-    if (this.#still) return;
+  // A browser reports a lost connection as it does an unknown codec. The codec is blamed only if
+  // the video fails twice with no sign of an outage.
+  async #recover() {
     const { job } = this.draft;
+    let isOutage = this.video.error?.code === MediaError.MEDIA_ERR_NETWORK;
+    const onOutage = ({ message }) => {
+      isOutage = true;
+      this.#say(`${message} The video loads again as soon as it can.`);
+    };
+    try {
+      const headers = { Range: "bytes=0-0" };
+      await whenServed(job.id, "video", { headers, signal: this.#signal, onOutage });
+    } catch (error) {
+      if (this.#signal.aborted) return;
+      return this.#switchToStills(
+        job.video.rendition && error.status === 409
+          ? "This video is an HLS or DASH stream, so it is shown as single frames."
+          : `The video cannot be shown. ${error.message}`,
+      );
+    }
+    if (this.#still) return;
+    if (this.#reloaded && !isOutage) return this.#switchToStills();
+    this.#reloaded = !isOutage;
+    this.video.load();
+    this.#findOrigin(job.video.origin_s);
+    this.#showControls();
+    this.seek(this.at_s);
+  }
+
+  #switchToStills(why) {
+    if (this.#still) return;
+    const { codec } = this.draft.job.video;
+    this.#say(why ?? `This browser cannot play this video (${codec}), so it shows single frames.`);
     this.#still = new Still(this.draft, "The frame at the playhead", 1280);
     this.#unload();
     this.video.replaceWith(this.#still.element);
     this.#showControls();
     this.seek(this.at_s);
-    const why = await send("GET", `jobs/${job.id}/video`, { headers: { Range: "bytes=0-0" } }).then(
-      () => `This browser cannot play this video (${job.video.codec}), so it shows single frames.`,
-      (error) =>
-        job.video.rendition && error.status === 409
-          ? "This video is an HLS or DASH stream, so it is shown as single frames."
-          : `The video cannot be shown. ${error.message}`,
-    );
-    this.screen.append(h("p.caption", { role: "status" }, why));
+  }
+
+  #say(text) {
+    if (this.#still) return;
+    this.#caption.textContent = text;
+    this.#caption.hidden = !text;
   }
 
   #unload() {

@@ -1,7 +1,8 @@
 // A job that has no result: its progress, or why it stopped.
 
-import { send } from "../api.js";
+import { eventsError, send } from "../api.js";
 import { h } from "../dom.js";
+import { showFault } from "../faults.js";
 import { count, sentence, timeOfDay } from "../format.js";
 import { icon } from "../icons.js";
 import { isUnfinished, progressBar } from "../jobs/status.js";
@@ -18,11 +19,9 @@ export function progressCard(job, segments) {
     );
   }
   const queued = job.status === "queued";
-  const heading = isUnfinished(job)
-    ? queued
-      ? "Waiting for a worker"
-      : "Analysing"
-    : "Loading the result";
+  const outage = eventsError();
+  const activity = queued ? "Waiting for a worker" : "Analysing";
+  const heading = isUnfinished(job) ? activity : "Loading the result";
   const note = queued
     ? h(
         "p.soft",
@@ -36,9 +35,15 @@ export function progressCard(job, segments) {
       );
   return h(
     "section.card.inset.stack.running",
-    h("h2", heading),
+    h("h2", outage ? "The job's progress is unknown" : heading),
+    outage &&
+      notice(
+        "bad",
+        outage.message,
+        h("p", "This is how the job was last seen. The page carries on once the server answers."),
+      ),
     progressBar(job.progress, "Analysis"),
-    job.waiting && waiting(job.waiting),
+    !outage && job.waiting && waiting(job.waiting),
     job.video &&
       h(
         "div.coverage",
@@ -74,16 +79,21 @@ function stopped(job, picture, title, text) {
     "aria-label": "A fresh URL for the video",
   });
   const onsubmit = action(async () => {
-    await send("POST", `jobs/${job.id}/retry`, { json: { source: source.value.trim() || null } });
+    const json = { source: source.value.trim() || null };
+    try {
+      await send("POST", `jobs/${job.id}/retry`, { json });
+    } catch (error) {
+      if (error.status !== 422) throw error;
+      return showFault(source, sentence(error.message.replace(/^Source: /, "")));
+    }
     dispatchEvent(new Event("hashchange"));
   });
-  return h(
-    "section.card",
-    empty(
-      picture,
-      title,
-      text,
-      h("form.row", { onsubmit }, source, h("button.primary", icon("retry"), "Retry")),
-    ),
+  const form = h(
+    "form.retry",
+    { onsubmit },
+    source,
+    h("button.primary", icon("retry"), "Retry"),
+    h("small", "With no URL, a retry reads the job's upload, or else its last URL."),
   );
+  return h("section.card", empty(picture, title, text, form));
 }

@@ -2,11 +2,15 @@
 
 import { h } from "../dom.js";
 
+// After this long, the old frame is no longer shown in place of the one that was asked for.
+const STALE_MS = 5000;
+
 /** One picture. It keeps the old frame until the new one has come, and asks for one at a time. */
 export class Still {
   #wanted = null;
   #requested = null;
   #busy = false;
+  #stale = null;
 
   constructor(draft, alt, size = 480) {
     this.url = (at_s) => `v1/jobs/${draft.job.id}/frame?at_s=${at_s}&size=${size}`;
@@ -31,9 +35,12 @@ export class Still {
     this.#requested = this.#wanted;
     this.element.ariaBusy = this.#busy = true;
     this.image.src = this.url(this.#requested);
+    const hide = () => this.#wanted !== null && (this.element.dataset.note = "Loading…");
+    this.#stale = setTimeout(hide, STALE_MS);
   }
 
   #finish(note) {
+    clearTimeout(this.#stale);
     this.element.ariaBusy = this.#busy = false;
     if (this.#wanted === null) return;
     this.element.dataset.note = note;

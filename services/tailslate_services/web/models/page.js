@@ -56,14 +56,16 @@ function status({ backend, problem }) {
     problem &&
     notice(
       "warn",
-      "Triton cannot be reached",
+      "No replica is serving models",
       h("p", `${sentence(problem)}. Jobs that need a model wait for it.`),
     )
   );
 }
 
 function fallenBack({ replicas }) {
-  const slow = replicas.flatMap(({ models }) => models.filter(({ execution }) => isSlow(execution)));
+  const slow = replicas.flatMap(({ models }) =>
+    models.filter(({ execution }) => isSlow(execution)),
+  );
   const names = [...new Set(slow.map((model) => model.name))];
   return (
     names.length > 0 &&
@@ -180,7 +182,7 @@ function onReplica(name, { replica, problem, models }) {
   return h(
     "li",
     words,
-    problem ? badge("Unreachable", "bad") : states.length ? states : badge("Not loaded"),
+    problem ? badge("Not answering", "bad") : states.length ? states : badge("Not loaded"),
   );
 }
 

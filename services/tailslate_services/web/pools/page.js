@@ -2,22 +2,26 @@
 
 import { get, poll } from "../api.js";
 import { fill, h } from "../dom.js";
-import { ago, count, decimal, percent, sentence, timeOfDay, title } from "../format.js";
+import { ago, decimal, percent, sentence, title } from "../format.js";
 import { action, badge, cardHead, empty, heading, notice, table } from "../widgets.js";
-import { chart } from "./chart.js";
+import { chart, when } from "./chart.js";
 import { editPool } from "./form.js";
 
 const REFRESH_MS = 3000;
 
 export async function showPools(root, signal) {
-  const [alerts, figures, log] = [h("div.stack"), h("dl.figures"), h("div.log", { tabindex: 0 })];
-  const cards = ["workers", "triton"].map((name) => poolCard(name, refresh));
+  const [alerts, figures, log] = [
+    h("div.stack"),
+    h("dl.figures"),
+    h("div.log", { tabindex: 0, role: "region", "aria-label": "Decisions" }),
+  ];
+  const cards = ["workers", "triton"].map((name) => poolCard(name, refresh, signal));
   const backlog = chart([["backlog", "Unfinished tasks"]]);
   const trouble = h("div");
   let alerted = "";
 
   async function refresh() {
-    const [state, { samples }] = await Promise.all([
+    const [state, history] = await Promise.all([
       get("pools", signal),
       get("pools/history", signal),
     ]);
@@ -27,8 +31,8 @@ export async function showPools(root, signal) {
     if (words !== alerted) fill(alerts, warnings);
     alerted = words;
     fill(figures, tiles(state));
-    for (const card of cards) card.show(state, samples);
-    backlog.show(samples);
+    for (const card of cards) card.show(state, history);
+    backlog.show(history, state.scaler?.running);
     fill(log, decisions(state.decisions));
   }
 
@@ -62,7 +66,7 @@ export async function showPools(root, signal) {
   });
 }
 
-function poolCard(name, refresh) {
+function poolCard(name, refresh, signal) {
   const [summary, sizes] = [
     h("div"),
     chart([
@@ -70,7 +74,7 @@ function poolCard(name, refresh) {
       [`${name}_ready`, "Ready"],
     ]),
   ];
-  const onclick = action(() => editPool(name).then(refresh));
+  const onclick = action(() => editPool(name, signal).then(refresh));
   const head = cardHead(
     title(name),
     h("button", { onclick, "aria-label": `Edit ${name}` }, "Edit"),
@@ -82,10 +86,10 @@ function poolCard(name, refresh) {
       head,
       h("div.inset.stack", summary, sizes.element),
     ),
-    show(state, samples) {
-      const { ready, size, starting, reason, policy, resources, deployed } = state.pools.find(
-        (pool) => pool.name === name,
-      );
+    show(state, history) {
+      const pool = state.pools.find((each) => each.name === name);
+      const { ready, size, starting, unresponsive, reason, policy, resources, deployed } = pool;
+      const running = state.scaler?.running;
       const { cpu, memory, nodes } = { ...deployed, ...resources };
       const terms = [
         policy.minimum < policy.maximum
@@ -99,14 +103,21 @@ function poolCard(name, refresh) {
         summary,
         h(
           "div.row.wrap",
-          h("span.grow.size", h("strong.figure", ready), h("span.soft", ` of ${size} ready`)),
-          starting > 0 && badge(`${starting} starting`, "busy"),
-          state.bottleneck === name && badge("Bottleneck", "warn"),
+          h(
+            "span.grow.size",
+            h("strong.figure", running ? ready : "–"),
+            h("span.soft", running ? ` of ${size} ready` : " size unknown"),
+          ),
+          running && [
+            starting > 0 && badge(`${starting} starting`, "busy"),
+            unresponsive > 0 && badge(`${unresponsive} not answering`, "bad"),
+            state.bottleneck === name && badge("Bottleneck", "warn"),
+          ],
           badge(terms.filter(Boolean).join(" · ")),
         ),
-        h("p.soft", sentence(reason)),
+        running && h("p.soft", `${sentence(reason)}.`),
       );
-      sizes.show(samples);
+      sizes.show(history, running);
     },
   };
 }
@@ -133,7 +144,10 @@ function scalerNotices(scaler) {
       notice(
         "bad",
         "The scaler has stopped reporting",
-        h("p", `Everything here is as it left it ${ago(reported_at)}.`),
+        h(
+          "p",
+          `Its last report was ${ago(reported_at)}. The present sizes and backlog are unknown.`,
+        ),
       ),
     error &&
       notice(
@@ -144,36 +158,47 @@ function scalerNotices(scaler) {
   ].filter(Boolean);
 }
 
-function tiles({ backlog, ratio, bottleneck, pools, ...costs }) {
-  const money = (amount) => amount?.toFixed(amount > 0 && amount < 0.1 ? 4 : 2);
+function tiles(state) {
+  const { scaler, ratio, pools } = state;
+  // A stopped scaler's measurements still hold, but not what it last saw of the present.
+  const { backlog, bottleneck, cost_per_hour } = scaler?.running ? state : {};
   const pinned = pools.some((pool) => pool.policy.ratio);
-  const hour = costs.video_hour;
   const tile = (name, value, note) =>
     h("div.card", h("dt", name), h("dd.figure", value ?? "–"), h("dd.soft", note));
+  const unknown = "Not known at present";
   return [
-    tile("Backlog", backlog?.toLocaleString("en"), "Unfinished tasks"),
+    tile("Backlog", backlog?.toLocaleString("en"), backlog == null ? unknown : "Unfinished tasks"),
     tile(
       pinned ? "Pinned ratio" : "Measured ratio",
       ratio && `${decimal(ratio)} : 1`,
-      ratio ? "Workers for each replica" : "Known once Triton has worked",
+      ratio
+        ? `Workers for each replica${pinned ? "" : ", when Triton last worked"}`
+        : "Known once Triton has worked",
     ),
-    tile(
-      "Bottleneck",
-      title(bottleneck ?? "none"),
-      bottleneck ? "Tasks wait for this pool" : "No task is waiting",
-    ),
-    tile("Cost an hour", money(costs.cost_per_hour), saving(costs, money)),
-    tile(
-      "Cost a video hour",
-      money(costs.cost_per_video_hour),
-      hour
-        ? `${count(Math.round(hour.worker_seconds), "worker-second")}, ${Math.round(hour.replica_seconds)} on Triton`
-        : "Measured when a job succeeds",
-    ),
+    backlog == null
+      ? tile("Bottleneck", null, unknown)
+      : tile(
+          "Bottleneck",
+          title(bottleneck ?? "none"),
+          bottleneck ? "Tasks wait for this pool" : "No task is waiting",
+        ),
+    tile("Cost an hour", money(cost_per_hour), scaler?.running ? saving(state) : unknown),
+    tile("Cost a video hour", money(state.busy_cost_per_video_hour), videoHour(state)),
   ];
 }
 
-function saving({ cost_per_hour: ours, coupled_cost_per_hour: coupled }, money) {
+function money(amount) {
+  return amount?.toFixed(amount > 0 && amount < 0.1 ? 4 : 2);
+}
+
+function videoHour({ video_hour: hour, cost_per_video_hour: paid }) {
+  if (!hour) return "Measured when a job succeeds";
+  const [workers, triton] = [hour.worker_seconds, hour.replica_seconds].map((s) => decimal(s, 0));
+  const idle = paid === null ? "" : ` With idle and starting time: ${money(paid)}.`;
+  return `Busy time only: ${workers} s of a worker, ${triton} s of a replica.${idle}`;
+}
+
+function saving({ cost_per_hour: ours, coupled_cost_per_hour: coupled }) {
   if (ours === null) return "Give the scaler node prices to see costs";
   const less = coupled > ours && h("strong.less", `${percent(1 - ours / coupled)} less`);
   return [less, `${less ? " than" : "Against"} ${money(coupled)} with a GPU for each worker`];
@@ -185,7 +210,7 @@ function decisions(list) {
   const row = ({ time, pool, previous_size: from, size, reason }) =>
     h(
       "tr",
-      h("td.soft.mono", { title: new Date(time).toLocaleString() }, timeOfDay(time)),
+      h("td.soft.mono", { title: new Date(time).toLocaleString() }, when(time)),
       h(
         "td.mono",
         { "data-series": pool },
