@@ -1,10 +1,23 @@
 import os
 
 import pytest
+from xdist.scheduler import LoadFileScheduling
 
 from examples.sample_film import sample_film
 from tests import episodes
 from tests.servers import free_port
+
+
+class _WebTestsTogether(LoadFileScheduling):
+    """One process runs all the web tests, so that their platform and browser start only once."""
+
+    def _split_scope(self, nodeid):
+        web = "tests/services/web/"
+        return web if nodeid.startswith(web) else super()._split_scope(nodeid)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return _WebTestsTogether(config, log) if config.getvalue("dist") == "loadfile" else None
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -17,18 +17,21 @@ _LOADING = "it is loaded when a job needs it"
 class OptionalModels:
     def __init__(self, db: Database, library: ModelLibrary, served: ServedModels) -> None:
         self._db, self._library, self._served = db, library, served
+        self._fetched: set[Model] = set()
         served.optional_reason = _LOADING
 
-    def awaited(self) -> list[Model]:
-        """Those that jobs wait for. If this fails, it tells them why, and gives none."""
+    def wanted(self) -> list[Model]:
+        """Those that any job has waited for. If one cannot be fetched, its jobs are told why.
+
+        Once one replica serves a model no job waits for it, but later replicas must load it too.
+        """
         try:
-            names = filter(is_optional, awaited_models(self._db))
-            models = [self._library.fetch(name, self._report_download) for name in names]
+            for name in filter(is_optional, awaited_models(self._db)):
+                self._fetched.add(self._library.fetch(name, self._report_download))
+            self._served.optional_reason = _LOADING
         except (ModelError, *OUTAGES) as error:
             self._report(cause(error))
-            return []
-        self._served.optional_reason = _LOADING
-        return models
+        return list(self._fetched)
 
     def _report_download(self, name: str, done: int, total: int) -> None:
         self._report(f"downloading the model {name}: {10 * (10 * done // total)}%")

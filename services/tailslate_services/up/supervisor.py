@@ -104,7 +104,7 @@ class Supervisor:
                 self._start_status = str(error).partition("\n")[0]
             self._free_ports.put(port)
             raise
-        replica.also_serve(self._optional.awaited)
+        replica.also_serve(self._optional.wanted)
         replica.on_exit = lambda: self._free_ports.put(port)
         log.info("Triton is ready", address=replica.address)
         return replica
@@ -150,14 +150,9 @@ class _Replica(LocalTriton):
     on_exit: Callable[[], None]
 
     def also_serve(self, wanted: Callable[[], list[Model]]) -> None:
-        """From now on, load each model that `wanted` gives, and keep it."""
-        follow, kept = self._follow, set[Model]()
-
-        def with_wanted() -> list[Model]:
-            kept.update(wanted())
-            return [*follow(), *kept]
-
-        self._follow = with_wanted
+        """From now on, also serve the models that `wanted` gives."""
+        follow = self._follow
+        self._follow = lambda: [*follow(), *wanted()]
 
     def wait(self) -> int:
         try:

@@ -250,6 +250,19 @@ def test_retention_takes_uploads_and_then_jobs_but_only_finished_ones(db):
     assert [row.subject for row in outbox.oldest(db, 9)].count(old.id) == 2
 
 
+def test_a_retrys_url_replaces_the_upload_only_once_it_has_been_read(db):
+    key = uploads.begin(db)
+    job = probed(db, 1, replace(SUBMISSION, source=jobs.JobSource(f"upload:{key}", None, key)))
+    for source, read in [(SUBMISSION.source, "/film.mp4"), (None, f"upload:{key}")] * 2:
+        jobs.cancel(db, job.id)
+        jobs.retry(db, job.id, source)
+        assert (jobs.probed_source(db, job.id).source, uploads.expired(db)) == (read, [])
+    jobs.cancel(db, job.id)
+    jobs.retry(db, job.id, SUBMISSION.source)
+    do(db, *queued_attempts(db, job), SCANNED)
+    assert uploads.expired(db) == [key]
+
+
 def test_a_lease_has_one_holder_until_it_lapses(db):
     assert leases.hold(db, "relay", "a", 600)
     assert not leases.hold(db, "relay", "b", 600)

@@ -54,10 +54,11 @@ def backlog(tasks, **more):
 def test_the_pools_follow_the_measured_ratio_as_the_mix_changes():
     scaler = Scaler((40, 10))
     assert scaler.flow(40) == (40, 10)
-    assert scaler.last.ratio == pytest.approx(4)
-    assert scaler.last.triton.reason == "40.0 workers at a measured ratio of 4.0"
+    assert scaler.last.measured_ratio == pytest.approx(4)
+    why = "10 needed for the work of 40 workers, at a measured ratio of 4.0"
+    assert scaler.last.triton.reason == why
     assert scaler.flow(40, inference_s=1, times=100) == (40, 4)
-    assert scaler.last.ratio == pytest.approx(10, rel=0.01)
+    assert scaler.last.measured_ratio == pytest.approx(10, rel=0.01)
 
 
 def test_time_in_tritons_queue_adds_no_worker():
@@ -76,16 +77,24 @@ def test_target_utilizations_leave_room():
 def test_a_pinned_ratio_overrides_the_measured_one():
     scaler = Scaler((40, 20), triton={"ratio": 2})
     assert scaler.flow(40) == (40, 20)
-    assert scaler.last.ratio == 2
+    assert scaler.last.triton.reason.endswith("at a pinned ratio of 2.0")
 
 
 @pytest.mark.parametrize(
-    "work", [TaskStats(queued=60), TaskStats(orphaned=60), TaskStats(queued=20, unplanned_jobs=10)]
+    ("work", "tasks"),
+    [
+        (TaskStats(queued=60), "60 tasks"),
+        (TaskStats(orphaned=60), "60 tasks"),
+        (
+            TaskStats(queued=20, unplanned_jobs=10),
+            "30 tasks (about 60 once new jobs are cut into segments)",
+        ),
+    ],
 )
-def test_a_backlog_is_cleared_in_the_drain_time(work):
+def test_a_backlog_is_cleared_in_the_drain_time(work, tasks):
     scaler = Scaler(workers={"drain_s": 60})
     assert scaler.step(QueueStats(without_model=work)) == (10, 1)
-    assert scaler.last.workers.reason == "a backlog of 60 tasks to clear in 60 s"
+    assert scaler.last.workers.reason == f"10 needed for a backlog of {tasks} to clear in 60 s"
     assert scaler.last.bottleneck == "workers"
 
 
@@ -137,10 +146,53 @@ def test_a_pool_shrinks_only_after_its_window():
     assert sizes == [50, 50, 50, 50, 50, 20, 20, 5]
 
 
+@pytest.mark.parametrize(
+    ("policy", "backlogs", "size", "limit"),
+    [
+        (
+            {"stabilization_s": 60},
+            [50, 5],
+            50,
+            "keeping 50 for another 45 s, in case more work comes",
+        ),
+        (
+            {"stabilization_s": 30},
+            [50, 20, 5, 5],
+            20,
+            "shrinking to 20, the most needed in the last 30 s",
+        ),
+        ({"max_shrink": 0.5}, [50, 5], 25, "shrinking in steps, to 25 first"),
+        ({"max_growth": 2}, [5], 2, "growing in steps, to 2 first"),
+        ({"tolerance": 0.3}, [4, 5], 4, "staying at 4, as so small a change is not made"),
+        ({"minimum": 9, "stabilization_s": 60}, [5, 5], 9, "the minimum is 9"),
+        ({"maximum": 3}, [5], 3, "the maximum is 3"),
+        (
+            {"minimum": 0, "maximum": 0},
+            [5],
+            0,
+            "the maximum is 0, so none starts until it is raised",
+        ),
+    ],
+)
+def test_a_reason_gives_the_need_and_the_one_limit_that_set_the_size(policy, backlogs, size, limit):
+    scaler = Scaler(workers=policy | {"drain_s": 10})
+    sizes = [scaler.step(backlog(tasks))[0] for tasks in backlogs]
+    need = "5 needed for a backlog of 5 tasks to clear in 10 s"
+    assert (sizes[-1], scaler.last.workers.reason) == (size, f"{need}; {limit}")
+
+
+def test_the_ratio_is_still_known_once_the_work_has_ended():
+    scaler = Scaler((40, 10))
+    scaler.flow(40)
+    assert scaler.step(times=50) == (1, 1)
+    assert scaler.last.measured_ratio == pytest.approx(4)
+    assert scaler.last.triton.reason == "no job needs a model; the minimum is 1"
+
+
 def test_no_worker_is_added_only_to_wait_on_triton():
     scaler = Scaler(triton={"maximum": 2})
     assert scaler.step(QueueStats(TaskStats(queued=9000))) == (8, 2)
-    assert scaler.last.workers.reason.endswith("more would only wait on 2 Triton replicas")
+    assert scaler.last.workers.reason.endswith("more than 8 would only wait for 2 Triton replicas")
 
 
 def test_triton_is_not_sized_for_workers_that_cannot_be_had():
@@ -227,3 +279,4 @@ def test_whatever_is_seen_the_sizes_stay_within_their_bounds(moments):
         history = decision.history
         assert 2 <= decision.workers.size <= 50
         assert 1 <= decision.triton.size <= 4
+        assert not decision.workers.reason.endswith("; ")

@@ -1,6 +1,7 @@
 """The running scaler on both databases. The tests stand in for workers, and threads for members."""
 
 import json
+import math
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -194,6 +195,19 @@ def test_a_failing_driver_is_reported_and_its_other_work_goes_on(db, driver):
     last = pool_events(db)[-1]
     assert (last["type"], last["subject"]) == ("tailslate.pool.provisioned", "triton")
     assert jsonschema_rs.is_valid(json_schema(), last)
+
+
+def test_a_member_that_has_hung_is_not_reported_as_starting(db, driver, monkeypatch):
+    monkeypatch.setattr("tailslate_services.up.pool._PROBE_S", 0.01)
+    monkeypatch.setattr("tailslate_services.up.pool._MISSES_UNTIL_KILLED", math.inf)
+    running = scaler(db, driver)
+    running.turn()
+    [hung] = eventually(lambda: driver.pools["triton"].members)
+    hung.answers = lambda: False
+    eventually(lambda: not driver.pools["triton"].ready)
+    running.turn()
+    triton = pools.report(db).pools["triton"]
+    assert (triton.size, triton.ready, triton.starting, triton.unresponsive) == (1, 0, 0, 1)
 
 
 def test_a_dry_run_and_a_follower_change_and_store_nothing(db, driver):

@@ -72,13 +72,21 @@ def test_a_burst_grows_the_pools_idleness_shrinks_them_and_no_job_is_lost(tmp_pa
 
         assert max(sample.backlog for sample in client.pool_history()) >= 4
         found = client.pools()
-        assert found.cost_per_video_hour > 0
         assert found.video_hour.replica_seconds > 0
         assert (found.scaler.running, found.scaler.last_error) == (True, None)
         flags = ("--video-hours-per-day", 24_000, "--format", "json")
         plan = json.loads(run("scaler", "plan", *flags, api_url=up.url, **PRICES).stdout)
         busy = 1000 * found.video_hour.worker_seconds / 3600
         assert plan["workers"] == pytest.approx(busy / 0.9, abs=1)
+        assert found.cost_per_video_hour > found.busy_cost_per_video_hour > 0
+        assert found.measured_ratio > 0
+
+        def why_no_triton():
+            return up.http.get("/v1/models").json()["problem"] or ""
+
+        eventually(lambda: why_no_triton() == "Triton is stopped until a job needs a model")
+        client.set_pool("triton", policy={"maximum": 0})
+        eventually(lambda: "maximum is 0" in why_no_triton())
         assert '"level": "error"' not in up.log.read_text()
 
 

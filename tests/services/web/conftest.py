@@ -6,11 +6,13 @@ import pytest
 
 from tailslate.engine.registry import load_pipelines, models_used
 from tailslate_models import ModelError, fetch
+from tailslate_services.db.engine import Database
 from tests.films import film
 from tests.servers import unavailable
 from tests.services.processes import service
 
 PATIENCE_MS = 30_000
+KEYS = {scope: scope.ljust(16, "x") for scope in ("read", "submit", "admin")}
 
 _seeds = count(100)
 
@@ -26,6 +28,21 @@ def up(tmp_path_factory, videos):
     settings["allow_networks"] = "127.0.0.1"
     with service("up", tmp_path_factory.mktemp("up"), **settings) as platform:
         yield platform
+
+
+@pytest.fixture(scope="package")
+def keyed(up, tmp_path_factory):
+    """A second API on the same data, which needs one of the `KEYS`. A test may stop it a while."""
+    settings = {"api_keys": ",".join(map(":".join, KEYS.items()))}
+    settings["data_dir"] = up.settings["data_dir"]
+    with service("api", tmp_path_factory.mktemp("keyed"), **settings) as api:
+        yield api
+
+
+@pytest.fixture
+def db(up):
+    with Database(f"sqlite:///{up.settings['data_dir']}/tailslate.db") as db:
+        yield db
 
 
 @pytest.fixture
@@ -48,9 +65,9 @@ def models():
         unavailable(str(error))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    """Not for longer than a module, since Playwright's event loop keeps async tests from theirs."""
+    """Playwright's event loop keeps async tests from theirs, so this package can have none."""
     # Playwright's own build of Chromium cannot play H.264.
     if not (path := shutil.which("chromium") or shutil.which("google-chrome")):
         unavailable("Chromium is missing; on Debian: apt-get install chromium")

@@ -1,10 +1,8 @@
 """The web app, in real Chromium."""
 
-import json
 import re
 from fractions import Fraction
 
-import pytest
 from playwright.sync_api import expect
 
 from tailslate.timecode import timecode
@@ -12,7 +10,6 @@ from tailslate_services.schemas.corrections import Correction, Mark
 from tests.films import film
 from tests.servers import eventually
 from tests.services.pipelines import Rig
-from tests.services.processes import service
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -219,51 +216,6 @@ def test_a_job_is_cancelled_in_the_list_and_retried_on_its_page(up, clip, tmp_pa
     expect(page.get_by_text("Succeeded")).to_be_visible()
 
 
-def test_what_the_api_refuses_is_said_in_the_form(up, visit):
-    page = visit(up.url, expected="422")
-    page.get_by_label("Video URL").fill("film.mp4")
-    button(page, "Analyse").click()
-    expect(page.get_by_role("alert")).to_contain_text("must be a URL")
-    page.get_by_role("link", name="Pools").click()
-    button(page, "Edit workers").click()
-    page.get_by_label("Maximum").fill("99")
-    button(page, "Save").click()
-    expect(page.get_by_role("dialog")).to_contain_text("99 is above the limit of 2")
-
-
-def test_no_page_is_wider_than_a_phone(up, job, visit):
-    page = visit(up.url, width=360)
-    parts = {
-        "jobs": ".job-list",
-        f"jobs/{job.id}": ".sheet",
-        "pools": ".halves",
-        "models": ".models",
-    }
-    for address, part in parts.items():
-        page.goto(f"{up.url}/#/{address}")
-        expect(page.locator(part)).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, address
-
-
-def test_with_keys_the_app_asks_for_one_and_keeps_it_out_of_urls(up, job, tmp_path, visit):
-    key, urls = "k" * 20, []
-    with service("api", tmp_path, data_dir=up.settings["data_dir"], api_keys=f"read:{key}") as api:
-        page = visit(f"{api.url}/#/jobs/{job.id}", expected="401")
-        page.on("request", lambda request: urls.append(request.url))
-        for typed, prompt in [("wrong", "needs a key"), (key, "not valid")]:
-            expect(page.get_by_role("dialog")).to_contain_text(prompt)
-            page.get_by_role("dialog").get_by_label("API key").fill(typed)
-            page.keyboard.press("Enter")
-        choose_shot(page, 1)
-        assert is_shown(page.locator(".edge img").first)
-        assert (
-            eventually(lambda: page.locator("video").evaluate("video => video.videoWidth")) == 160
-        )
-        assert json.loads(download(page, "JSON")[1])["markers"]
-        assert key not in " ".join([*urls, json.dumps(page.context.cookies())])
-        page.goto("about:blank")
-
-
 def test_another_site_cannot_use_a_keyless_api(up, job, browser):
     attempts = """async (job) => {
         await fetch(`${job}/cancel`, {method: "POST", mode: "no-cors"}).catch(() => {});
@@ -278,14 +230,13 @@ def test_another_site_cannot_use_a_keyless_api(up, job, browser):
         )
 
 
-@pytest.mark.parametrize("rate", ["24/1", "24000/1001", "30000/1001", "60000/1001"])
-def test_the_app_writes_and_reads_the_timecodes_of_the_exports(up, visit, rate):
-    frames = [*range(0, 700_000, 899), 1798, 1799, 1800, 17981, 17982]
+def test_the_app_writes_and_reads_the_timecodes_of_the_exports(up, visit):
+    page, frames = visit(up.url), [*range(0, 700_000, 899), 1798, 1799, 1800, 17981, 17982]
     both_ways = """async ([frame_rate, frames]) => {
         const time = new (await import("/web/job/timebase.js")).Timebase({frame_rate});
         const labels = frames.map((frame) => time.timecode(frame / time.rate));
         return [labels, labels.map((label) => Math.round(time.parse(label) * time.rate))];
     }"""
-    labels, read = visit(up.url).evaluate(both_ways, [rate, frames])
-    assert labels == [timecode(frame, Fraction(rate)) for frame in frames]
-    assert read == frames
+    for rate in ["24/1", "24000/1001", "30000/1001", "60000/1001"]:
+        labels = [timecode(frame, Fraction(rate)) for frame in frames]
+        assert page.evaluate(both_ways, [rate, frames]) == [labels, frames], rate

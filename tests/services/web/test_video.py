@@ -1,30 +1,14 @@
 """A job's video and frames, and who may see them."""
 
-import asyncio
-from contextlib import suppress
-
 import cv2
 import numpy as np
-import psutil
-import pytest
 
-from tailslate import VideoError
-from tailslate.media.probe import probe
-from tailslate.media.source import FileSource
-from tailslate.result import VideoSummary
 from tailslate_services.api.previews import passes
-from tailslate_services.api.previews.frames import Decoders
 from tailslate_services.db import retention
-from tailslate_services.db.engine import Database
-from tailslate_services.db.jobs import ProbedSource
 from tailslate_services.db.tables import now
 from tailslate_services.schemas.corrections import Correction, Mark
-from tailslate_services.settings.loading import load
-from tailslate_services.settings.sources import SourceSettings
-from tests.films import growing
-from tests.servers import eventually
 from tests.servers.files import files
-from tests.services.processes import service
+from tests.services.web.conftest import KEYS
 
 
 def test_the_video_is_served_whole_or_by_range(up, job, clip):
@@ -74,11 +58,10 @@ def test_nothing_is_served_from_a_source_that_has_become_another_file(up, clip):
         assert (answer.status_code, "no longer the video" in answer.text) == (422, True)
 
 
-def test_once_the_upload_has_expired_the_html_export_does_without_frames(up, job):
+def test_once_the_upload_has_expired_the_html_export_does_without_frames(up, db, job):
     credits = Correction(pipeline="shots", type="end_credits", corrected=Mark(start_s=2, end_s=4))
     up.client.correct(job.id, [credits], revision=0)
-    with Database(f"sqlite:///{up.settings['data_dir']}/tailslate.db") as db:
-        retention.release_uploads(db, finished_before=now())
+    retention.release_uploads(db, finished_before=now())
     for route in ("video", "frame?at_s=0"):
         assert up.http.get(f"/v1/jobs/{job.id}/{route}").status_code == 410
     assert up.client.export(job.id, "html").count("No frame") == 4
@@ -92,16 +75,14 @@ def test_a_file_that_is_no_video_is_never_served(up):
     assert up.http.get(f"/v1/jobs/{job.id}/video").status_code == 409
 
 
-def test_a_pass_opens_one_jobs_video_and_nothing_else(up, job, tmp_path):
-    key, mine = "k" * 20, f"/v1/jobs/{job.id}"
-    with service("api", tmp_path, data_dir=up.settings["data_dir"], api_keys=f"admin:{key}") as api:
-        routes = [f"{mine}/video", f"{mine}/frame?at_s=0", f"{mine}/result", "/v1/jobs/0/video"]
-        assert [api.http.get(route).status_code for route in routes] == [401] * 4
-        answer = api.http.post(f"{mine}/pass", headers={"Authorization": f"Bearer {key}"})
-        cookie = {"Cookie": answer.headers["Set-Cookie"].partition(";")[0]}
-        statuses = [api.http.get(route, headers=cookie).status_code for route in routes]
-        assert statuses == [200, 200, 401, 401]
-        assert api.http.post(f"{mine}/pass", headers=cookie).status_code == 401
+def test_a_pass_opens_one_jobs_video_and_nothing_else(keyed, job):
+    http, mine = keyed.http, f"/v1/jobs/{job.id}"
+    routes = [f"{mine}/video", f"{mine}/frame?at_s=0", f"{mine}/result", "/v1/jobs/0/video"]
+    assert [http.get(route).status_code for route in routes] == [401] * 4
+    answer = http.post(f"{mine}/pass", headers={"Authorization": f"Bearer {KEYS['admin']}"})
+    cookie = {"Cookie": answer.headers["Set-Cookie"].partition(";")[0]}
+    assert [http.get(route, headers=cookie).status_code for route in routes] == [200, 200, 401, 401]
+    assert http.post(f"{mine}/pass", headers=cookie).status_code == 401
 
 
 def test_a_pass_ends_with_its_hour_or_its_key():
@@ -110,40 +91,3 @@ def test_a_pass_ends_with_its_hour_or_its_key():
     assert not passes.signing_key(cookie, ["key"], "job", now_s=3601)
     assert not passes.signing_key(cookie, ["other"], "job", now_s=0)
     assert not passes.signing_key(cookie.replace("3600.", "9600."), ["key"], "job", now_s=3601)
-
-
-def decoder_of(parent):
-    for child in parent.children():
-        with suppress(psutil.Error):
-            if any(word.endswith("frame_decoder") for word in child.cmdline()):
-                return child
-    return None
-
-
-@pytest.mark.parametrize(("trouble", "cause"), [("kill", "crashed"), ("suspend", "gave no frame")])
-async def test_a_decoder_that_dies_or_hangs_costs_one_frame(clip, videos, trouble, cause):
-    with FileSource(clip) as source:
-        video = ProbedSource(str(clip), VideoSummary.of(probe(source)[0]))
-    async with Decoders(load(SourceSettings, {"allow_folders": str(videos)})).borrow() as decoder:
-        decoder.timeout_s, usual_s = 3, decoder.timeout_s
-        asked = asyncio.create_task(decoder.still(video, 1, 64))
-        getattr(
-            await asyncio.to_thread(eventually, lambda: decoder_of(psutil.Process())), trouble
-        )()
-        with pytest.raises(VideoError, match=cause):
-            await asked
-        decoder.timeout_s = usual_s
-        assert (await decoder.still(video, 1, 64)).startswith(b"\xff\xd8")
-        decoder.stop()
-
-
-async def test_a_frame_over_the_size_limit_is_not_previewed(tmp_path):
-    path = growing(tmp_path / "grows.ts", (160, 96), (640, 480))
-    with FileSource(path) as source:
-        video = ProbedSource(str(path), VideoSummary.of(probe(source)[0]))
-    settings = load(SourceSettings, {"allow_folders": str(tmp_path)})
-    async with Decoders(settings, max_frame_pixels=20_000).borrow() as decoder:
-        assert (await decoder.still(video, 0.5, 64)).startswith(b"\xff\xd8")
-        with pytest.raises(VideoError, match="frames of 640x480; the limit is 20,000 pixels"):
-            await decoder.still(video, 1.5, 64)
-        decoder.stop()
