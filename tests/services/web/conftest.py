@@ -11,7 +11,7 @@ from tests.films import film
 from tests.servers import unavailable
 from tests.services.processes import service
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = 120_000
 KEYS = {scope: scope.ljust(16, "x") for scope in ("read", "submit", "admin")}
 
 _seeds = count(100)

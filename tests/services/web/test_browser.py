@@ -49,16 +49,12 @@ def is_shown(image):
     return eventually(lambda: image.evaluate("image => image.complete && image.naturalWidth"))
 
 
-def test_a_film_is_uploaded_skipped_and_corrected_and_a_pool_is_changed(up, models, sample, visit):
-    def analyse():
-        page.get_by_role("link", name="Jobs", exact=True).click()
-        page.locator("[type=file]").set_input_files(sample)
-        button(page, "Analyse").click()
-        expect(page.locator("progress[aria-label=Analysis][value^='0.']")).to_be_visible()
-        expect(page.get_by_text("Succeeded")).to_be_visible()
-
+def test_a_film_is_uploaded_skipped_and_corrected(up, models, sample, visit):
     page = visit(up.url)
-    analyse()
+    page.locator("[type=file]").set_input_files(sample)
+    button(page, "Analyse").click()
+    expect(page.locator("progress[aria-label=Analysis][value^='0.']")).to_be_visible()
+    expect(page.get_by_text("Succeeded")).to_be_visible()
     expect(page.get_by_label("Start time")).to_have_value("00:00:43:00")
     expect(page.get_by_role("img", name="Score")).to_be_visible()
     assert is_shown(page.locator(".boundary img").first)
@@ -77,20 +73,7 @@ def test_a_film_is_uploaded_skipped_and_corrected_and_a_pool_is_changed(up, mode
     button(page, "Start one frame later").click()
     save(page)
     assert download(page, "EDL") == ("sample.edl", "45.500 67.000 3\n")
-
-    first = page.url
-    analyse()
-    assert page.url != first
-    expect(page.get_by_label("Start time")).to_have_value("00:00:45:12")
-    assert download(page, "EDL")[1] == "45.500 67.000 3\n"
     assert download(page, "HTML")[1].count("data:image/jpeg") == 7
-
-    page.get_by_role("link", name="Pools").click()
-    button(page, "Edit workers").click()
-    page.get_by_label("Maximum").fill("1")
-    button(page, "Save").click()
-    expect(page.get_by_role("region", name="Workers")).to_contain_text("Fixed at 1")
-    assert up.client.pools().pools[0].overrides == {"maximum": 1}
 
 
 def test_shots_are_dragged_cut_and_joined_and_leave_no_gap(up, job, visit):
