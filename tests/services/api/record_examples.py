@@ -49,7 +49,7 @@ class Recorder:
         example = {"parameters": parameters, "status": str(answer.status_code)}
         if request is not None:
             example["request"] = request
-        if media_type == "application/json":
+        if media_type == "application/json" and answer.content:
             example |= {"media_type": media_type, "response": shortened(answer.json())}
         elif media_type == "text/event-stream":
             first = "\n\n".join(answer.text.split("\n\n")[:KEPT_ITEMS])

@@ -14,6 +14,15 @@ from tests.services.processes import service
 PATIENCE_MS = 120_000
 KEYS = {scope: scope.ljust(16, "x") for scope in ("read", "submit", "admin")}
 
+# Chromium draws its own address bar as a web page in each window, which triples a page's cost.
+_OWN_PAGES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI"
+# Our flag replaces Playwright's. These of its features keep input reliable, and Chromium offline.
+_PLAYWRIGHTS = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades,"
+    "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch"
+)
+_FLAGS = ["--disable-gpu", f"--disable-features={_OWN_PAGES},PreloadTopChromeWebUI,{_PLAYWRIGHTS}"]
+
 _seeds = count(100)
 
 
@@ -76,7 +85,7 @@ def browser():
     expect.set_options(timeout=PATIENCE_MS)
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path) as chrome,
+        playwright.chromium.launch(executable_path=path, args=_FLAGS) as chrome,
     ):
         yield chrome
 
