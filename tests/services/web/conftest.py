@@ -9,6 +9,7 @@ from tailslate_models import ModelError, fetch
 from tailslate_services.db.engine import Database
 from tests.films import film
 from tests.servers import unavailable
+from tests.services.pipelines import Rig
 from tests.services.processes import service
 
 PATIENCE_MS = 120_000
@@ -64,6 +65,14 @@ def clip(videos):
 @pytest.fixture
 def job(up, clip):
     return up.client.wait(up.client.upload(clip, pipelines=["shots"]).id)
+
+
+@pytest.fixture
+def held(up, clip, tmp_path):
+    """A job that runs until it is cancelled."""
+    job = up.client.upload(clip, **Rig(tmp_path / "rig").job("pause", at_s=0))
+    yield job
+    up.client.cancel(job.id)
 
 
 @pytest.fixture(scope="package")

@@ -1,11 +1,9 @@
 """axe-core's rules on every page, in light on a desktop and in dark on a phone."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tailslate_services.schemas.corrections import Correction, Mark
-from tests.services.pipelines import Rig
 from tests.services.web.test_browser import button, type_time
 from tests.services.web.test_uploads import drop
 
@@ -34,13 +32,6 @@ def serious_faults(page):
     return found + page.evaluate(RUN, {})
 
 
-@pytest.fixture
-def held(up, clip, tmp_path):
-    job = up.client.upload(clip, **Rig(tmp_path / "rig").job("pause", at_s=0))
-    yield job
-    up.client.cancel(job.id)
-
-
 def test_no_page_has_a_serious_fault(up, job, held, visit):
     marks = [
         Correction(
@@ -49,13 +40,13 @@ def test_no_page_has_a_serious_fault(up, job, held, visit):
         for type, attributes in [("end_credits", {}), ("speech", {"text": "Accessible"})]
     ]
     up.client.correct(job.id, marks, revision=0)
-    page, found = visit(up.url), {}
+    page, found = visit(up.url), []
 
     def check(name, shown, address=None):
         if address:
             page.goto(f"{up.url}/{address}")
         expect(page.locator(shown).first).to_be_visible()
-        found[name] = serious_faults(page)
+        found.extend(f"{name}: {fault}" for fault in serious_faults(page))
 
     expect(button(page, "Analyse")).to_be_visible()
     drop(page, {"ready.mp4": b"1", "empty.mp4": b""})
@@ -75,4 +66,4 @@ def test_no_page_has_a_serious_fault(up, job, held, visit):
     button(page, "Save").click()
     check("a dialog", "dialog .fault")
     check("the reference", "#set_pool pre", "docs#set_pool")
-    assert found == {name: [] for name in found}
+    assert not found, "\n".join(found)

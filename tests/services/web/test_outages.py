@@ -1,11 +1,11 @@
 """The web app while its server is frozen, stopped or out of reach, in real Chromium."""
 
+import re
 import signal
 
 from playwright.sync_api import expect
 
 from tests.servers import eventually
-from tests.services.pipelines import Rig
 from tests.services.web.conftest import KEYS
 from tests.services.web.test_browser import button, choose_shot, cuts, is_shown, type_time
 from tests.services.web.test_keys import enter_key
@@ -40,35 +40,31 @@ def test_a_frozen_server_is_named_and_the_page_carries_on_after_it(keyed, visit)
     expect(page.get_by_role("heading", name="Models")).to_be_visible()
 
 
-def test_progress_and_frames_are_unknown_while_the_server_is_stopped(
-    up, keyed, job, clip, tmp_path, visit
-):
-    rig = Rig(tmp_path / "rig")
-    held = up.client.upload(clip, **rig.job("pause", at_s=0))
+def test_a_jobs_progress_is_unknown_while_the_server_is_stopped(up, keyed, held, visit):
+    page = signed_in(visit, f"{keyed.url}/#/jobs/{held.id}")
+    expect(page.get_by_role("heading", name="Analysing")).to_be_visible()
+    keyed.kill()
     try:
-        running, done = (signed_in(visit, f"{keyed.url}/#/jobs/{each.id}") for each in (held, job))
-        expect(running.get_by_role("heading", name="Analysing")).to_be_visible()
-        expect(done.locator(".sheet")).to_be_visible()
-        keyed.kill()
-        expect(running.get_by_role("heading", name="progress is unknown")).to_be_visible()
-        choose_shot(done, 1)
-        expect(done.locator(".edge .still").first).to_have_attribute("data-note", "No frame")
+        expect(page.get_by_role("heading", name="progress is unknown")).to_be_visible()
+        up.client.cancel(held.id)
     finally:
-        rig.go()
         keyed.start()
-    expect(running.get_by_text("Succeeded")).to_be_visible()
-    assert is_shown(done.locator(".edge img").first)
-    expect(done.locator(".edge .still").first).to_have_attribute("data-note", "")
+    expect(page.get_by_role("heading", name="The job was cancelled")).to_be_visible()
 
 
-def test_a_network_fault_is_not_blamed_on_the_codec(up, job, visit):
+def test_a_network_fault_is_not_blamed_on_the_codec_and_frames_load_after_it(up, job, visit):
     page = visit(f"{up.url}/#/models", expected=FAILED)
-    page.route("**/video", lambda route: route.abort())
+    page.route(re.compile("/video|/frame"), lambda route: route.abort())
     page.goto(f"{up.url}/#/jobs/{job.id}")
+    choose_shot(page, 1)
+    still = page.locator(".edge .still").first
     expect(page.locator(".caption")).to_contain_text("The server cannot be reached")
-    page.unroute("**/video")
+    expect(still).to_have_attribute("data-note", "No frame")
+    page.unroute_all(behavior="wait")
     expect(page.locator("video")).to_have_js_property("videoWidth", 160)
     expect(page.locator(".caption")).to_be_hidden()
+    expect(still).to_have_attribute("data-note", "")
+    assert is_shown(still.locator("img"))
 
 
 def test_a_save_whose_answer_was_lost_cannot_be_undone_and_is_then_confirmed(up, job, visit):
