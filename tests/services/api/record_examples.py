@@ -36,7 +36,7 @@ class Recorder:
             for method, operation in methods.items()
         }
 
-    def call(self, name, request=None, **parameters):
+    def call(self, name, request=None, /, **parameters):
         method, path, declared = self._routes[name]
         places = {each["name"]: each["in"] for each in declared}
         query, headers = (

@@ -11,7 +11,7 @@ DESKTOP, PHONE = 1280, 360
 # Only these rules depend on the colours or the width, or on what a phone's layout hides.
 ON_A_PHONE = ["color-contrast", "scrollable-region-focusable", "link-name", "button-name"]
 RUN = """async (options) => {
-    await Promise.all(document.getAnimations().map((each) => each.finished));
+    await Promise.allSettled(document.getAnimations().map((each) => each.finished));
     const {violations} = await axe.run({resultTypes: ["violations"], preload: false, ...options});
     return violations
         .filter(({impact}) => ["serious", "critical"].includes(impact))

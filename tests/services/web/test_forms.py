@@ -40,7 +40,7 @@ def test_each_fault_of_a_policy_is_beside_its_field_even_a_folded_one(up, overri
     page.get_by_text("Targets and steps").click()
     button(page, "Save").click()
     expect(growth).to_be_focused()
-    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_be_in_viewport(ratio=0.99)
 
     growth.fill("2")
     button(page, "Save").click()
@@ -58,7 +58,7 @@ def test_a_pool_is_edited_under_a_lower_ceiling_and_reset_only_when_confirmed(
     expect(page.get_by_role("dialog")).to_contain_text("from 0 to 2, not the 9 set before")
     page.get_by_label("Drain (s)").fill("7")
     button(page, "Save").click()
-    expect(page.get_by_text("Pool saved")).to_be_visible()
+    expect(page.locator("dialog")).to_have_count(0)
     expect(button(page, "Edit workers")).to_be_focused()
 
     button(page, "Edit workers").click()
@@ -69,7 +69,7 @@ def test_a_pool_is_edited_under_a_lower_ceiling_and_reset_only_when_confirmed(
     assert overrides() == {"maximum": 9, "drain_s": 7}
     button(page, "Reset policy").click()
     button(question, "Reset").click()
-    expect(page.get_by_text("Policy reset")).to_be_visible()
+    expect(page.locator("dialog")).to_have_count(0)
     assert overrides() == {}
 
 

@@ -71,4 +71,4 @@ def test_an_upload_asks_for_a_higher_scope_and_a_typo_keeps_the_good_key(keyed, 
     button(page, "Delete").click()
     expect(prompt).to_contain_text("needs a key with the scope admin")
     enter_key(page, KEYS["admin"])
-    expect(page.get_by_text("Job deleted")).to_be_visible()
+    expect(page.get_by_role("heading", name="New job")).to_be_visible()

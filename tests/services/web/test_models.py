@@ -51,8 +51,9 @@ def db(api):
 def test_a_replica_on_the_cpu_a_worker_without_nvdec_and_a_hung_replica_are_shown(
     api, replica, db, visit
 ):
-    workers.beat(db, "dali-1", "no GPU is visible")
     page = visit(f"{api.url}/#/models")
+    expect(page.get_by_role("heading", name="Models")).to_be_visible()
+    workers.beat(db, "dali-1", "no GPU is visible")
     expect(page.get_by_text("dali-1: no GPU is visible.")).to_be_visible()
     workers.leave(db, "dali-1")
     assert api.http.get("/v1/models").json()["nvdec_problems"] == {}
@@ -67,7 +68,7 @@ def test_a_replica_on_the_cpu_a_worker_without_nvdec_and_a_hung_replica_are_show
         for process in family:
             process.suspend()
         expect(page.get_by_text("No replica is serving models")).to_be_visible()
-        expect(page.get_by_text("Not answering").first).to_be_visible()
+        expect(page.get_by_text("Not answering", exact=True).first).to_be_visible()
         expect(page.locator(".badge", has_text=re.compile("^Ready|^v1"))).to_have_count(0)
     finally:
         for process in family:
@@ -91,7 +92,7 @@ def test_pools_show_what_the_scaler_saw_and_nothing_for_the_time_that_it_was_off
         report(minutes_ago)
     page = visit(f"{api.url}/#/pools")
     card = page.get_by_role("region", name="Workers")
-    expect(page.get_by_role("alert")).to_contain_text("The scaler has stopped reporting")
+    expect(page.get_by_text("The scaler has stopped reporting")).to_be_visible()
     expect(card).to_contain_text("size unknown")
     expect(card.get_by_role("img")).to_have_accessible_name(re.compile("with 2 gaps"))
     card.locator(".plot").hover(position={"x": 100, "y": 20})

@@ -49,7 +49,7 @@ export function progressCard(job, segments) {
         "div.coverage",
         job.pipelines.map((name) => coverage(name, segments, job.video)),
       ),
-    note,
+    !outage && note,
   );
 }
 
