@@ -96,6 +96,11 @@ class TaskEstimate:
         unavoidable_s = min(self.blocked_s.value(), self.replica_s.value())
         return self.working_s.value(GUESSED_TASK_S) + unavoidable_s
 
+    def busy_s(self, stats: TaskStats) -> float:
+        """As `task_s`, but the total of these very tasks, which may be far from the average."""
+        unavoidable_s = min(stats.blocked_s, stats.finished * self.replica_s.value())
+        return max(0, stats.wall_s - stats.blocked_s) + unavoidable_s
+
     def arriving(self, stats: TaskStats) -> float:
         """The expected arrivals, in tasks per second."""
         if not stats.outstanding and self.rate.recent.amount < QUIET_TASKS:
@@ -140,13 +145,10 @@ class Estimate:
         with_model = self.with_model.add(queue.with_model, replica_s, elapsed_s, smoothing_s)
         without_model = self.without_model.add(queue.without_model, None, elapsed_s, smoothing_s)
 
-        worker_s = (
-            queue.with_model.finished * with_model.task_s
-            + queue.without_model.finished * without_model.task_s
-        )
+        usual_replica_s = queue.with_model.finished * with_model.replica_s.value()
         amounts = (
-            worker_s,
-            queue.with_model.finished * with_model.replica_s.value(),
+            with_model.busy_s(queue.with_model) + without_model.busy_s(queue.without_model),
+            usual_replica_s if replica_s is None else replica_s,
             snapshot.workers.desired * elapsed_s,
             snapshot.triton.desired * elapsed_s,
         )

@@ -248,6 +248,13 @@ def test_cost_per_video_hour_counts_idle_members_and_usage_does_not():
     assert prices.per_video_hour(*astuple(estimate.paid)) == pytest.approx((80 + 100) / 100)
 
 
+def test_busy_time_is_that_of_the_tasks_even_if_short_ones_follow_a_long_one():
+    scaler = Scaler()
+    scaler.step(QueueStats(without_model=TaskStats(finished=1, wall_s=14)))
+    scaler.step(QueueStats(without_model=TaskStats(finished=9, wall_s=1), video_s=15))
+    assert scaler.last.history.estimate.used.worker_s == pytest.approx(1, rel=0.01)
+
+
 @pytest.mark.parametrize(
     "bad", [{"minimum": 99}, {"maximum": -1}, {"drain_s": "nan"}, {"ratio": 4}, {"max_growth": 1}]
 )

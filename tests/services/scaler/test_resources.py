@@ -21,7 +21,7 @@ def test_bad_resources_are_refused(bad):
 def test_the_administrator_bounds_them():
     bounds = ResourceBounds(cpu=2, memory="1Gi")
     bounds.check(Resources(cpu=2, memory="1Gi"))
-    with pytest.raises(ValueError, match="memory 2Gi is above the limit of 1Gi"):
+    with pytest.raises(ValueError, match="memory: 2Gi is above the limit of 1Gi"):
         bounds.check(Resources(memory="2Gi"))
-    with pytest.raises(ValueError, match="cpu 3 is above"):
+    with pytest.raises(ValueError, match="cpu: 3 is above"):
         bounds.check(Resources(cpu=3))

@@ -12,7 +12,8 @@ DESKTOP, PHONE = 1280, 360
 ON_A_PHONE = ["color-contrast", "scrollable-region-focusable", "link-name", "button-name"]
 RUN = """async (options) => {
     await Promise.allSettled(document.getAnimations().map((each) => each.finished));
-    const {violations} = await axe.run({resultTypes: ["violations"], preload: false, ...options});
+    const lean = {resultTypes: ["violations"], preload: false, selectors: false};
+    const {violations} = await axe.run({...lean, ...options});
     return violations
         .filter(({impact}) => ["serious", "critical"].includes(impact))
         .flatMap(({id, nodes}) => nodes.map((at) => `${id}: ${at.html} ${at.failureSummary}`));
