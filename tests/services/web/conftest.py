@@ -44,7 +44,7 @@ def up(tmp_path_factory, videos):
 def keyed(up, tmp_path_factory):
     """A second API on the same data, which needs one of the `KEYS`. A test may stop it a while."""
     settings = {"api_keys": ",".join(map(":".join, KEYS.items()))}
-    settings["data_dir"] = up.settings["data_dir"]
+    settings |= {key: up.settings[key] for key in ("data_dir", "allow_folders", "allow_networks")}
     with service("api", tmp_path_factory.mktemp("keyed"), **settings) as api:
         yield api
 
