@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from datetime import date
 from pathlib import Path
 from typing import Any, Self, TypedDict, TypeVar, Unpack
 from urllib.parse import quote
@@ -16,7 +17,16 @@ from tailslate.result import Result
 from tailslate.search.ranking import Place
 from tailslate_services.schemas.corrections import Correction, Corrections, Mark
 from tailslate_services.schemas.events import Event
-from tailslate_services.schemas.jobs import Document, Job, JobPage, Options, Status, Webhook
+from tailslate_services.schemas.jobs import (
+    Document,
+    Job,
+    JobPage,
+    Options,
+    Review,
+    Sort,
+    Status,
+    Webhook,
+)
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.pools import Fields, Pool, PoolHistory, Pools, PoolSample
 from tailslate_services.schemas.search import Hit, Hits
@@ -113,17 +123,56 @@ class Client:
         return self._call(Job, "GET", _path(job_id))
 
     def jobs(
-        self, *, status: Collection[Status] = (), tags: Mapping[str, str] | None = None
+        self,
+        *,
+        status: Collection[Status] = (),
+        tags: Mapping[str, str] | None = None,
+        name: str | None = None,
+        review: Review | None = None,
+        max_confidence: float | None = None,
+        has: str | Collection[str] = (),
+        lacks: str | Collection[str] = (),
+        created_after: date | None = None,
+        created_before: date | None = None,
+        sort: Sort = "newest",
     ) -> Iterator[Job]:
-        """The jobs with any of these statuses and all of these tags, newest first."""
-        pairs = _pairs(tags)
-        query: dict[str, object] = {"status": list(status), "tag": pairs, "limit": _PAGE_SIZE}
+        """The jobs that pass every filter. A date, or a time with no zone, is in UTC."""
+        given = {
+            "status": list(status),
+            "tag": _pairs(tags),
+            "name": name,
+            "review": review,
+            "max_confidence": max_confidence,
+            "has": _names(has),
+            "lacks": _names(lacks),
+            "created_after": created_after and created_after.isoformat(),
+            "created_before": created_before and created_before.isoformat(),
+            "sort": sort,
+            "limit": _PAGE_SIZE,
+        }
+        query = {key: value for key, value in given.items() if value is not None}
         while True:
             page = self._call(JobPage, "GET", "/v1/jobs", params=query)
             yield from page.jobs
             if page.next is None:
                 return
             query["cursor"] = page.next
+
+    def update(
+        self,
+        job_id: str,
+        *,
+        name: str | None = None,
+        tags: Mapping[str, str] | None = None,
+        review: Review | None = None,
+    ) -> Job:
+        """Change what is given. `tags` replace the job's, and `review` holds for its video."""
+        body = {"name": name, "tags": None if tags is None else dict(tags), "review": review}
+        return self._call(Job, "PATCH", _path(job_id), json=body)
+
+    def truth(self, *, tags: Mapping[str, str] | None = None) -> str:
+        """The approved titles with all of these tags, as a truth file for `tailslate score`."""
+        return self._send("GET", "/v1/truth", params={"tag": _pairs(tags)}).text
 
     def search(
         self,
@@ -134,8 +183,7 @@ class Client:
         limit: int = 20,
     ) -> list[Hit]:
         """What is shown, written or said in the jobs with all of these tags, best first."""
-        places = [in_] if isinstance(in_, str) else list(in_)
-        params = {"q": query, "in": places, "tag": _pairs(tags), "limit": limit}
+        params = {"q": query, "in": _names(in_), "tag": _pairs(tags), "limit": limit}
         return self._call(Hits, "GET", "/v1/search", params=params).hits
 
     def tasks(self, job_id: str) -> Iterator[Task]:
@@ -238,6 +286,10 @@ class Client:
 def _path(job_id: str, rest: str = "") -> str:
     """The id is escaped, so that none (not even ".." or "") can lead to another route."""
     return f"/v1/jobs/{quote(job_id, safe='').replace('.', '%2E') or '%20'}{rest}"
+
+
+def _names(given: str | Collection[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
 
 
 def _pairs(tags: Mapping[str, str] | None) -> list[str]:

@@ -20,6 +20,7 @@ from tailslate_services.api.routes import (
     jobs,
     monitoring,
     pools,
+    review,
     search,
     submission,
     videos,
@@ -55,6 +56,7 @@ def create_app(platform: Platform) -> FastAPI:
     app.state.platform = platform
     for routes in (submission, jobs, corrections, videos, search, catalog, pools, monitoring, web):
         app.include_router(routes.router)
+    app.include_router(review.router)
     app.include_router(rekognition.router)
     app.add_middleware(monitoring.TimeRequests)
     answer_with_problems(app)

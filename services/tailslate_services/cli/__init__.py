@@ -18,7 +18,9 @@ from tailslate_services.cli.score import score
 from tailslate_services.cli.search import search
 from tailslate_services.cli.submit import submit
 from tailslate_services.cli.triton import triton
+from tailslate_services.cli.truth import truth
 from tailslate_services.cli.up import up
+from tailslate_services.cli.update import update
 from tailslate_services.cli.worker import worker
 from tailslate_services.settings.group import SettingsError
 
@@ -28,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Rich's boxed help is slow to import, and cramps long flags.
 )
-_CLIENTS = (submit, jobs, search, cancel, events)
+_CLIENTS = (submit, jobs, update, truth, search, cancel, events)
 for command in (analyze, score, up, api, worker, migrate, *_CLIENTS, triton):
     app.command()(with_settings(command))
 app.add_typer(models.app, name="models")

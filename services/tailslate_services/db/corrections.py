@@ -5,6 +5,7 @@ from typing import get_args
 from sqlalchemy.exc import IntegrityError
 
 from tailslate.search.passages import Kind
+from tailslate_services.db import listings
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError, StaleError
 from tailslate_services.db.lifecycle import corrections_of, job_row, locked
@@ -29,7 +30,9 @@ def put(db: Database, job_id: str, wanted: list[Correction], revision: int) -> C
         stored = _replace(db, job_id, wanted, revision)
     except IntegrityError:  # Two first saves raced: neither had a row to lock, and this one lost.
         raise StaleError(_STALE) from None
-    passages.refresh(db, stored.fingerprint)  # If this is cut short, housekeeping finishes it.
+    # If these are cut short, housekeeping finishes them.
+    listings.refresh(db, stored.fingerprint)
+    passages.refresh(db, stored.fingerprint)
     return stored
 
 

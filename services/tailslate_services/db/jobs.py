@@ -7,13 +7,13 @@ from sqlalchemy import ColumnElement, SQLColumnExpression, func, select
 from sqlalchemy.exc import IntegrityError
 
 from tailslate.result import Result, VideoSummary
-from tailslate_services.db import uploads
+from tailslate_services.db import listings, uploads
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError, GoneError
-from tailslate_services.db.lifecycle import LockedJob, corrections_of, describe, job_row, locked
+from tailslate_services.db.lifecycle import LockedJob, corrections_of, described, job_row, locked
 from tailslate_services.db.tables import EventRow, JobRow, ResultRow, TagRow, TaskRow, new_id, now
 from tailslate_services.schemas.correcting import apply
-from tailslate_services.schemas.jobs import UNFINISHED, Job, JobOptions, JobPage, Status
+from tailslate_services.schemas.jobs import UNFINISHED, Job, JobOptions, Status
 
 _EVENTS_PER_READ = 200
 
@@ -45,6 +45,7 @@ class Submission:
     idempotency_key: str | None
     digest: str
     """A hash of the request, to tell a repeat from a reuse of the idempotency key."""
+    file_name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def submit(db: Database, submission: Submission) -> Job:
             raise
     if earlier.request_digest != submission.digest:
         raise ConflictError(f"this Idempotency-Key made job {earlier.id}, from a different request")
-    return describe(earlier)
+    return get(db, earlier.id)
 
 
 def with_key(db: Database, idempotency_key: str) -> JobRow | None:
@@ -73,29 +74,7 @@ def with_key(db: Database, idempotency_key: str) -> JobRow | None:
 
 def get(db: Database, job_id: str) -> Job:
     with db.read() as session:
-        return describe(job_row(session, job_id))
-
-
-def page(
-    db: Database,
-    *,
-    statuses: Collection[Status] = (),
-    tags: Tags = (),
-    fingerprint: str | None = None,
-    cursor: str | None = None,
-    limit: int,
-) -> JobPage:
-    query = select(JobRow).order_by(JobRow.id.desc()).limit(limit + 1)
-    if statuses:
-        query = query.where(JobRow.status.in_(statuses))
-    query = query.where(*has_tags(JobRow.id, tags))
-    if fingerprint:
-        query = query.where(JobRow.fingerprint == fingerprint)
-    if cursor:
-        query = query.where(JobRow.id < cursor)
-    with db.read() as session:
-        jobs = [describe(row) for row in session.scalars(query)]
-    return JobPage(jobs=jobs[:limit], next=jobs[limit - 1].id if len(jobs) > limit else None)
+        return described(session, job_row(session, job_id))
 
 
 def has_tags(job_id: SQLColumnExpression[str], tags: Tags) -> list[ColumnElement[bool]]:
@@ -108,7 +87,7 @@ def has_tags(job_id: SQLColumnExpression[str], tags: Tags) -> list[ColumnElement
 
 def result(db: Database, job_id: str, with_corrections: bool = True) -> tuple[Job, Result]:
     with db.read() as session:
-        job = describe(job_row(session, job_id))
+        job = described(session, job_row(session, job_id))
         if (stored := session.get(ResultRow, job_id)) is None:
             why = f": {job.error.message}" if job.error else ""
             raise ConflictError(f"the job has no result, as its status is {job.status}{why}")
@@ -153,7 +132,7 @@ def cancel(db: Database, job_id: str) -> Job:
             job.cancel()
         elif job.row.status != "cancelled":
             raise ConflictError(f"the job has already {job.row.status}")
-        return describe(job.row)
+        return job.describe()
 
 
 def retry(db: Database, job_id: str, source: JobSource | None) -> Job:
@@ -176,7 +155,7 @@ def retry(db: Database, job_id: str, source: JobSource | None) -> Job:
             task.failures = task.workers_lost = 0
             job.enqueue(task)
         job.emit_job("tailslate.job.submitted")
-        return describe(row)
+        return job.describe()
 
 
 def delete(db: Database, job_id: str) -> None:
@@ -211,6 +190,7 @@ def _create(db: Database, submission: Submission) -> Job:
         session.add(row)
         session.flush()
         session.add_all(TagRow(job_id=row.id, key=k, value=v) for k, v in options.tags.items())
+        listings.add(session, [(row, submission.file_name or row.name)])
         if source.upload_key:
             uploads.claim(session, source.upload_key, row.id)
         job = LockedJob(db, session, row)
@@ -218,4 +198,4 @@ def _create(db: Database, submission: Submission) -> Job:
         job.emit_job("tailslate.job.submitted")
         if submission.waiting_for:
             job.wait(submission.waiting_for)
-        return describe(row)
+        return job.describe()

@@ -23,7 +23,7 @@ from tailslate_services.db.tables import (
     DeliveryRow,
     EventRow,
     JobRow,
-    ResultRow,
+    ListingRow,
     TaskRow,
     TaskState,
     new_id,
@@ -32,7 +32,8 @@ from tailslate_services.db.tables import (
 from tailslate_services.schemas.correcting import apply
 from tailslate_services.schemas.corrections import Corrections
 from tailslate_services.schemas.events import JobEventType, RevisedResult, SucceededJob
-from tailslate_services.schemas.jobs import Document, Failure, Job, Status, Waiting
+from tailslate_services.schemas.jobs import Document, Failure, Job, Status, Summary, Waiting
+from tailslate_services.schemas.reviewing import summarize, to_review
 from tailslate_services.schemas.trace import Attempt
 
 # Kafka's default limit on a message is 1 MB, and some hosted brokers allow a quarter of that.
@@ -51,6 +52,8 @@ class PreparedResult:
     """The corrected result, if it is small enough for an event."""
     passages: list[Passage]
     """The corrected result's text and speech, for searches."""
+    summary: Summary
+    reviewed_pipelines: list[str]
 
 
 class LockedJob:
@@ -121,11 +124,11 @@ class LockedJob:
             self.enqueue(task)
 
     def succeed(self, result: PreparedResult) -> None:
-        self.session.add(ResultRow(job_id=self.row.id, body=result.body))
+        """Call this once the result and the listing are stored."""
         self.row.progress = 1.0
         self._end("succeeded")
         data = SucceededJob(
-            **dict(describe(self.row)),
+            **dict(self.describe()),
             result=result.inline,
             result_url=f"/v1/jobs/{self.row.id}/result",
         )
@@ -150,9 +153,12 @@ class LockedJob:
         self.session.flush()
         self.session.delete(self.row)
 
+    def describe(self) -> Job:
+        return described(self.session, self.row)
+
     def emit_job(self, type: JobEventType) -> EventRow:
         """Write an event whose data is the job itself."""
-        return self.emit(type, describe(self.row))
+        return self.emit(type, self.describe())
 
     def emit(self, type: str, data: Document) -> EventRow:
         """Write an event, both for the job's event stream and for Kafka."""
@@ -198,6 +204,10 @@ def job_row(session: Session, job_id: str) -> JobRow:
     return row
 
 
+def listing_of(session: Session, job_id: str) -> ListingRow | None:
+    return session.scalar(select(ListingRow).where(ListingRow.job_id == job_id))
+
+
 def probe_output(session: Session, job_id: str) -> str | None:
     """The probe is always a job's first task."""
     first = select(TaskRow.output).where(TaskRow.job_id == job_id, TaskRow.number == 1)
@@ -236,11 +246,23 @@ def prepare_result(db: Database, result: Result, pipelines: Collection[str]) -> 
     corrected = apply(result, corrections, pipelines)
     fits = len(corrected.model_dump_json().encode()) <= MAX_INLINE_RESULT_BYTES
     inline = corrected if fits else None
-    return PreparedResult(result.model_dump_json(), inline, passages_of(corrected.markers))
+    return PreparedResult(
+        result.model_dump_json(),
+        inline,
+        passages_of(corrected.markers),
+        summarize(corrected),
+        to_review(pipelines, corrected),
+    )
 
 
-def describe(row: JobRow) -> Job:
-    error = waiting = None
+def described(session: Session, row: JobRow) -> Job:
+    return describe(row, listing_of(session, row.id) if row.status == "succeeded" else None)
+
+
+def describe(row: JobRow, listing: ListingRow | None) -> Job:
+    error = waiting = summary = None
+    if listing and listing.summary:
+        summary = Summary.model_validate_json(listing.summary)
     if row.error_code:
         error = Failure(code=row.error_code, message=row.error_message or "")
     if row.waiting_for and row.wait_deadline:
@@ -264,4 +286,6 @@ def describe(row: JobRow) -> Job:
         created_at=row.created_at,
         started_at=row.started_at,
         finished_at=row.finished_at,
+        summary=summary,
+        review=listing.review if listing else None,
     )

@@ -12,6 +12,7 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 from sqlalchemy import text
 
+from tailslate_services.db import listings
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError
 from tailslate_services.db.search import pgvector
@@ -37,6 +38,7 @@ def migrate(db: Database) -> None:
             if db.is_sqlite:
                 check_integrity(db.engine)
             raise
+    listings.refresh_all(db)
 
 
 @contextmanager

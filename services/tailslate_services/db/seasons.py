@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from tailslate.result import Result
 from tailslate.seasons import Part, with_parts
+from tailslate_services.db import listings
 from tailslate_services.db.engine import Database
 from tailslate_services.db.lifecycle import LockedJob, corrections_of
 from tailslate_services.db.tables import EpisodeRow, JobRow, ResultRow
@@ -40,14 +41,18 @@ def episodes_with(session: Session, job: JobRow) -> list[Episode]:
     ]
 
 
-def join(db: Database, job: LockedJob, comparison: Comparison) -> bool:
-    """Add the job to its season and revise the others, unless the season has changed meanwhile."""
+def join(db: Database, job: LockedJob, comparison: Comparison) -> list[listings.Update] | None:
+    """Add the job to its season and revise the others, whose listings the caller must update.
+
+    Returns None, and does nothing, if the season has changed meanwhile.
+    """
     session, own = job.session, comparison.own
     if not db.is_sqlite:  # There, this transaction already has the only write lock.
         name = crc32(comparison.series.encode()) >> 1
         session.execute(select(func.pg_advisory_xact_lock(_SEASON_LOCKS, name)))
     if episodes_with(session, job.row) != comparison.others:
-        return False
+        return None
+    revised = []
     videos = {episode.job_id: episode.fingerprint for episode in comparison.others}
     rows = select(EpisodeRow).where(EpisodeRow.series == comparison.series)
     for row in session.scalars(rows.order_by(EpisodeRow.job_id)).all():
@@ -57,7 +62,7 @@ def join(db: Database, job: LockedJob, comparison: Comparison) -> bool:
             continue
         if locked := session.get(JobRow, row.job_id, with_for_update=True):  # Unless just deleted.
             row.found = found
-            _revise(LockedJob(db, session, locked), comparison.parts, cause=own.job_id)
+            revised.append(_revise(LockedJob(db, session, locked), comparison.parts, own.job_id))
     session.add(
         EpisodeRow(
             job_id=own.job_id,
@@ -67,7 +72,7 @@ def join(db: Database, job: LockedJob, comparison: Comparison) -> bool:
             found=_found(comparison.parts, own.fingerprint),
         )
     )
-    return True
+    return revised
 
 
 def _found(parts: Mapping[str, Sequence[Part]], fingerprint: str) -> str:
@@ -75,18 +80,19 @@ def _found(parts: Mapping[str, Sequence[Part]], fingerprint: str) -> str:
     return json.dumps({"parts": parts[fingerprint], "alone": len(parts) == 1})
 
 
-def _revise(job: LockedJob, parts: Mapping[str, Sequence[Part]], cause: str) -> None:
+def _revise(job: LockedJob, parts: Mapping[str, Sequence[Part]], cause: str) -> listings.Update:
     stored = job.session.get_one(ResultRow, job.row.id)
     result = with_parts(Result.model_validate_json(stored.body), SERIES, parts)
     stored.body = result.model_dump_json()
-    own = result.model_copy(update={"markers": [m for m in result.markers if m.pipeline == SERIES]})
     corrections = corrections_of(job.session, result.video.fingerprint).corrections
+    corrected = apply(result, corrections, job.row.pipelines)
     job.report_revision(
         RevisedResult(
             job_id=job.row.id,
             caused_by=cause,
-            markers=apply(own, corrections, [SERIES]).markers,
+            markers=[marker for marker in corrected.markers if marker.pipeline == SERIES],
             tags=job.row.tags,
             result_url=f"/v1/jobs/{job.row.id}/result",
         )
     )
+    return listings.Update.of(job, corrected)

@@ -23,7 +23,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from tailslate.search.passages import Kind
 from tailslate_services.db.clock import CLOCK
-from tailslate_services.schemas.jobs import Options, Status, WebhookStatus
+from tailslate_services.schemas.jobs import Options, Review, Status, WebhookStatus
 from tailslate_services.schemas.policy import PoolName
 from tailslate_services.schemas.tasks import TaskKind
 
@@ -77,7 +77,7 @@ _BigId = BigInteger().with_variant(Integer, "sqlite")
 
 class JobRow(Row):
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "status", "id"),)
+    __table_args__ = (Index(None, "status", "id"), Index(None, "created_at", "id"))
 
     id: Mapped[str] = mapped_column(primary_key=True)
     status: Mapped[Status] = mapped_column(Text, default="queued")
@@ -167,6 +167,58 @@ class ResultRow(Row):
 
     job_id: Mapped[str] = _job_key()
     body: Mapped[str]
+
+
+class ListingRow(Row):
+    """What the list of jobs filters and sorts by. All that is optional is None until success."""
+
+    __tablename__ = "listings"
+    __table_args__ = (
+        Index(None, "review", "job_id"),
+        Index(None, "review", "rank", "job_id"),
+        Index(None, "rank", "job_id"),
+        Index(None, "types", "review"),
+    )
+
+    id: Mapped[int] = mapped_column(_BigId, primary_key=True)
+    job_id: Mapped[str] = mapped_column(
+        ForeignKey("jobs.id", ondelete="CASCADE"), index=True, unique=True
+    )
+    words: Mapped[str]
+    """The job's name, folded. Its trigrams are in `name_terms`, by the same id."""
+    fingerprint: Mapped[str | None] = mapped_column(index=True)
+    review: Mapped[Review | None] = mapped_column(Text)
+    rank: Mapped[int | None]
+    """Lowest for the least sure."""
+    types: Mapped[str | None]
+    """What `has` and `lacks` may name, in order, with spaces between."""
+    file_name: Mapped[str]
+    """What the file was called when it was submitted, whatever the job is called since."""
+    reviewed_pipelines: Mapped[list[str] | None] = mapped_column(_Json)
+    summary: Mapped[str | None]
+
+
+class StaleListingRow(Row):
+    """A reminder to make a job's listing again. Triggers on results and corrections write them."""
+
+    __tablename__ = "stale_listings"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(_BigId, primary_key=True)
+    job_id: Mapped[str] = mapped_column(index=True)
+    analysed: Mapped[bool]
+    """Whether it is the result that has changed."""
+
+
+class ApprovalRow(Row):
+    """A pipeline's markers for a video, as detected when they were approved. It outlives jobs."""
+
+    __tablename__ = "approvals"
+
+    fingerprint: Mapped[str] = mapped_column(primary_key=True)
+    pipeline: Mapped[str] = mapped_column(primary_key=True)
+    body: Mapped[str]
+    """A result with only those markers, as JSON."""
 
 
 class EpisodeRow(Row):

@@ -10,7 +10,15 @@ from math import inf
 import structlog
 
 from tailslate.engine.artefacts import folder_of
-from tailslate_services.db import artefacts, deliveries, outbox, retention, uploads, workers
+from tailslate_services.db import (
+    artefacts,
+    deliveries,
+    listings,
+    outbox,
+    retention,
+    uploads,
+    workers,
+)
 from tailslate_services.db.engine import Database, cause
 from tailslate_services.db.search import passages, pgvector
 from tailslate_services.db.tables import now
@@ -61,6 +69,9 @@ async def housekeeping(
         for key in list(storage.list(folder_of(fingerprint))):
             storage.delete(key)
 
+    def refresh_listings() -> None:
+        listings.refresh(db)
+
     def drop_leftovers() -> None:
         workers.forget_dead(db)
         storage.drop_unfinished(now() - uploads.MAX_UPLOAD_TIME)
@@ -77,6 +88,7 @@ async def housekeeping(
             _DELETION_S,
             lambda: asyncio.to_thread(artefacts.sweep, db, delete_artefacts),
         ),
+        "refreshing listings": (_INDEXING_S, lambda: asyncio.to_thread(refresh_listings)),
         "refreshing passages": (_INDEXING_S, lambda: asyncio.to_thread(passages.refresh, db)),
         "filling pgvector": (_INDEXING_S, lambda: asyncio.to_thread(pgvector.copy_blocks, db)),
         "dropping leftovers": (_LEFTOVERS_S, lambda: asyncio.to_thread(drop_leftovers)),

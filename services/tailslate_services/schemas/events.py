@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, TypeAdapter
 
 from tailslate.result import Marker, Result, Work
-from tailslate_services.schemas.jobs import Document, Job
+from tailslate_services.schemas.jobs import Document, Job, Review
 
 CONTENT_TYPE = "application/cloudevents+json"
 
@@ -21,6 +21,7 @@ JobEventType = Literal[
     "tailslate.job.progress",
     "tailslate.job.failed",
     "tailslate.job.cancelled",
+    "tailslate.job.updated",
 ]
 
 
@@ -71,6 +72,19 @@ class CorrectedVideo(Document):
     result_url: str
 
 
+class ReviewedVideo(Document):
+    job_id: str
+    """The job that was reviewed, or whose result ended the approval."""
+    fingerprint: str
+    review: Review
+    pipelines: list[str]
+    """Those whose markers now have this state, in all jobs of the video."""
+    lapsed: bool
+    """Whether a new analysis ended the approval, and not a person."""
+    tags: dict[str, str]
+    result_url: str
+
+
 class RevisedResult(Document):
     job_id: str
     caused_by: str
@@ -109,6 +123,11 @@ class JobCorrected(_Envelope):
     data: CorrectedVideo
 
 
+class JobReviewed(_Envelope):
+    type: Literal["tailslate.job.reviewed"]
+    data: ReviewedVideo
+
+
 class JobRevised(_Envelope):
     type: Literal["tailslate.job.revised"]
     data: RevisedResult
@@ -133,6 +152,7 @@ KnownEvent = Annotated[
     JobChanged
     | JobSucceeded
     | JobCorrected
+    | JobReviewed
     | JobRevised
     | SegmentCompleted
     | PoolScaled

@@ -10,6 +10,9 @@ from tailslate.result import VideoSummary
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
 
+Review = Literal["pending", "approved"]
+Sort = Literal["newest", "confidence"]
+
 WebhookStatus = Literal["pending", "delivered", "failed"]
 
 Options = dict[str, dict[str, JsonValue]]
@@ -17,6 +20,10 @@ Options = dict[str, dict[str, JsonValue]]
 
 ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 TAG_KEY = r"[A-Za-z0-9_./-]{1,64}"
+TYPE_NAME = r"[A-Za-z0-9_.-]{1,64}"
+WARNINGS = "warnings"
+"""In the filters `has` and `lacks`, this stands beside the names of marker types."""
+MAX_TAGS = 32
 
 # Presigned URLs with a session token run to about 2,000 characters.
 Address = Annotated[str, StringConstraints(min_length=1, max_length=8192, pattern=ONE_LINE)]
@@ -55,7 +62,7 @@ class JobOptions(Request):
     """What lists and exports call the video. Default: its file name."""
     priority: int = Field(0, ge=-100, le=100)
     """Higher goes first."""
-    tags: dict[TagKey, Text] = Field({}, max_length=32)
+    tags: dict[TagKey, Text] = Field({}, max_length=MAX_TAGS)
     """The caller's own labels. They come back in events, and filter the list of jobs."""
     webhook: Webhook | None = None
 
@@ -68,6 +75,29 @@ class JobRequest(JobOptions):
 class RetryRequest(Request):
     source: Address | None = None
     """A fresh URL for the same video."""
+
+
+class JobChange(Request):
+    """What is left out, or null, stays as it is."""
+
+    name: Annotated[Text, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
+    tags: Annotated[dict[TagKey, Text], Field(max_length=MAX_TAGS)] | None = None
+    """They replace the job's tags, except those named `rekognition.*`."""
+    review: Review | None = None
+    """It holds for every job of the video that ran the same pipelines."""
+
+
+class Summary(Document):
+    """A result in brief, with its corrections."""
+
+    confidence: float | None
+    """The lowest among the markers that players act on, such as credits. Null if there is none."""
+    starts_s: dict[str, float]
+    """For each type of those markers, where the first begins."""
+    types: list[str]
+    """The types of all the markers."""
+    warnings: list[str]
+    """The first 8."""
 
 
 class Failure(Document):
@@ -107,6 +137,9 @@ class Job(Document):
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+    summary: Summary | None = None
+    """Null until the job has succeeded, as is `review`."""
+    review: Review | None = None
 
     @property
     def finished(self) -> bool:
@@ -115,6 +148,5 @@ class Job(Document):
 
 class JobPage(Document):
     jobs: list[Job]
-    """Newest first."""
     next: str | None
     """The `cursor` of the next page, or null on the last."""

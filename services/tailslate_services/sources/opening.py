@@ -68,7 +68,7 @@ def open_job_source(
         opened: Source = HttpSource(source, access.client(), max_bytes=max_download_bytes)
     else:
         opened = access.open(source)
-    address = _path_of(source) if _scheme(source) == "file" else source
+    address = path_of(source) if _scheme(source) == "file" else source
     lines = settings.min_lines if min_lines is None else min_lines
     return follow_manifest(opened, address, lines, access)
 
@@ -140,13 +140,13 @@ def _check_s3(url: str, settings: SourceSettings) -> None:
         raise SourceRefusedError("the object is not where the operator's --allow-buckets permits")
 
 
-def _path_of(file_url: str) -> str:
+def path_of(file_url: str) -> str:
     return unquote(file_url[len("file://") :].removeprefix("localhost"))
 
 
 def _allowed_path(source: str, settings: SourceSettings) -> Path:
     if _scheme(source) == "file":
-        source = _path_of(source)
+        source = path_of(source)
     # `..` is refused because resolving it would reveal which links exist outside allowed folders.
     if not Path(source).is_absolute() or ".." in Path(source).parts or "\0" in source:
         raise SourceRefusedError("a source must be a URL, or an absolute path without '..'")

@@ -15,6 +15,7 @@ const PATHS = {
   minus: "M5 12h14",
   mute: "M4 9.5v5h3.5L12 18V6L7.5 9.5zM16 9.5l5 5m0-5-5 5",
   pause: "M8.5 5.5v13m7-13v13",
+  pencil: "M4.5 19.5l1-4L16 5l3 3L8.5 18.5zM13.5 7.5l3 3",
   pin: "M7.5 4h9v5L12 13 7.5 9zM12 13v7",
   play: "M7.5 5v14l11-7z",
   plus: "M5 12h14m-7-7v14",

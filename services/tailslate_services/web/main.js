@@ -10,8 +10,8 @@ import { showSearch } from "./search.js";
 import { empty, iconButton } from "./widgets.js";
 
 const PAGES = [
-  [/^(?:#\/?(?:jobs)?)?$/, showJobs],
-  [/^#\/jobs\/([\w-]+)(?:\?at=(\d+(?:\.\d+)?))?$/, showJob],
+  [/^(?:#\/?(?:jobs(?:\?(.*))?)?)?$/, showJobs],
+  [/^#\/jobs\/([\w-]+)(?:\?(.*))?$/, showJob],
   [/^#\/search(?:\?(.*))?$/, showSearch],
   [/^#\/pools$/, showPools],
   [/^#\/models$/, showModels],

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Annotated
 from urllib.parse import quote
@@ -12,60 +13,54 @@ import structlog
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
-from pydantic import StringConstraints
 
 from tailslate.errors import TailslateError
 from tailslate.exports import EXPORTS, page
 from tailslate.result import Result
 from tailslate_services.api.auth import needs
 from tailslate_services.api.platform import Platform, ThePlatform
-from tailslate_services.db import jobs
+from tailslate_services.api.routes.job_filter import TOKEN, TheJobFilter
+from tailslate_services.db import job_list, jobs
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.errors import GoneError, NoSuchJobError
 from tailslate_services.db.tasks import trace
-from tailslate_services.schemas.jobs import TAG_KEY, Job, JobPage, Status
+from tailslate_services.schemas.jobs import Job, JobPage, Review, Sort
 from tailslate_services.schemas.trace import TaskPage
 
 log = structlog.get_logger()
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
-_TOKEN = r"^[0-9A-Za-z_-]{1,64}$"
 _MAX_SEQUENCE = 2**31 - 1
 _STREAM_POLL_S = 0.25
 
-_Tag = Annotated[str, StringConstraints(pattern=rf"^{TAG_KEY}=[^\x00]*$")]
-
 
 async def _job_id(id: str) -> str:
-    if not re.fullmatch(_TOKEN, id):
+    if not re.fullmatch(TOKEN, id):
         raise NoSuchJobError(id)
     return id
 
 
-async def _tag_filter(
-    tag: Annotated[list[_Tag], Query(max_length=8, description="`KEY=VALUE`; all of these.")] = [],  # noqa: B006
-) -> jobs.Tags:
-    return [(key, value) for key, _, value in (each.partition("=") for each in tag)]
-
-
 JobId = Annotated[str, Depends(_job_id)]
-TagFilter = Annotated[jobs.Tags, Depends(_tag_filter)]
 
 
 @router.get("", dependencies=[needs("read")])
 def list_jobs(
     platform: ThePlatform,
-    tags: TagFilter,
-    status: Annotated[list[Status], Query(max_length=8, description="Any of these.")] = [],  # noqa: B006
-    fingerprint: Annotated[str | None, Query(pattern=_TOKEN)] = None,
-    cursor: Annotated[str | None, Query(pattern=_TOKEN, description="A page's `next`.")] = None,
+    wanted: TheJobFilter,
+    review: Review | None = None,
+    sort: Annotated[
+        Sort, Query(description="`confidence` lists results only, the least sure first.")
+    ] = "newest",
+    cursor: Annotated[
+        str | None,
+        Query(pattern=TOKEN, description="A page's `next`, or the id of the job before."),
+    ] = None,
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
 ) -> JobPage:
-    """List jobs, newest first."""
-    return jobs.page(
-        platform.db, statuses=status, tags=tags, fingerprint=fingerprint, cursor=cursor, limit=limit
-    )
+    """List the jobs that pass every filter."""
+    wanted = replace(wanted, review=review)
+    return job_list.page(platform.db, wanted, sort=sort, cursor=cursor, limit=limit)
 
 
 @router.get("/{id}", dependencies=[needs("read")])

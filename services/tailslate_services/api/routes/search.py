@@ -10,7 +10,7 @@ from pydantic import StringConstraints
 from tailslate.search.ranking import Place
 from tailslate_services.api.auth import needs
 from tailslate_services.api.platform import ThePlatform
-from tailslate_services.api.routes.jobs import TagFilter
+from tailslate_services.api.routes.job_filter import TagFilter
 from tailslate_services.schemas.search import Hits
 
 router = APIRouter(prefix="/v1/search", tags=["search"])

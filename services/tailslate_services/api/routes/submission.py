@@ -130,6 +130,7 @@ async def _create(
     submission = Submission(
         source=source,
         name=options.name or name,
+        file_name=name,
         options=options,
         uses=uses,
         pins=pins,

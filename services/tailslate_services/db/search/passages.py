@@ -9,11 +9,10 @@ from sqlalchemy.orm import Session
 from tailslate.search.passages import Kind, Passage, passages_of
 from tailslate.search.ranking import Match
 from tailslate.search.terms import Reading, matches, readings, score
-from tailslate_services.db import jobs
+from tailslate_services.db import full_text, jobs
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import NoSuchJobError
 from tailslate_services.db.lifecycle import locked
-from tailslate_services.db.search import full_text
 from tailslate_services.db.tables import JobRow, PassageRow, StalePassagesRow
 
 # A common word is in millions of passages. Only this many are ranked, which bounds a query's time.
@@ -32,7 +31,8 @@ def add(session: Session, job_id: str, passages: Sequence[Passage]) -> None:
     ]
     statement = insert(PassageRow).returning(PassageRow.id, sort_by_parameter_order=True)
     ids = session.scalars(statement, rows).all()
-    full_text.add(session, zip(ids, (passage.terms for passage in passages), strict=True))
+    terms = (passage.terms for passage in passages)
+    full_text.add(session, "passage_terms", zip(ids, terms, strict=True))
 
 
 def mark_stale(session: Session, fingerprint: str) -> None:
@@ -93,7 +93,7 @@ def _best(
     with db.read() as session:
         found = (
             select(PassageRow.id, PassageRow.job_id, func.length(PassageRow.text).label("length"))
-            .where(PassageRow.id.in_(full_text.matching(session, reading)))
+            .where(PassageRow.id.in_(full_text.matching(session, "passage_terms", reading)))
             .where(PassageRow.kind.in_(kinds), *jobs.has_tags(PassageRow.job_id, tags))
             .limit(_MAX_RANKED)
             .subquery()

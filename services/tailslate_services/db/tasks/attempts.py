@@ -11,12 +11,12 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Work
-from tailslate_services.db import seasons, workers
+from tailslate_services.db import listings, seasons, workers
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import LockedJob, locked, prepare_result, probe_output
 from tailslate_services.db.search import passages, pictures
-from tailslate_services.db.tables import JobRow, TaskRow, now
+from tailslate_services.db.tables import JobRow, ResultRow, TaskRow, now
 from tailslate_services.schemas.events import CompletedSegment
 from tailslate_services.schemas.jobs import Failure
 from tailslate_services.schemas.tasks import (
@@ -170,13 +170,17 @@ def _conclude(db: Database, attempt_id: str, outcome: Concluded) -> None:
         raise StaleAttemptError(attempt_id)
     prepared = prepare_result(db, outcome.result, job.pipelines)
     with _locked_task(db, attempt_id) as (locked_job, task):
-        if outcome.comparison and not seasons.join(db, locked_job, outcome.comparison):
+        session, comparison = locked_job.session, outcome.comparison
+        if (revised := seasons.join(db, locked_job, comparison) if comparison else []) is None:
             locked_job.end_attempt(task, "interrupted", "its season changed during the comparison")
             locked_job.enqueue(task)
             return
         _complete(task, Work())
-        passages.add(locked_job.session, job.id, prepared.passages)
-        pictures.add(locked_job.session, job.id, outcome.embeddings)
+        passages.add(session, job.id, prepared.passages)
+        pictures.add(session, job.id, outcome.embeddings)
+        session.add(ResultRow(job_id=job.id, body=prepared.body))
+        own = listings.Update(locked_job, prepared.summary, prepared.reviewed_pipelines)
+        listings.record_results(db, session, [*revised, own])
         locked_job.succeed(prepared)
 
 

@@ -98,29 +98,46 @@ export class Draft extends EventTarget {
     this.#show(this.markers);
   }
 
+  /** Whether the stored markers are no longer those that were loaded. */
+  async hasNewResult() {
+    const { markers } = await get(`jobs/${this.job.id}/result`);
+    return JSON.stringify(markers) !== JSON.stringify(this.result.markers);
+  }
+
+  /** The earliest and the latest time that an edge of the selected marker can be moved to. */
+  range(edge, markers = this.markers) {
+    const marker = markers.find(({ id }) => id === this.#selectedId);
+    const neighbour = this.#neighbour(markers, marker, edge);
+    const [left, right] = edge === "start_s" ? [neighbour, marker] : [marker, neighbour];
+    return [
+      left ? this.time.step(left.start_s, 1) : 0,
+      right ? this.time.step(right.end_s, -1) : this.time.duration_s,
+    ];
+  }
+
   /** `edge` is start_s or end_s. With `continues`, a move shares the last one's undo step. */
   move(edge, at_s, continues = false) {
     const [before, { time }] = [continues ? this.#history.pop() : this.markers, this];
     const marker = before.find(({ id }) => id === this.#selectedId);
     const neighbour = this.#neighbour(before, marker, edge);
-    const [left, right] = edge === "start_s" ? [neighbour, marker] : [marker, neighbour];
-    const earliest = left ? time.step(left.start_s, 1) : 0;
-    const latest = right ? time.step(right.end_s, -1) : time.duration_s;
-    const to =
-      earliest > latest ? marker[edge] : Math.min(latest, Math.max(earliest, time.snap(at_s)));
+    const [earliest, latest] = this.range(edge, before);
+    // A detected time may lie between frames. Coming back to it must leave no correction.
+    const found_s = marker.detected?.[edge] ?? marker[edge];
+    const snapped = time.snap(at_s) === time.snap(found_s) ? found_s : time.snap(at_s);
+    const to = earliest > latest ? marker[edge] : Math.min(latest, Math.max(earliest, snapped));
     let markers = changed(before, marker.id, { [edge]: to });
     if (neighbour)
       markers = changed(markers, neighbour.id, { [edge === "end_s" ? "start_s" : "end_s"]: to });
-    // Players skip final credits to the very end, which would make an earlier end mean nothing.
-    if (edge === "end_s" && to < marker.end_s && marker.attributes.final) {
-      markers = changed(markers, marker.id, { attributes: { ...marker.attributes, final: false } });
-    }
+    if (edge === "end_s") markers = changed(markers, marker.id, finalAt(marker, to));
     this.#edit(markers, before);
   }
 
   setAttribute(name, value) {
-    const { id, attributes } = this.selected;
-    this.#edit(changed(this.markers, id, { attributes: { ...attributes, [name]: value } }));
+    const { id, attributes, finalFrom_s } = this.selected;
+    const fields = { attributes: { ...attributes, [name]: value } };
+    this.#edit(
+      changed(this.markers, id, { ...fields, finalFrom_s: name === "final" ? null : finalFrom_s }),
+    );
   }
 
   /** Adds a marker at a time, unless one of that type is there. A tile there is split in two. */
@@ -163,7 +180,7 @@ export class Draft extends EventTarget {
   revert() {
     const marker = this.selected;
     const { start_s, end_s } = marker.detected;
-    const markers = changed(this.markers, marker.id, marker.detected);
+    const markers = changed(this.markers, marker.id, { ...marker.detected, finalFrom_s: null });
     if (!typeOf(marker).tiles) return this.#edit(markers);
     const peers = this.shown.filter((m) => sameType(m, marker));
     const span = [
@@ -213,4 +230,16 @@ export class Draft extends EventTarget {
     this.markers = inOrder(markers);
     this.dispatchEvent(new Event("change"));
   }
+}
+
+/**
+ * Players skip final credits to the very end, which would make an earlier end mean nothing. So
+ * such an end clears `final`. The marker remembers from where it held, to get it back there.
+ */
+function finalAt(marker, end_s) {
+  const { attributes, detected } = marker;
+  const known_s = Math.min(marker.end_s, detected?.attributes.final ? detected.end_s : Infinity);
+  const finalFrom_s = marker.finalFrom_s ?? (attributes.final ? known_s : null);
+  if (finalFrom_s === null) return {};
+  return { finalFrom_s, attributes: { ...attributes, final: end_s >= finalFrom_s } };
 }

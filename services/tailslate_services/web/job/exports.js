@@ -2,6 +2,7 @@
 
 import { send } from "../api.js";
 import { h } from "../dom.js";
+import { saveAs } from "../download.js";
 import { icon } from "../icons.js";
 import { action, toast } from "../widgets.js";
 
@@ -46,15 +47,9 @@ export function exportMenu(job, formats, draft) {
   return [button, menu];
 }
 
-// This fetches the file because a plain link cannot send the API key.
 async function download(job, format) {
   const response = await send("GET", `jobs/${job.id}/result?format=${format}`);
   const named = response.headers.get("Content-Disposition")?.split("''")[1];
   const name = named ? decodeURIComponent(named) : `${job.name.replace(/\.[^.]*$/, "")}.${format}`;
-  // The generic type stops the browser from opening an HTML export under this app's origin.
-  const href = URL.createObjectURL(
-    new Blob([await response.blob()], { type: "application/octet-stream" }),
-  );
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveAs(await response.blob(), name);
 }

@@ -66,23 +66,26 @@ export function stateBadge({ state, detected, confidence }) {
 function edgeEditor({ draft, player }, edge, name) {
   const { time } = draft;
   const [pair, shift] = [framePair(draft), h("small.grow")];
-  const move = (at_s) => {
-    draft.move(edge, at_s);
+  const step = (frames, from_s = draft.selected[edge]) => {
+    draft.move(edge, time.step(from_s, frames));
     player.seek(draft.selected[edge]);
   };
-  const step = (frames) => move(time.step(draft.selected[edge], frames));
+  const moveTo = (at_s) => jump(draft, edge, at_s) && player.seek(draft.selected[edge]);
   const onchange = () => {
-    const at_s = time.parse(input.value);
-    const error = validationError(at_s, edge, draft);
-    if (!error) return move(at_s);
-    toast(error, "bad");
+    if (input.value === time.timecode(draft.selected[edge])) return;
+    moveTo(time.parse(input.value));
     input.value = time.timecode(draft.selected[edge]);
   };
   const onkeydown = (event) => {
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (!direction) return;
     event.preventDefault();
-    step(direction);
+    if (input.value === time.timecode(draft.selected[edge])) return step(direction);
+    // Step from what was typed. If that cannot be used, it stays in the field to be put right.
+    const typed_s = time.parse(input.value);
+    const error = refusal(draft, edge, typed_s);
+    if (error) toast(error, "bad");
+    else step(direction, typed_s);
   };
   const input = h("input.mono", {
     "aria-label": `${name} time`,
@@ -97,7 +100,7 @@ function edgeEditor({ draft, player }, edge, name) {
     iconButton("back", `${name} one frame earlier`, () => step(-1)),
     input,
     iconButton("forward", `${name} one frame later`, () => step(1)),
-    iconButton("pin", `${name} at the playhead`, () => move(player.at_s)),
+    iconButton("pin", `${name} at the playhead`, () => moveTo(player.at_s)),
   );
   return {
     element: h("div.edge", controls, pair.element),
@@ -112,13 +115,30 @@ function edgeEditor({ draft, player }, edge, name) {
   };
 }
 
-function validationError(at_s, edge, { selected, time }) {
+/** Moves an edge of the selected marker to a time, or says why not. Returns whether it did. */
+export function jump(draft, edge, at_s) {
+  const error = refusal(draft, edge, at_s);
+  if (error) toast(error, "bad");
+  else draft.move(edge, at_s);
+  return !error;
+}
+
+/** A drag or a step stops at a limit. A jump past one would leave a marker of a single frame. */
+function refusal(draft, edge, at_s) {
+  const { time, selected } = draft;
   if (at_s === null)
     return "Type a timecode such as 00:08:10:12, a time such as 8:10.5, or seconds.";
   if (at_s > time.duration_s + time.frame_s)
     return `The video ends at ${time.timecode(time.duration_s)}.`;
-  const inOrder = edge === "start_s" ? at_s < selected.end_s : at_s > selected.start_s;
-  return inOrder ? null : "A marker must start before it ends.";
+  const [earliest, latest] = draft.range(edge);
+  const [early, late] = [time.snap(at_s) < earliest, time.snap(at_s) > latest];
+  if (!early && !late) return null;
+  if (edge === "start_s" ? late : early) {
+    const other = edge === "start_s" ? "end" : "start";
+    return `A marker must start before it ends. Move its ${other} first.`;
+  }
+  const neighbour = `${early ? "previous" : "next"} ${typeOf(selected).title.toLowerCase()}`;
+  return `That would cover all of the ${neighbour}. Remove that one first.`;
 }
 
 function finalBox(draft, marker) {

@@ -4,19 +4,29 @@ import { events, get, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { ago, clock, decimal } from "../format.js";
 import { icon } from "../icons.js";
+import { filtersIn, listAddress } from "../jobs/query.js";
 import { cancel, isUnfinished, statusBadge } from "../jobs/status.js";
 import { action, ask, iconButton, toast } from "../widgets.js";
 import { exportMenu } from "./exports.js";
+import { editNameAndTags } from "./naming.js";
 import { progressCard } from "./progress.js";
 import { review, unsaved } from "./review.js";
+import { timeSpent } from "./tasks.js";
 import { Timebase } from "./timebase.js";
 import { setPipelines } from "./types.js";
 
-/** `at` is the second at which to open the player, as the URL gives it. */
-export async function showJob(root, signal, id, at) {
+/** The URL's query has the list's filters, and `at`: the second at which to open the player. */
+export async function showJob(root, signal, id, address) {
+  const [filters, at] = [filtersIn(address), new URLSearchParams(address).get("at")];
   let job = await get(`jobs/${id}`, signal);
   const [head, body] = [h("header.heading"), h("div.page")];
-  document.title = `${job.name} · Tailslate`;
+  const [named, tools, time] = [h("div.row.named"), h("div.row"), timeSpent(id, signal)];
+  const showName = (current = job) => {
+    job = current;
+    document.title = `${job.name} · Tailslate`;
+    fill(named, about(job, filters, showName));
+  };
+  fill(head, named, tools);
   fill(root, head, body);
 
   const segments = [];
@@ -24,8 +34,9 @@ export async function showJob(root, signal, id, at) {
     const button =
       isUnfinished(job) &&
       h("button", { onclick: action(() => cancel(job)), "data-key": "cancel" }, "Cancel job");
-    fill(head, about(job), h("div.row", button, deleteButton(job)));
-    fill(body, progressCard(job, segments));
+    showName();
+    fill(tools, button, deleteButton(job, filters));
+    fill(body, progressCard(job, segments), !isUnfinished(job) && time);
   };
   if (isUnfinished(job)) {
     show();
@@ -42,12 +53,14 @@ export async function showJob(root, signal, id, at) {
 
   const { pipelines, formats } = await get("pipelines", signal);
   setPipelines(pipelines);
-  const { parts, draft } = await review(job, signal, at && Number(at));
-  fill(head, about(job), h("div.row", exportMenu(job, formats, draft), deleteButton(job)));
-  fill(body, parts);
+  const at_s = /^\d+(\.\d+)?$/.test(at) ? Number(at) : null;
+  const { parts, draft } = await review(job, signal, { at_s, filters, onChange: showName });
+  showName();
+  fill(tools, exportMenu(job, formats, draft), deleteButton(job, filters));
+  fill(body, parts, time);
 }
 
-function about(job) {
+function about(job, filters, onEdited) {
   const { video } = job;
   const facts = video
     ? [
@@ -58,31 +71,32 @@ function about(job) {
         ...(video.rendition ? [`rendition ${video.rendition.name}`] : []),
       ]
     : [];
-  return h(
-    "div.row.named",
+  const tags = Object.entries(job.tags).map(([key, value]) => h("span.tag", `${key}=${value}`));
+  const edit = iconButton("pencil", "Edit name and tags", () => editNameAndTags(job, onEdited));
+  return [
     h(
       "a.button.quiet.square",
-      { href: "#/jobs", "aria-label": "All jobs", "data-key": "back" },
+      { href: listAddress(filters), "aria-label": "All jobs", "data-key": "back" },
       icon("back"),
     ),
     h(
       "div",
-      h("div.row.wrap", h("h1", job.name), statusBadge(job)),
-      h("p", [...facts, `submitted ${ago(job.created_at)}`].join(" · ")),
+      h("div.row.wrap", h("h1", job.name), statusBadge(job), edit),
+      h("p.facts", [...facts, `submitted ${ago(job.created_at)}`].join(" · "), tags),
     ),
-  );
+  ];
 }
 
-function deleteButton(job) {
+function deleteButton(job, filters) {
   const remove = async () => {
     const warning = h(
       "p.soft",
-      "Its result and upload go with it. Corrections to the video are kept.",
+      "Its result and upload go with it. The video's corrections and approval are kept.",
     );
     if (!(await ask("Delete this job?", warning, h("button.danger", "Delete")))) return;
     await send("DELETE", `jobs/${job.id}`);
     unsaved.delete(job.id);
-    location.hash = "#/jobs";
+    location.hash = listAddress(filters);
     toast("Job deleted");
   };
   return iconButton("trash", "Delete job", action(remove));

@@ -1,0 +1,106 @@
+"""Approvals. Each belongs to a video and a pipeline, and holds the markers that were approved.
+
+A job is approved when all of its pipelines are. So approving one job changes the listings of the
+video's other jobs, and whoever changes approvals or listings first takes the video's lock.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from zlib import crc32
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from tailslate.result import Result
+from tailslate_services.db.engine import Database
+from tailslate_services.db.lifecycle import LockedJob, corrections_of
+from tailslate_services.db.tables import ApprovalRow, ListingRow, ResultRow
+from tailslate_services.schemas.events import ReviewedVideo
+from tailslate_services.schemas.jobs import Review
+from tailslate_services.schemas.reviewing import has_moved, part_of
+
+# PostgreSQL's advisory locks are named by two numbers. This one marks ours as a video's.
+_VIDEO_LOCKS = 0x71DE0
+
+
+def lock_videos(db: Database, session: Session, fingerprints: Collection[str]) -> None:
+    """Call this once, after locking every job that the transaction needs, or it may deadlock."""
+    if fingerprints and not db.is_sqlite:  # There, a transaction has the only write lock.
+        names = sorted({crc32(each.encode()) >> 1 for each in fingerprints})
+        session.execute(select(*(func.pg_advisory_xact_lock(_VIDEO_LOCKS, n) for n in names)))
+
+
+def pipelines_of(session: Session, fingerprints: Collection[str]) -> defaultdict[str, set[str]]:
+    """Each video's approved pipelines."""
+    query = select(ApprovalRow.fingerprint, ApprovalRow.pipeline)
+    approved = defaultdict[str, set[str]](set)
+    for video, pipeline in session.execute(query.where(ApprovalRow.fingerprint.in_(fingerprints))):
+        approved[video].add(pipeline)
+    return approved
+
+
+def review_of(listing: ListingRow, approved: set[str]) -> Review:
+    return "approved" if approved.issuperset(listing.reviewed_pipelines or ()) else "pending"
+
+
+def decide(job: LockedJob, listing: ListingRow, review: Review) -> None:
+    """Approve the job's markers, or withdraw the approval, unless that is so already."""
+    if listing.review == review:
+        return
+    pipelines = listing.reviewed_pipelines or []
+    _remove(job, pipelines)
+    if review == "approved":
+        result = _result(job)
+        job.session.add_all(
+            ApprovalRow(
+                fingerprint=job.row.fingerprint,
+                pipeline=pipeline,
+                body=part_of(result, pipeline).model_dump_json(),
+            )
+            for pipeline in pipelines
+        )
+    _announce(job, pipelines, review, lapsed=False)
+
+
+def lapse(job: LockedJob, approved: set[str]) -> set[str]:
+    """End the approvals whose markers the job's new result has moved. Returns their pipelines."""
+    if not (at_stake := sorted(approved.intersection(job.row.pipelines))):
+        return set()
+    session, result, video = job.session, _result(job), job.row.fingerprint or ""
+    corrections = corrections_of(session, video).corrections
+    moved = []
+    for pipeline in at_stake:
+        before = Result.model_validate_json(session.get_one(ApprovalRow, (video, pipeline)).body)
+        if has_moved(pipeline, before, result, corrections):
+            moved.append(pipeline)
+    if moved:
+        _remove(job, moved)
+        _announce(job, moved, "pending", lapsed=True)
+    return set(moved)
+
+
+def _result(job: LockedJob) -> Result:
+    return Result.model_validate_json(job.session.get_one(ResultRow, job.row.id).body)
+
+
+def _remove(job: LockedJob, pipelines: Sequence[str]) -> None:
+    own = ApprovalRow.fingerprint == job.row.fingerprint
+    job.session.execute(delete(ApprovalRow).where(own, ApprovalRow.pipeline.in_(pipelines)))
+
+
+def _announce(job: LockedJob, pipelines: list[str], review: Review, *, lapsed: bool) -> None:
+    """Bring the listings of the video's jobs into step, and write the event."""
+    session, video = job.session, job.row.fingerprint or ""
+    approved = pipelines_of(session, [video])[video]
+    for listing in session.scalars(select(ListingRow).where(ListingRow.fingerprint == video)):
+        listing.review = review_of(listing, approved)
+    data = ReviewedVideo(
+        job_id=job.row.id,
+        fingerprint=video,
+        review=review,
+        pipelines=pipelines,
+        lapsed=lapsed,
+        tags=job.row.tags,
+        result_url=f"/v1/jobs/{job.row.id}/result",
+    )
+    job.emit("tailslate.job.reviewed", data)
