@@ -29,6 +29,8 @@ def test_a_released_database_opens_whole_and_finishes_its_jobs(dump, tmp_path):
         jobs = {job.name: job for job in up.client.jobs()}
         assert (jobs["done"].status, jobs["done"].tags) == ("succeeded", {"kept": "yes"})
         assert (jobs["half"].status, jobs["half"].progress > 0) == ("cancelled", True)
+        assert jobs["done"].summary.starts_s == {"extra_scene": 50}
+        assert [job.name for job in up.client.jobs(name="HAL")] == ["half"]
         assert up.client.pools().pools[0].policy["maximum"] == 2
 
         up.client.retry(jobs["half"].id)

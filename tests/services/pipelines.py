@@ -2,6 +2,7 @@
 
 import asyncio
 import ctypes
+import json
 import os
 from pathlib import Path
 from typing import Literal
@@ -20,6 +21,8 @@ class Rigged(Pipeline[float]):
     """Happens at `at_s`, until the folder has a file `go`."""
     at_s: float = 5
     padding: int = 0
+    marks: str = "[]"
+    """More markers, as JSON: for each, its type, start and end in seconds, and other fields."""
 
     def look(self, video, seen):
         yield Look(span=video.span, size=(16, 16), every=video.ticks(1))
@@ -48,6 +51,8 @@ class Rigged(Pipeline[float]):
         for time, level in seen.frames.items():
             span = Span(time, time + video.ticks(1))
             yield Marker.over(video, span, "label", level=level, padding="x" * self.padding)
+        for type, start_s, end_s, fields in json.loads(self.marks):
+            yield Marker.over(video, Span(video.ticks(start_s), video.ticks(end_s)), type, **fields)
 
 
 class Served(Rigged):

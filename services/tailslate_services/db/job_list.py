@@ -169,7 +169,9 @@ def _on_listings(session: Session, wanted: JobFilter) -> dict[str, _Filter]:
         alike = alike.where(is_in_review := ListingRow.review == wanted.review)
         filters["review"] = _Filter(is_in_review, alike)
     if wanted.max_confidence is not None:
-        doubtful = ListingRow.rank.between(*map(listings.rank_of, (0, wanted.max_confidence)))
+        doubtful = ListingRow.rank.between(
+            listings.rank_of(0), listings.rank_of(wanted.max_confidence)
+        )
         filters["rank"] = _Filter(doubtful, alike.where(doubtful))
     if wanted.has or wanted.lacks:
         fits = ListingRow.types.in_(list(_fitting_types(session, wanted)))
@@ -206,4 +208,4 @@ def _place(session: Session, key: Sequence[SQLColumnExpression[Any]], cursor: st
         first = _EPOCH + int(time) * _MICROSECOND
     elif (first := session.scalar(select(key[0]).where(key[1] == job_id))) is None:
         raise NoSuchJobError(job_id)
-    return [literal(first, key[0].type), job_id]
+    return [literal(first, key[0].label("first").type), job_id]

@@ -6,6 +6,7 @@ transaction that stores the result. All other reminders are left to `refresh`.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
@@ -47,6 +48,13 @@ class Update:
     @classmethod
     def of(cls, job: LockedJob, corrected: Result) -> "Update":
         return cls(job, summarize(corrected), to_review(job.row.pipelines, corrected))
+
+
+class _Reading(NamedTuple):
+    sequence: int
+    """The number of the job's latest event, when its result was read."""
+    summary: Summary | None
+    reviewed_pipelines: list[str]
 
 
 def rank_of(confidence: float) -> int:
@@ -100,14 +108,14 @@ def refresh(db: Database, fingerprint: str | None = None) -> int:
     marks = _reminders(db, fingerprint)
     if not (job_ids := sorted({job_id for _, job_id in marks})):
         return 0
-    found = {}
+    found: dict[str, _Reading] = {}
     for at in range(0, len(job_ids), _RESULTS_PER_READ):
         found |= _summaries(db, job_ids[at : at + _RESULTS_PER_READ])
     with db.write() as session:
         # Waiting for one job while we hold another could deadlock, so a busy one is left for later.
         rows = select(JobRow).where(JobRow.id.in_(job_ids)).with_for_update(skip_locked=True)
         # A new event may be that of a revision, which has stored a newer listing than ours.
-        jobs = {row.id: row for row in session.scalars(rows) if row.sequence == found[row.id][0]}
+        jobs = {r.id: r for r in session.scalars(rows) if r.sequence == found[r.id].sequence}
         done = [id for id, job_id in marks if job_id in jobs or job_id not in found]
         unmark = delete(StaleListingRow).where(StaleListingRow.id.in_(done))
         # With none left, another process has stored a listing that is at least as new.
@@ -115,11 +123,10 @@ def refresh(db: Database, fingerprint: str | None = None) -> int:
         analysed: dict[str, bool] = {}
         for job_id, is_new in taken.all():
             analysed[job_id] = analysed.get(job_id, False) or is_new
-        updates = [
-            Update(LockedJob(db, session, row), *found[job_id][1:], analysed[job_id])
-            for job_id, row in jobs.items()
-            if job_id in analysed
-        ]
+        updates = []
+        for job_id in sorted(jobs.keys() & analysed.keys()):
+            job, read = LockedJob(db, session, jobs[job_id]), found[job_id]
+            updates.append(Update(job, read.summary, read.reviewed_pipelines, analysed[job_id]))
         _store(db, session, updates)
     return len(done)
 
@@ -142,10 +149,7 @@ def _reminders(db: Database, fingerprint: str | None) -> list[tuple[int, str]]:
         return [(id, job_id) for id, job_id in rows]
 
 
-def _summaries(
-    db: Database, job_ids: Sequence[str]
-) -> dict[str, tuple[int, Summary | None, list[str]]]:
-    """For each job that exists: its latest event's number, its summary and what to review."""
+def _summaries(db: Database, job_ids: Sequence[str]) -> dict[str, _Reading]:
     query = (
         select(JobRow.id, JobRow.sequence, JobRow.pipelines, ResultRow.body, CorrectionsRow.body)
         .outerjoin(ResultRow)
@@ -153,13 +157,13 @@ def _summaries(
     )
     with db.read() as session:
         rows = session.execute(query.where(JobRow.id.in_(job_ids))).all()
-    found: dict[str, tuple[int, Summary | None, list[str]]] = {}
+    found = {}
     for job_id, sequence, pipelines, detected, stored in rows:
-        found[job_id] = sequence, None, []
+        found[job_id] = _Reading(sequence, None, [])
         if detected:
             corrections = Corrections.model_validate_json(stored).corrections if stored else []
             result = apply(Result.model_validate_json(detected), corrections, pipelines)
-            found[job_id] = sequence, summarize(result), to_review(pipelines, result)
+            found[job_id] = _Reading(sequence, summarize(result), to_review(pipelines, result))
     return found
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import func, select, text
 from benchmarks.corrections import corrected_film
 from tailslate.engine.registry import type_of
 from tailslate.result import VideoSummary, Work
-from tailslate_services.db import corrections, jobs, leases, outbox, retention, uploads
+from tailslate_services.db import corrections, job_list, jobs, leases, outbox, retention, uploads
 from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import ConflictError, DatabaseError, NoSuchJobError
 from tailslate_services.db.lifecycle import locked
@@ -244,7 +244,8 @@ def test_retention_takes_uploads_and_then_jobs_but_only_finished_ones(db):
     retention.delete_jobs(db, now())
     with pytest.raises(NoSuchJobError):
         jobs.get(db, old.id)
-    assert [job.id for job in jobs.page(db, tags=[("team", "a")], limit=9).jobs] == [running.id]
+    tagged = job_list.page(db, job_list.JobFilter(tags=[("team", "a")]), limit=9)
+    assert [job.id for job in tagged.jobs] == [running.id]
     with db.read() as session:
         assert session.scalar(select(func.count()).where(TaskRow.job_id == old.id)) == 0
     assert [row.subject for row in outbox.oldest(db, 9)].count(old.id) == 2

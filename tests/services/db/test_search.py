@@ -10,7 +10,7 @@ from sqlalchemy import event, func, select, text
 
 from tailslate.embeddings.frames import FRAME, WIDTH
 from tailslate.result import Marker, Work, marker_times
-from tailslate_services.db import corrections, jobs
+from tailslate_services.db import corrections, job_list, jobs, lifecycle
 from tailslate_services.db.engine import Database
 from tailslate_services.db.migrate import _config, migrate
 from tailslate_services.db.search import passages, pgvector
@@ -51,7 +51,7 @@ only_pgvector = pytest.mark.parametrize("database", ["pgvector"], indirect=True)
 @pytest.fixture
 def db(database):
     yield database
-    for job in jobs.page(database, limit=500).jobs:
+    for job in job_list.page(database, limit=500).jobs:
         jobs.delete(database, job.id)
 
 
@@ -209,7 +209,9 @@ def test_text_from_before_the_migration_becomes_searchable(tmp_path, monkeypatch
             command.upgrade(config, "0006")
         db.queue.migrate()
         with monkeypatch.context() as earlier_release:
-            earlier_release.setattr(passages, "add", lambda *arguments: None)
+            for later in ("search.passages.add", "listings.add", "listings.record_results"):
+                earlier_release.setattr(f"tailslate_services.db.{later}", lambda *arguments: None)
+            earlier_release.setattr(lifecycle, "listing_of", lambda *arguments: None)
             conclude(db, probed(db, "old"), line("text", 1, 2, "The End"))
         migrate(db)
         passages.refresh(db)
