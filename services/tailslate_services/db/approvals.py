@@ -103,4 +103,4 @@ def _announce(job: LockedJob, pipelines: list[str], review: Review, *, lapsed: b
         tags=job.row.tags,
         result_url=f"/v1/jobs/{job.row.id}/result",
     )
-    job.emit("tailslate.job.reviewed", data)
+    job.emit("tailslate.video.reviewed", data)

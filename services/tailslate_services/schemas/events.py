@@ -123,8 +123,10 @@ class JobCorrected(_Envelope):
     data: CorrectedVideo
 
 
-class JobReviewed(_Envelope):
-    type: Literal["tailslate.job.reviewed"]
+# It may come before a job's end, where the first release's `submit --wait` takes the data of
+# every `tailslate.job.*` event for a job. So its type must not begin like that.
+class VideoReviewed(_Envelope):
+    type: Literal["tailslate.video.reviewed"]
     data: ReviewedVideo
 
 
@@ -152,7 +154,7 @@ KnownEvent = Annotated[
     JobChanged
     | JobSucceeded
     | JobCorrected
-    | JobReviewed
+    | VideoReviewed
     | JobRevised
     | SegmentCompleted
     | PoolScaled

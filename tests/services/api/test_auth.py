@@ -32,6 +32,8 @@ def key(scope):
         ("GET", "/v1/jobs/0/events", "read"),
         ("GET", "/v1/jobs/0/tasks", "read"),
         ("GET", "/v1/jobs/0/result", "read"),
+        ("GET", "/v1/truth", "read"),
+        ("PATCH", "/v1/jobs/0", "submit"),
         ("POST", "/v1/jobs/0/cancel", "submit"),
         ("POST", "/v1/jobs/0/retry", "submit"),
         ("DELETE", "/v1/jobs/0", "admin"),

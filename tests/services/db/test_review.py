@@ -118,7 +118,7 @@ def reviews(db, *these):
 
 def events(db, job, type):
     rows = jobs.events(db, job.id, 0)[0]
-    return [json.loads(row.body)["data"] for row in rows if row.type == f"tailslate.job.{type}"]
+    return [json.loads(row.body)["data"] for row in rows if row.type.endswith(f".{type}")]
 
 
 def moved(start_s, **attributes):
@@ -276,7 +276,8 @@ def test_approval_lapses_when_a_new_analysis_changes_the_markers(db, found):
     assert [(e["review"], e["lapsed"]) for e in events(db, second, "reviewed")] == [
         ("pending", True)
     ]
-    assert jobs.events(db, second.id, 0)[0][-1].type == "tailslate.job.succeeded"
+    last = [row.type for row in jobs.events(db, second.id, 0)[0][-2:]]
+    assert last == ["tailslate.video.reviewed", "tailslate.job.succeeded"]
 
 
 def test_approval_holds_through_a_correction_and_where_that_fixes_the_marker(db):
