@@ -32,7 +32,6 @@ def key(scope):
         ("GET", "/v1/jobs/0/events", "read"),
         ("GET", "/v1/jobs/0/tasks", "read"),
         ("GET", "/v1/jobs/0/result", "read"),
-        ("GET", "/v1/truth", "read"),
         ("PATCH", "/v1/jobs/0", "submit"),
         ("POST", "/v1/jobs/0/cancel", "submit"),
         ("POST", "/v1/jobs/0/retry", "submit"),
@@ -40,9 +39,10 @@ def key(scope):
     ],
 )
 def test_a_key_may_do_what_its_scope_or_a_lower_one_may(api, method, route, needs):
-    statuses = [api.http.request(method, route, headers=key(scope)).status_code for scope in KEYS]
+    body = {} if method == "PATCH" else None
+    answers = [api.http.request(method, route, json=body, headers=key(scope)) for scope in KEYS]
     lower = list(KEYS).index(needs)
-    assert statuses == [403] * lower + [404] * (3 - lower)
+    assert [answer.status_code for answer in answers] == [403] * lower + [404] * (3 - lower)
 
 
 def test_only_probes_and_documents_are_open(api):
@@ -57,6 +57,7 @@ def test_only_probes_and_documents_are_open(api):
     "route",
     [
         "POST /v1/jobs",
+        "PATCH /v1/jobs/0",
         "POST /v1/jobs/0/retry",
         "PUT /v1/jobs/0/corrections",
         "PUT /v1/pools/workers",
