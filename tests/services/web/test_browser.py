@@ -207,6 +207,7 @@ def test_a_job_is_cancelled_in_the_list_and_retried_on_its_page(up, clip, tmp_pa
     rig = Rig(tmp_path / "rig")
     up.client.upload(clip, name="Held", tags={"batch": "7"}, **rig.job("pause"))
     page = visit(up.url)
+    page.get_by_text("More filters").click()
     page.get_by_label("Filter by tag").fill("batch=7")
     button(page, "Cancel Held").click()
     expect(page.locator(".job-list .badge")).to_have_text(["Cancelled"])
