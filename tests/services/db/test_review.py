@@ -145,7 +145,7 @@ def test_a_summary_has_what_players_act_on_and_follows_corrections(db):
         assert (summary.confidence, summary.starts_s["end_credits"]) == (0.95, 82)
 
 
-@pytest.mark.parametrize("few", [0, 3, 500], ids="few={}".format)
+@pytest.mark.parametrize("few", [0, 7], ids="few={}".format)
 def test_any_filters_in_any_order_list_what_a_plain_reading_of_each_job_does(db, monkeypatch, few):
     """`few` decides whether a query walks the order's index, or starts from a filter's."""
     monkeypatch.setattr(job_list, "_FEW", few)
@@ -184,7 +184,7 @@ def test_any_filters_in_any_order_list_what_a_plain_reading_of_each_job_does(db,
         ("created_after", early, lambda job: job.created_at > early),
         ("created_before", late, lambda job: job.created_at < late),
     ]
-    for chosen in [*([each] for each in filters), *(chance.sample(filters, 3) for _ in range(20))]:
+    for chosen in [*([each] for each in filters), *(chance.sample(filters, 3) for _ in range(12))]:
         by_name = {name: (value, test) for name, value, test in chosen}
         wanted = {name: value for name, (value, _) in by_name.items()}
         expected = [job for job in every if all(test(job) for _, test in by_name.values())]

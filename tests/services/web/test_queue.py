@@ -55,7 +55,7 @@ def test_the_least_sure_are_listed_first_and_one_key_approves_each(up, videos, v
     expect(names).to_have_text(["Doubtful"])
     page.get_by_label("Search by name").fill("")
     page.get_by_text("More filters").click()
-    page.get_by_label("Confidence").select_option("0.8")
+    page.get_by_role("combobox", name="Confidence").select_option("0.8")
     page.reload()
     expect(names).to_have_text(["Doubtful", "Likely"])
 
