@@ -13,6 +13,7 @@ from sqlalchemy import MetaData, Table, delete, insert, select, update
 
 from tailslate.evaluation.approved import truth_spans
 from tailslate.evaluation.scoring import score
+from tailslate.evaluation.truth import read_truth
 from tailslate.result import Marker, Work, marker_times
 from tailslate_services.db import corrections, job_edits, job_list, jobs, listings, truth
 from tailslate_services.db.engine import Database
@@ -145,7 +146,7 @@ def test_a_summary_has_what_players_act_on_and_follows_corrections(db):
         assert (summary.confidence, summary.starts_s["end_credits"]) == (0.95, 82)
 
 
-@pytest.mark.parametrize("few", [0, 7], ids="few={}".format)
+@pytest.mark.parametrize("few", [pytest.param(0, marks=pytest.mark.slow), 7], ids="few={}".format)
 def test_any_filters_in_any_order_list_what_a_plain_reading_of_each_job_does(db, monkeypatch, few):
     """`few` decides whether a query walks the order's index, or starts from a filter's."""
     monkeypatch.setattr(job_list, "_FEW", few)
@@ -339,7 +340,7 @@ def test_the_first_releases_jobs_get_their_listings_in_the_migration(new_url, tm
         assert listed(db, "confidence", review="approved", tags=[("kept", "yes")]) == ["done"]
 
 
-def test_the_truth_has_each_approved_video_once_with_its_corrections(db, monkeypatch):
+def test_the_truth_has_each_approved_video_once_with_its_corrections(db, monkeypatch, tmp_path):
     monkeypatch.setattr(truth, "_JOBS_PER_READ", 2)
     approved = [
         analysed(db, "old", CREDITS, video="a"),
@@ -351,7 +352,9 @@ def test_the_truth_has_each_approved_video_once_with_its_corrections(db, monkeyp
     for job in approved:
         change(db, job, review="approved")
     corrections.put(db, approved[0].id, moved(82, final=True), 0)
-    titles = truth.approved_titles(db, JobFilter())
+    exported = [title.model_dump() for title in truth.approved_titles(db, JobFilter())]
+    (tmp_path / "truth.json").write_text(json.dumps(exported))
+    titles = read_truth(tmp_path / "truth.json")
     assert {t.file: [tuple(dict(span).values()) for span in t.spans] for t in titles} == {
         "/films/new": [("end_credits", 82, 95), ("either", 95, 100)],
         "/films/none": [],

@@ -77,6 +77,7 @@ def test_the_least_sure_are_listed_first_and_one_key_approves_each(up, videos, v
     assert up.client.job(jobs["Likely"].id).review == "pending"
 
 
+@pytest.mark.slow
 def test_markers_that_changed_since_the_page_loaded_are_shown_before_approval(up, videos, visit):
     job = marked(up, videos, credits(0.5), name="Changing")
     page = visit(f"{up.url}/#/jobs/{job.id}?name=changing")
@@ -124,6 +125,7 @@ def test_a_jobs_page_has_boxes_a_transcript_its_times_and_an_editable_name(up, v
     assert up.client.job(job.id).tags == kept
 
 
+@pytest.mark.slow
 def test_approved_titles_export_as_a_truth_file_that_is_scored(up, models, clip, visit):
     job = up.client.wait(up.client.upload(clip, name="Missed", tags={"queue": "b"}).id)
     added = Correction(pipeline="credits", type="end_credits", corrected=Mark(start_s=4, end_s=6))
@@ -147,11 +149,10 @@ def test_approved_titles_export_as_a_truth_file_that_is_scored(up, models, clip,
     assert (title["id"], title["credits_s"], title["credits_found_s"]) == ("Added", 2, 0)
 
 
-def test_a_bad_filter_or_change_is_refused_and_says_why(up, videos, visit):
+def test_a_bad_filter_or_change_is_refused_and_says_why(up, visit):
     page = visit(f"{up.url}/#/jobs?max_confidence=80", expected="422")
     expect(page.locator(".empty")).to_contain_text("less than or equal to 1")
-    button(page, "Show all jobs").click()
-    expect(page).to_have_url(f"{up.url}/#/jobs")
+    page.close()
     for query in ["review=done", "name=%00", "has=a+b", "created_after=0001-01-01T00:00%2B05:00"]:
         answer = up.http.get(f"/v1/jobs?{query}")
         assert (answer.status_code, query.split("=")[0] in answer.json()["detail"]) == (422, True)

@@ -35,7 +35,7 @@ export function boxes({ draft, player, watch }) {
     draw();
   });
   player.addEventListener("time", () => boxed.length && draw());
-  player.skipButton.before(layer, control);
+  player.skipButton.before(h("div.overlay", layer), control);
   return { toggle: () => toggle.click() };
 }
 

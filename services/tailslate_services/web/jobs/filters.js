@@ -94,7 +94,7 @@ export function filterForm(pipelines, change) {
       value ? `${percent(value)} or less` : "Any",
     ),
     With: choice("has", kinds, kind("Anything")),
-    Without: choice("lacks", kinds, kind("Anything")),
+    Without: choice("lacks", kinds, kind("Nothing")),
     "Filter by tag": text("tag", {
       placeholder: "key=value",
       pattern: String.raw`[\w.\/\-]{1,64}=.*`,
