@@ -114,12 +114,12 @@ def compare(small: Database, large: Database) -> bool:
     """A rare filter fills no page among 1,000 jobs, so a baseline is at least the plain page."""
     print(f"{'':28}{'small ms':>9}{'large ms':>9}{'ratio':>7}  jobs found")
     ratios, plain_ms = [], None
-    for name, (filters, sort) in QUERIES.items():
+    for name, (filters, order) in QUERIES.items():
         times, found = ([], []), [0, 0]
         for _ in range(RUNS):
             for side, db in enumerate((small, large)):
                 began_s = time.perf_counter()
-                page = job_list.page(db, JobFilter(**filters), sort=sort, limit=PAGE)
+                page = job_list.page(db, JobFilter(**filters), order=order, limit=PAGE)
                 times[side].append(1000 * (time.perf_counter() - began_s))
                 found[side] = len(page.jobs)
         small_ms, large_ms = map(min, times)

@@ -22,8 +22,8 @@ from tailslate_services.schemas.jobs import (
     Job,
     JobPage,
     Options,
+    Order,
     Review,
-    Sort,
     Status,
     Webhook,
 )
@@ -134,7 +134,7 @@ class Client:
         lacks: str | Collection[str] = (),
         created_after: date | None = None,
         created_before: date | None = None,
-        sort: Sort = "newest",
+        order: Order = "newest",
     ) -> Iterator[Job]:
         """The jobs that pass every filter. A date, or a time with no zone, is in UTC."""
         given = {
@@ -147,7 +147,7 @@ class Client:
             "lacks": _names(lacks),
             "created_after": created_after and created_after.isoformat(),
             "created_before": created_before and created_before.isoformat(),
-            "sort": sort,
+            "order": order,
             "limit": _PAGE_SIZE,
         }
         query = {key: value for key, value in given.items() if value is not None}

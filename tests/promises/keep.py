@@ -3,6 +3,7 @@
 Run it after adding a migration. The older files stay as they are.
 """
 
+import re
 import socket
 import sqlite3
 from contextlib import closing
@@ -35,7 +36,11 @@ with TemporaryDirectory() as scratch:
 
     with closing(sqlite3.connect(folder / "data" / "tailslate.db")) as database:
         (schema,) = database.execute("SELECT version_num FROM alembic_version").fetchone()
-        dump = "\n".join(database.iterdump()).replace(f"'{socket.gethostname()}-", "'host-")
+        # An FTS5 table's rows are dumped twice. Only the copy in its shadow tables can be loaded.
+        lines = (
+            line for line in database.iterdump() if not re.match(r'INSERT INTO "\w+_terms"', line)
+        )
+        dump = "\n".join(lines).replace(f"'{socket.gethostname()}-", "'host-")
     dump = dump.replace(f'"{socket.gethostname()}-', '"host-')
     with (Path(__file__).parent / "stored" / f"{schema}.sql").open("x") as file:
         print(dump, file=file)

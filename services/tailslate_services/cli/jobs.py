@@ -40,7 +40,7 @@ def jobs(
     lacks: _Types = None,
     created_after: _Time = None,
     created_before: _Time = None,
-    sort: Annotated[
+    order: Annotated[
         Literal["newest", "confidence"], typer.Option(help="confidence: the least sure first.")
     ] = "newest",
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="List up to N.")] = 50,
@@ -65,7 +65,7 @@ def jobs(
             # In local time, as the table shows it.
             created_after=created_after and created_after.astimezone(),
             created_before=created_before and created_before.astimezone(),
-            sort=sort,
+            order=order,
         )
         found = islice(matching, limit)
         if format == "json":

@@ -28,7 +28,7 @@ from tailslate_services.db.engine import Database
 from tailslate_services.db.errors import NoSuchJobError
 from tailslate_services.db.lifecycle import describe
 from tailslate_services.db.tables import JobRow, ListingRow, TagRow
-from tailslate_services.schemas.jobs import JobPage, Review, Sort, Status
+from tailslate_services.schemas.jobs import JobPage, Order, Review, Status
 
 # Sorting this many jobs takes about as long as walking past 100 others for each of a page's 50.
 _FEW = 500
@@ -72,12 +72,12 @@ def page(
     db: Database,
     wanted: JobFilter = JobFilter(),
     *,
-    sort: Sort = "newest",
+    order: Order = "newest",
     cursor: str | None = None,
     limit: int,
 ) -> JobPage:
     with db.read() as session:
-        ids = _ids(db, session, wanted, sort, cursor, limit + 1)
+        ids = _ids(db, session, wanted, order, cursor, limit + 1)
         both = select(JobRow, ListingRow).outerjoin(ListingRow)
         rows = session.execute(both.where(JobRow.id.in_([each[-1] for each in ids[:limit]])))
         found = {job.id: describe(job, listing) for job, listing in rows}
@@ -88,12 +88,12 @@ def page(
 
 
 def _ids(
-    db: Database, session: Session, wanted: JobFilter, sort: Sort, cursor: str | None, count: int
+    db: Database, session: Session, wanted: JobFilter, order: Order, cursor: str | None, count: int
 ) -> Sequence[Sequence[Any]]:
     """The jobs' keys in the order, each of which ends in the job's id."""
     key: list[SQLColumnExpression[Any]]
     on_jobs, on_listings = _on_jobs(wanted), _on_listings(session, wanted)
-    if sort == "confidence":
+    if order == "confidence":
         key = [ListingRow.rank, ListingRow.job_id]
         on_listings.setdefault("rank", _Filter(ListingRow.rank.is_not(None), None))
         served = {"review", "rank"}
@@ -119,9 +119,9 @@ def _ids(
         )
     if cursor:
         place, last = tuple_(*key), tuple_(*_place(session, key, cursor))
-        query = query.where(place > last if sort == "confidence" else place < last)
-    order = key if sort == "confidence" else [column.desc() for column in key]
-    return session.execute(query.order_by(*order).limit(count)).all()
+        query = query.where(place > last if order == "confidence" else place < last)
+    columns = key if order == "confidence" else [column.desc() for column in key]
+    return session.execute(query.order_by(*columns).limit(count)).all()
 
 
 def _few(session: Session, filters: Sequence[_Filter]) -> Sequence[str] | None:

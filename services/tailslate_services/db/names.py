@@ -9,7 +9,8 @@ from tailslate.search.terms import Phrase, Reading, words
 from tailslate_services.db import full_text
 from tailslate_services.db.tables import JobRow, ListingRow
 
-_GRAM = 3
+# The index has every run of up to this many characters, so that a word of any length is found.
+_MAX_GRAM = 3
 
 
 def folded(name: str) -> str:
@@ -20,7 +21,7 @@ def folded(name: str) -> str:
 def index(session: Session, listings: Sequence[ListingRow]) -> None:
     """The listings must have been flushed, which gives them their ids."""
     if listings:
-        full_text.add(session, "name_terms", ((row.id, _trigrams(row.words)) for row in listings))
+        full_text.add(session, "name_terms", ((row.id, _terms(row.words)) for row in listings))
 
 
 def rename(session: Session, listing: ListingRow, name: str) -> None:
@@ -38,8 +39,9 @@ def contains(query: str) -> ColumnElement[bool]:
 
 
 def candidates(session: Session, query: str) -> Select[str] | None:
-    """The jobs that `contains` accepts, and a few more. None if no word is long enough."""
-    if not (grams := _trigrams(folded(query))):
+    """The jobs that `contains` accepts, and a few more. None if the query has no word."""
+    grams = {gram for word in folded(query).split() for gram in _grams(word, _MAX_GRAM) or [word]}
+    if not grams:
         return None
     found = full_text.matching(session, "name_terms", Reading([[(gram,) for gram in grams]], 1))
     return found.with_only_columns(ListingRow.job_id).where(
@@ -47,6 +49,10 @@ def candidates(session: Session, query: str) -> Select[str] | None:
     )
 
 
-def _trigrams(text: str) -> Phrase:
-    grams = (word[at : at + _GRAM] for word in text.split() for at in range(len(word) - _GRAM + 1))
-    return tuple(dict.fromkeys(grams))
+def _terms(text: str) -> Phrase:
+    lengths = range(1, _MAX_GRAM + 1)
+    return tuple(sorted({g for word in text.split() for n in lengths for g in _grams(word, n)}))
+
+
+def _grams(word: str, length: int) -> list[str]:
+    return [word[at : at + length] for at in range(len(word) - length + 1)]

@@ -185,7 +185,7 @@ class ListingRow(Row):
         ForeignKey("jobs.id", ondelete="CASCADE"), index=True, unique=True
     )
     words: Mapped[str]
-    """The job's name, folded. Its trigrams are in `name_terms`, by the same id."""
+    """The job's name, folded. Its n-grams are in `name_terms`, by the same id."""
     fingerprint: Mapped[str | None] = mapped_column(index=True)
     review: Mapped[Review | None] = mapped_column(Text)
     rank: Mapped[int | None]

@@ -11,7 +11,7 @@ Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
 
 Review = Literal["pending", "approved"]
-Sort = Literal["newest", "confidence"]
+Order = Literal["newest", "confidence"]
 
 WebhookStatus = Literal["pending", "delivered", "failed"]
 

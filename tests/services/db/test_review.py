@@ -102,11 +102,11 @@ def change(db, job, **fields):
     return job_edits.change(db, job.id, JobChange(**fields))
 
 
-def listed(db, sort="newest", limit=50, **filters):
+def listed(db, order="newest", limit=50, **filters):
     """All pages."""
     found, cursor = [], None
     while cursor or not found:
-        page = job_list.page(db, JobFilter(**filters), sort=sort, cursor=cursor, limit=limit)
+        page = job_list.page(db, JobFilter(**filters), order=order, cursor=cursor, limit=limit)
         found += page.jobs
         if not (cursor := page.next):
             break
@@ -197,9 +197,9 @@ def test_any_filters_in_any_order_list_what_a_plain_reading_of_each_job_does(db,
 def test_paging_outlasts_the_deletion_of_a_pages_last_job(db):
     for name, confidence in {"a": 0.2, "b": 0.1, "c": 0.3}.items():
         analysed(db, name, marker("end_credits", 1, 2, confidence))
-    first = job_list.page(db, sort="confidence", limit=1)
+    first = job_list.page(db, order="confidence", limit=1)
     jobs.delete(db, first.jobs[0].id)
-    rest = job_list.page(db, sort="confidence", cursor=first.next, limit=9)
+    rest = job_list.page(db, order="confidence", cursor=first.next, limit=9)
     assert [job.name for job in rest.jobs] == ["a", "c"]
 
 

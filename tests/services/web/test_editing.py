@@ -91,7 +91,7 @@ def test_on_a_phone_a_running_job_does_not_scroll_sideways(up, clip, tmp_path, v
         page = visit(f"{up.url}/#/jobs/{job.id}", width=320)
         expect(page.locator(".coverage")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 320
-        page.get_by_role("link", name="All jobs").click()
+        page.get_by_role("link", name="Jobs", exact=True).click()
         expect(page.get_by_role("link", name=about["name"])).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 320
     finally:

@@ -24,7 +24,7 @@ from tailslate_services.db import job_list, jobs
 from tailslate_services.db.engine import OUTAGES
 from tailslate_services.db.errors import GoneError, NoSuchJobError
 from tailslate_services.db.tasks import trace
-from tailslate_services.schemas.jobs import Job, JobPage, Review, Sort
+from tailslate_services.schemas.jobs import Job, JobPage, Order, Review
 from tailslate_services.schemas.trace import TaskPage
 
 log = structlog.get_logger()
@@ -49,8 +49,8 @@ def list_jobs(
     platform: ThePlatform,
     wanted: TheJobFilter,
     review: Review | None = None,
-    sort: Annotated[
-        Sort, Query(description="`confidence` lists results only, the least sure first.")
+    order: Annotated[
+        Order, Query(description="`confidence` lists results only, the least sure first.")
     ] = "newest",
     cursor: Annotated[
         str | None,
@@ -60,7 +60,7 @@ def list_jobs(
 ) -> JobPage:
     """List the jobs that pass every filter."""
     wanted = replace(wanted, review=review)
-    return job_list.page(platform.db, wanted, sort=sort, cursor=cursor, limit=limit)
+    return job_list.page(platform.db, wanted, order=order, cursor=cursor, limit=limit)
 
 
 @router.get("/{id}", dependencies=[needs("read")])

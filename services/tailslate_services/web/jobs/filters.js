@@ -6,7 +6,7 @@ import { withValues } from "./query.js";
 
 const VIEWS = {
   All: {},
-  "To review": { review: "pending", sort: "confidence" },
+  "To review": { review: "pending", order: "confidence" },
   Approved: { review: "approved" },
   Active: { status: ["queued", "running"] },
   Succeeded: { status: "succeeded" },
@@ -22,7 +22,7 @@ export function filterForm(pipelines, change) {
   const set = (values) => change(withValues(filters, values));
 
   const views = Object.entries(VIEWS).map(([name, values]) => {
-    const onchange = () => set({ status: null, review: null, sort: null, ...values });
+    const onchange = () => set({ status: null, review: null, order: null, ...values });
     const input = h("input", { type: "radio", name: "view", onchange });
     const chosen = (query) => String([query.getAll("status"), query.get("review")]);
     const own = chosen(withValues("", values));
@@ -83,8 +83,8 @@ export function filterForm(pipelines, change) {
     "aria-label": "Search by name",
     maxlength: 256,
   });
-  const sort = choice(
-    "sort",
+  const order = choice(
+    "order",
     ["", "confidence"],
     (value) => (value === "confidence" ? "Least sure first" : "Newest first"),
     { "aria-label": "Order" },
@@ -121,14 +121,14 @@ export function filterForm(pipelines, change) {
       { role: "radiogroup", "aria-label": "Show" },
       views.map((view) => view.element),
     ),
-    h("div.row", name.element, sort.element),
+    h("div.row", name.element, order.element),
     more,
   );
   return {
     element,
     show(current) {
       filters = current;
-      for (const control of [...views, name, sort, ...Object.values(folded)]) control.show();
+      for (const control of [...views, name, order, ...Object.values(folded)]) control.show();
       const inUse = FOLDED.filter((each) => filters.has(each)).length;
       summary.textContent = inUse ? `More filters (${inUse} in use)` : "More filters";
     },

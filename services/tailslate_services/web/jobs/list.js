@@ -64,7 +64,7 @@ export function jobList(pipelines, address, signal) {
   }
 
   function emptyState() {
-    const others = withValues(filters, { review: null, sort: null });
+    const others = withValues(filters, { review: null, order: null });
     if (filters.get("review") === "pending" && !others.size && !cursors.length)
       return empty(
         "check",
@@ -149,7 +149,7 @@ function starts({ summary, pipelines }) {
 
 function truthButton(filters) {
   const onclick = action(async () => {
-    const query = withValues(filters, { review: null, sort: null });
+    const query = withValues(filters, { review: null, order: null });
     const titles = await get(`truth?${query}`);
     if (!titles.length) return toast("None of these jobs looked for credits.", "warn");
     saveAs(JSON.stringify(titles, null, 2), "truth.json");

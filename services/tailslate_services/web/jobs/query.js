@@ -11,7 +11,7 @@ const NAMES = [
   "created_after",
   "created_before",
   "fingerprint",
-  "sort",
+  "order",
 ];
 
 /** The filters in a URL's query, without anything else. */
