@@ -22,6 +22,7 @@ from tailslate_services.api.routes import (
     key,
     monitoring,
     pools,
+    review,
     search,
     submission,
     videos,
@@ -56,6 +57,7 @@ def create_app(platform: Platform) -> FastAPI:
     for routes in (submission, jobs, corrections, videos, search, catalog, pools, monitoring, web):
         app.include_router(routes.router)
     app.include_router(key.router)
+    app.include_router(review.router)
     app.include_router(rekognition.router)
     app.add_middleware(monitoring.TimeRequests)
     answer_with_problems(app)

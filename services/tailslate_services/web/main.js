@@ -17,8 +17,8 @@ import { applyTheme, themeButton } from "./theme.js";
 import { ask, empty, iconButton } from "./widgets.js";
 
 const PAGES = [
-  [/^(?:#\/?(?:jobs)?)?$/, showJobs],
-  [/^#\/jobs\/([\w-]+)(?:\?at=(\d+(?:\.\d+)?))?$/, showJob],
+  [/^(?:#\/?(?:jobs(?:\?(.*))?)?)?$/, showJobs],
+  [/^#\/jobs\/([\w-]+)(?:\?(.*))?$/, showJob],
   [/^#\/search(?:\?(.*))?$/, showSearch],
   [/^#\/pools$/, showPools],
   [/^#\/models$/, showModels],
