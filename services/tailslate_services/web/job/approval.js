@@ -6,6 +6,7 @@ import { icon } from "../icons.js";
 import { jobAddress, listAddress, withValues } from "../jobs/query.js";
 import { confidenceOf } from "../jobs/status.js";
 import { action, toast } from "../widgets.js";
+import { saveSurely } from "./saving.js";
 
 // Several, since colleagues may approve some meanwhile, and so does approving the same video.
 const UPCOMING = 10;
@@ -41,7 +42,7 @@ export function approval({ draft, watch, signal }, filters, onChange) {
       toast(`The markers have changed meanwhile. ${advice} check them and approve.`, "warn");
       return false;
     }
-    return !draft.unsaved || draft.save();
+    return !draft.unsaved || saveSurely(draft, signal);
   }
 
   async function approve() {

@@ -18,7 +18,7 @@ const lastWork = new WeakMap();
  * Saves a draft, and resolves to false if it met a conflict. A save that gets no answer is repeated
  * until it gets one. `If-Match` makes that safe: if the first was stored, the second conflicts.
  */
-async function saveSurely(draft, signal) {
+export async function saveSurely(draft, signal) {
   const isStored = () =>
     !differences(correctionsOf(draft.theirs.markers), correctionsOf(draft.markers));
   const attempt = async () => {
