@@ -10,6 +10,7 @@ from pathlib import Path
 
 from examples.sample_film import sample_film
 from tailslate_services.api import reference
+from tests.servers import eventually
 from tests.servers.files import files
 from tests.services.processes import service
 
@@ -77,6 +78,7 @@ def record(up, source):
     call("put_corrections", {"corrections": [change]}, id=id, **{"if-match": '"0"'})
     call("get_corrections", id=id)
     call("search", q="Morning Wind", **{"in": ["text"]})
+    eventually(lambda: up.client.pools().video_hour)
     call("set_pool", {"policy": {"minimum": 0, "stabilization_s": 60}}, name="workers")
     for name in ("list_pools", "get_pool_history", "list_pipelines", "list_models", "get_key"):
         call(name)
