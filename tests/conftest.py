@@ -7,13 +7,19 @@ from examples.sample_film import sample_film
 from tests import episodes
 from tests.servers import free_port
 
+_WEB = "tests/services/web/"
+
 
 class _WebTestsTogether(LoadFileScheduling):
     """One process runs all the web tests, so that their platform and browser start only once."""
 
     def _split_scope(self, nodeid):
-        web = "tests/services/web/"
-        return web if nodeid.startswith(web) else super()._split_scope(nodeid)
+        return _WEB if nodeid.startswith(_WEB) else super()._split_scope(nodeid)
+
+
+def pytest_collection_modifyitems(items):
+    """The web tests go first, or the other processes would end long before theirs."""
+    items.sort(key=lambda item: not item.nodeid.startswith(_WEB))
 
 
 def pytest_xdist_make_scheduler(config, log):
