@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from tailslate.result import Result
 from tailslate_services.db.engine import Database
+from tailslate_services.db.errors import ConflictError
 from tailslate_services.db.lifecycle import LockedJob, corrections_of
 from tailslate_services.db.tables import ApprovalRow, ListingRow, ResultRow
 from tailslate_services.schemas.events import ReviewedVideo
@@ -48,28 +49,58 @@ def decide(job: LockedJob, listing: ListingRow, review: Review) -> None:
     if listing.review == review:
         return
     pipelines = listing.reviewed_pipelines or []
-    _remove(job, pipelines)
-    if review == "approved":
-        result = _result(job)
+    if review == "pending":
+        _remove(job, pipelines)
+    else:
+        result = _result(job.session, job.row.id)
+        own = _not_superseded(job, result, pipelines)
+        _remove(job, own)
         job.session.add_all(
             ApprovalRow(
                 fingerprint=job.row.fingerprint,
                 pipeline=pipeline,
                 body=part_of(result, pipeline).model_dump_json(),
             )
-            for pipeline in pipelines
+            for pipeline in own
         )
     _announce(job, pipelines, review, lapsed=False)
 
 
-def lapse(job: LockedJob, approved: set[str]) -> set[str]:
-    """End the approvals whose markers the job's new result has moved. Returns their pipelines."""
-    if not (at_stake := sorted(approved.intersection(job.row.pipelines))):
+def _not_superseded(job: LockedJob, result: Result, pipelines: Sequence[str]) -> list[str]:
+    """The pipelines whose markers no later job has moved. Any others must be approved already.
+
+    Otherwise approving this job would approve the later one, whose markers nobody has seen.
+    """
+    session, video = job.session, job.row.fingerprint or ""
+    corrections = corrections_of(session, video).corrections
+    approved = pipelines_of(session, [video])[video]
+    own_video = select(ListingRow).where(ListingRow.fingerprint == video)
+    newest = {
+        pipeline: listing.job_id
+        for listing in session.scalars(own_video.order_by(ListingRow.job_id))
+        for pipeline in listing.reviewed_pipelines or ()
+    }
+    own = []
+    for pipeline in pipelines:
+        if not has_moved(pipeline, result, _result(session, newest[pipeline]), corrections):
+            own.append(pipeline)
+        elif pipeline not in approved:
+            raise ConflictError(
+                f"a later job of this video has other {pipeline} markers; "
+                f"review job {newest[pipeline]}"
+            )
+    return own
+
+
+def lapse(job: LockedJob, at_stake: set[str]) -> set[str]:
+    """End those of these pipelines' approvals whose markers the job has moved. Returns them."""
+    if not at_stake:
         return set()
-    session, result, video = job.session, _result(job), job.row.fingerprint or ""
+    session, video = job.session, job.row.fingerprint or ""
+    result = _result(session, job.row.id)
     corrections = corrections_of(session, video).corrections
     moved = []
-    for pipeline in at_stake:
+    for pipeline in sorted(at_stake):
         before = Result.model_validate_json(session.get_one(ApprovalRow, (video, pipeline)).body)
         if has_moved(pipeline, before, result, corrections):
             moved.append(pipeline)
@@ -79,8 +110,8 @@ def lapse(job: LockedJob, approved: set[str]) -> set[str]:
     return set(moved)
 
 
-def _result(job: LockedJob) -> Result:
-    return Result.model_validate_json(job.session.get_one(ResultRow, job.row.id).body)
+def _result(session: Session, job_id: str) -> Result:
+    return Result.model_validate_json(session.get_one(ResultRow, job_id).body)
 
 
 def _remove(job: LockedJob, pipelines: Sequence[str]) -> None:

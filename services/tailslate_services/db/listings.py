@@ -4,11 +4,13 @@ A trigger leaves a reminder whenever either is written. A worker updates the lis
 transaction that stores the result. All other reminders are left to `refresh`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import delete, or_, select
+import structlog
+from pydantic import ValidationError
+from sqlalchemy import delete, exists, or_, select
 from sqlalchemy.orm import Session
 
 from tailslate.result import Result
@@ -27,6 +29,8 @@ from tailslate_services.schemas.corrections import Corrections
 from tailslate_services.schemas.jobs import UNFINISHED, WARNINGS, Summary
 from tailslate_services.schemas.reviewing import summarize, to_review
 
+log = structlog.get_logger()
+
 # Jobs in one transaction of `refresh`, which then holds their locks for about a tenth of a second.
 _BATCH = 200
 # Results that are in memory at once. One with every line of a film's text takes megabytes.
@@ -42,12 +46,12 @@ class Update:
     summary: Summary | None
     """None if the job has no result."""
     reviewed_pipelines: list[str]
-    analysed: bool = True
-    """Whether the result is new, and so may end an approval."""
+    analysed: Collection[str] = ()
+    """The pipelines whose markers are new, and so may end an approval."""
 
     @classmethod
-    def of(cls, job: LockedJob, corrected: Result) -> "Update":
-        return cls(job, summarize(corrected), to_review(job.row.pipelines, corrected))
+    def of(cls, job: LockedJob, corrected: Result, analysed: Collection[str]) -> "Update":
+        return cls(job, summarize(corrected), to_review(job.row.pipelines, corrected), analysed)
 
 
 class _Reading(NamedTuple):
@@ -92,7 +96,9 @@ def current(db: Database, job: LockedJob) -> ListingRow:
     if stored := session.get(ResultRow, row.id):
         result = Result.model_validate_json(stored.body)
         corrections = corrections_of(session, result.video.fingerprint).corrections
-        update = Update.of(job, apply(result, corrections, row.pipelines))
+        is_new = exists().where(StaleListingRow.job_id == row.id, StaleListingRow.analysed)
+        analysed = row.pipelines if session.scalar(select(is_new)) else ()
+        update = Update.of(job, apply(result, corrections, row.pipelines), analysed)
     record_results(db, session, [update])
     return session.scalars(select(ListingRow).where(ListingRow.job_id == row.id)).one()
 
@@ -126,7 +132,8 @@ def refresh(db: Database, fingerprint: str | None = None) -> int:
         updates = []
         for job_id in sorted(jobs.keys() & analysed.keys()):
             job, read = LockedJob(db, session, jobs[job_id]), found[job_id]
-            updates.append(Update(job, read.summary, read.reviewed_pipelines, analysed[job_id]))
+            new = job.row.pipelines if analysed[job_id] else ()
+            updates.append(Update(job, read.summary, read.reviewed_pipelines, new))
         _store(db, session, updates)
     return len(done)
 
@@ -160,10 +167,14 @@ def _summaries(db: Database, job_ids: Sequence[str]) -> dict[str, _Reading]:
     found = {}
     for job_id, sequence, pipelines, detected, stored in rows:
         found[job_id] = _Reading(sequence, None, [])
-        if detected:
+        if not detected:
+            continue
+        try:
             corrections = Corrections.model_validate_json(stored).corrections if stored else []
             result = apply(Result.model_validate_json(detected), corrections, pipelines)
             found[job_id] = _Reading(sequence, summarize(result), to_review(pipelines, result))
+        except ValidationError as error:  # One damaged row must not hold up all the others.
+            log.warning("a stored result cannot be read", job_id=job_id, cause=str(error))
     return found
 
 
@@ -181,8 +192,7 @@ def _store(db: Database, session: Session, updates: Sequence[Update]) -> None:
         job, summary = update.job, update.summary
         if not (summary and (video := job.row.fingerprint)):
             continue
-        if update.analysed:
-            approved[video] -= approvals.lapse(job, approved[video])
+        approved[video] -= approvals.lapse(job, approved[video].intersection(update.analysed))
         listing = listings[job.row.id]
         listing.fingerprint, listing.summary = video, summary.model_dump_json()
         listing.reviewed_pipelines = update.reviewed_pipelines

@@ -95,4 +95,4 @@ def _revise(job: LockedJob, parts: Mapping[str, Sequence[Part]], cause: str) -> 
             result_url=f"/v1/jobs/{job.row.id}/result",
         )
     )
-    return listings.Update.of(job, corrected)
+    return listings.Update.of(job, corrected, [SERIES])

@@ -1,7 +1,9 @@
 """The titles whose credits have been approved, for a truth file."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from sqlalchemy import select
 
@@ -29,7 +31,18 @@ def approved_titles(db: Database, wanted: job_list.JobFilter) -> list[ApprovedTi
         for video, title in _titles(db, [job for job in page.jobs if _SCORED in job.pipelines]):
             titles.setdefault(video, title)
         if not (cursor := page.next):
-            return list(titles.values())
+            return _with_distinct_files(titles.values())
+
+
+def _with_distinct_files(titles: Collection[ApprovedTitle]) -> list[ApprovedTitle]:
+    """Uploads that share a name are each looked for in a folder named by the job's id."""
+    uses = Counter(title.file for title in titles)
+    return [
+        title.model_copy(update={"file": f"{title.job_id}/{PurePosixPath(title.file).name}"})
+        if uses[title.file] > 1
+        else title
+        for title in titles
+    ]
 
 
 def _titles(db: Database, jobs: Sequence[Job]) -> Iterator[tuple[str, ApprovedTitle]]:

@@ -31,7 +31,8 @@ async def test_a_decoder_that_dies_or_hangs_costs_one_frame(clip, videos, troubl
     with FileSource(clip) as source:
         video = ProbedSource(str(clip), VideoSummary.of(probe(source)[0]))
     async with Decoders(load(SourceSettings, {"allow_folders": str(videos)})).borrow() as decoder:
-        decoder.timeout_s, usual_s = 3, decoder.timeout_s
+        usual_s = decoder.timeout_s
+        decoder.timeout_s = 3 if trouble == "suspend" else usual_s
         asked = asyncio.create_task(decoder.still(video, 1, 64))
         getattr(
             await asyncio.to_thread(eventually, lambda: decoder_of(psutil.Process())), trouble

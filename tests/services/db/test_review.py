@@ -288,6 +288,34 @@ def test_approval_holds_through_a_correction_and_where_that_fixes_the_marker(db)
     assert reviews(db, first, second) == ["approved"] * 2
 
 
+def test_an_outdated_job_cannot_approve_markers_that_it_does_not_show(db):
+    old = analysed(db, "1", CREDITS, video="a", pipelines=["credits", "shots"])
+    new = analysed(db, "2", marker("end_credits", 70, 95), video="a")
+    with pytest.raises(ConflictError, match=f"other credits markers; review job {new.id}"):
+        change(db, old, review="approved")
+    for job in (new, old):
+        change(db, job, review="approved")
+    db.execute(delete(ListingRow).where(ListingRow.job_id == old.id))
+    change(db, old, name="made again, which is no analysis")
+    assert reviews(db, old, new) == ["approved"] * 2
+    assert truth.approved_titles(db, JobFilter())[0].spans[0].start_s == 70
+
+
+def test_a_damaged_result_does_not_hold_up_the_other_listings(db):
+    damaged, _ = (analysed(db, name, CREDITS) for name in "12")
+    db.execute(update(ResultRow).values(body="{").where(ResultRow.job_id == damaged.id))
+    listings.refresh_all(db)
+    assert db.all(select(StaleListingRow)) == []
+
+
+def test_two_videos_of_one_name_have_a_file_each_in_the_truth(db):
+    both = [analysed(db, "film.mp4", CREDITS, video=video) for video in "ab"]
+    for job in both:
+        change(db, job, review="approved")
+    files = {title.file for title in truth.approved_titles(db, JobFilter())}
+    assert files == {f"{job.id}/film.mp4" for job in both}
+
+
 def test_approval_lapses_when_another_episode_revises_the_result(db):
     seasons.conclude(db, first := seasons.probed(db, "a"))
     change(db, first, review="approved")

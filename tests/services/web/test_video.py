@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import pytest
 
 from tailslate_services.api.previews import passes
 from tailslate_services.db import retention
@@ -9,6 +10,14 @@ from tailslate_services.db.tables import now
 from tailslate_services.schemas.corrections import Correction, Mark
 from tests.servers.files import files
 from tests.services.web.conftest import KEYS
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _no_job_left(up):
+    """These tests take videos away, and the list would fail to show their thumbnails."""
+    yield
+    for job in list(up.client.jobs()):
+        up.client.delete(job.id)
 
 
 def test_the_video_is_served_whole_or_by_range(up, job, clip):

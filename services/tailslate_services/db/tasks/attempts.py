@@ -181,7 +181,9 @@ def _conclude(db: Database, attempt_id: str, outcome: Concluded) -> None:
         passages.add(session, job.id, prepared.passages)
         pictures.add(session, job.id, outcome.embeddings)
         session.add(ResultRow(job_id=job.id, body=prepared.body))
-        own = listings.Update(locked_job, prepared.summary, prepared.reviewed_pipelines)
+        own = listings.Update(
+            locked_job, prepared.summary, prepared.reviewed_pipelines, job.pipelines
+        )
         listings.record_results(db, session, [*revised, own])
         locked_job.succeed(prepared)
 

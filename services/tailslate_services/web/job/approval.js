@@ -42,7 +42,7 @@ export function approval({ draft, watch, signal }, filters, onChange) {
       toast(`The markers have changed meanwhile. ${advice} check them and approve.`, "warn");
       return false;
     }
-    return !draft.unsaved || saveSurely(draft, signal);
+    return !draft.unsaved || ((await saveSurely(draft, signal)) && settle());
   }
 
   async function approve() {

@@ -73,7 +73,8 @@ export function editNameAndTags(job, onSaved) {
       modal.close();
       onSaved(saved);
     } catch (error) {
-      fill(problem, notice("bad", "Nothing was changed", h("p", error.message)));
+      const title = error.status ? "Nothing was changed" : "The save is not confirmed";
+      fill(problem, notice("bad", title, h("p", error.message)));
     }
   }
 

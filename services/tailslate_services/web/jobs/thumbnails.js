@@ -1,9 +1,9 @@
 // The pictures in the job list.
 
-import { send } from "../api.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { key } from "../key.js";
+import { pass } from "../media.js";
 
 // Past a film's logos and before its credits, so that the picture tells which title it is.
 const SHARE_OF_VIDEO = 0.3;
@@ -20,7 +20,7 @@ export function thumbnails(signal) {
     const at_s = (SHARE_OF_VIDEO * job.video.duration_s).toFixed(1);
     try {
       // An image cannot send the API key, so it needs the job's pass, which is a cookie.
-      if (key()) await send("POST", `jobs/${job.id}/pass`, { signal });
+      if (key()) await pass(job.id);
       const image = h("img", { alt: "", src: `v1/jobs/${job.id}/frame?at_s=${at_s}&size=${SIZE}` });
       await image.decode();
       entry.element.replaceChildren(image);

@@ -32,6 +32,8 @@ _ON_WRITE = {
 
 def upgrade() -> None:
     dialect = op.get_bind().dialect.name
+    if dialect == "postgresql":  # Services lock a job first, so this order cannot deadlock.
+        op.execute("LOCK TABLE jobs IN EXCLUSIVE MODE")
     op.create_index("ix_jobs_created_at_id", "jobs", ["created_at", "id"])
     op.create_table(
         "listings",
