@@ -1,8 +1,9 @@
 """Picks the versions of a job's models, and shares their outputs between its pipelines."""
 
+import asyncio
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import AbstractContextManager, contextmanager
 from hashlib import sha256
 from time import perf_counter
 from typing import Any
@@ -42,7 +43,11 @@ class SharedModels:
         self._connector, self._pins, self._around = connector, pins, around
         self._cache: OrderedDict[bytes, dict[str, NDArray[Any]]] = OrderedDict()
         self.inferences: Counter[str] = Counter()
+        self._in_flight: set[bytes] = set()
+        self._answered = asyncio.Event()
+        self._waiting_since = 0.0
         self.wait_s = 0.0
+        """For how long at least one call was in flight."""
 
     async def infer(self, model: str, /, **inputs: NDArray[Any]) -> dict[str, NDArray[Any]]:
         if model not in self._pins:
@@ -52,13 +57,14 @@ class SharedModels:
             raise PipelineError(f"the inputs to {model} need one batch size above 0, not {sizes}")
 
         keys = [_cache_key(model, inputs, row) for row in range(sizes.pop())]
+        while self._in_flight.intersection(keys):  # The cache will soon have those.
+            self._answered.clear()
+            await self._answered.wait()
         answers = {key: self._cache[key] for key in keys if key in self._cache}
         if new := {key: row for row, key in enumerate(keys) if key not in answers}:
-            began = perf_counter()
             batch = {name: tensor[list(new.values())] for name, tensor in inputs.items()}
-            with self._around():
+            with self._around(), self._sending(new.keys()):
                 outputs = await self._connector.infer(self._pins[model].served_name, batch)
-            self.wait_s += perf_counter() - began
             self.inferences[model] += len(new)
             for row, key in enumerate(new):
                 answers[key] = {name: tensor[row] for name, tensor in outputs.items()}
@@ -67,6 +73,19 @@ class SharedModels:
         while len(self._cache) > _CACHE_SIZE:
             self._cache.popitem(last=False)
         return {name: np.stack([answers[key][name] for key in keys]) for name in answers[keys[0]]}
+
+    @contextmanager
+    def _sending(self, keys: Set[bytes]) -> Iterator[None]:
+        if not self._in_flight:
+            self._waiting_since = perf_counter()
+        self._in_flight.update(keys)
+        try:
+            yield
+        finally:
+            self._in_flight.difference_update(keys)
+            if not self._in_flight:
+                self.wait_s += perf_counter() - self._waiting_since
+            self._answered.set()
 
 
 def _cache_key(model: str, inputs: Mapping[str, NDArray[Any]], row: int) -> bytes:
