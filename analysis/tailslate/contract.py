@@ -5,6 +5,7 @@ sound, and concludes from all its observations. So any segment can be scanned on
 order, or twice.
 """
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from typing import Any, ClassVar, Generic, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 from typing_extensions import TypeVar
 
 from tailslate.errors import PipelineError
@@ -43,6 +44,9 @@ class Look(BaseModel, frozen=True, extra="forbid"):
     """Keep the frames at full size too, for `Batch.crop`."""
     purpose: str = ""
     """Any label, by which the pipeline can tell its looks apart in `observe`."""
+    # Left out of JSON when false, as the first release's workers refuse a field they do not know.
+    skim: bool = Field(default=False, exclude_if=operator.not_)
+    """Save decoding by skipping single frames that seem to show nothing new: `Batch.skipped`."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Batch:
     before: Pixels
     """The `look.context` frames before these; fewer at the start of the look."""
     _originals: Sequence[Callable[[], Pixels]] = field(default=(), repr=False)
+    skipped: frozenset[int] = frozenset()
+    """With `look.skim`, the frames that were left black. Negative indices are those of `before`."""
 
     def crop(self, index: int, left: float, top: float, right: float, bottom: float) -> Pixels:
         """Part of a frame at its displayed size. The edges are fractions of the picture."""

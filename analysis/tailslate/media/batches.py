@@ -67,28 +67,40 @@ class _Collector:
         self._resizer = reader if isinstance(reader, ResizingReader) else None
         self._unresized: list[av.VideoFrame] = []
         self.next_time, self.end = span
-        self.before: deque[Pixels] = deque(maxlen=look.context)
+        self.before: deque[Pixels | None] = deque(maxlen=look.context)  # None if skipped.
         self._times: list[int] = []
-        self._pixels: list[Pixels] = []
+        self._skipped: set[int] = set()
+        self._pixels: list[Pixels] = []  # Of the frames that are not skipped.
         self._originals: list[Callable[[], Pixels]] = []
         max_frames = _MAX_BATCH_FRAMES_WITH_CROPS if look.crops else _MAX_BATCH_FRAMES
         frame_bytes = 3 * look.size[0] * look.size[1]
         self._batch_size = min(max_frames, max(1, _BATCH_BYTES // frame_bytes))
 
     def offer(self, frame: Frame, resized: Callable[[tuple[int, int]], Pixels]) -> None:
-        time = frame.time
+        full_size = self.video.width, self.video.height
+        for time in frame.minor if self.look.skim else ():
+            if self._take(time):
+                self._skipped.add(time)
+                if self.look.crops:
+                    self._originals.append(partial(_black, full_size))
+        if self._take(frame.time):
+            if self._resizer:
+                self._unresized.append(frame.picture)
+            else:
+                self._pixels.append(resized(self.look.size))
+            if self.look.crops:
+                self._originals.append(partial(resized, full_size))
+
+    def _take(self, time: int) -> bool:
+        """Move past the frame at a time, and say whether it is one of the look's."""
         if time >= self.end:
             self.next_time = self.end
         elif time >= self.next_time:
             cell = max(1, self.look.every)
             self.next_time = (time // cell + 1) * cell
             self._times.append(time)
-            if self._resizer:
-                self._unresized.append(frame.picture)
-            else:
-                self._pixels.append(resized(self.look.size))
-            if self.look.crops:
-                self._originals.append(partial(resized, (self.video.width, self.video.height)))
+            return True
+        return False
 
     def batch(self) -> Batch | None:
         """The frames so far, once there are enough or no more will come."""
@@ -98,13 +110,21 @@ class _Collector:
             self._unresized = []
         if not ready:
             return None
-        pixels = np.stack(self._pixels)
-        before = np.stack(self.before) if self.before else pixels[:0]
-        pixels.flags.writeable = before.flags.writeable = False  # Pipelines share them.
-        batch = Batch(self.video, self.look, self._times, pixels, before, self._originals)
-        self.before.extend(self._pixels)
-        self._times, self._pixels, self._originals = [], [], []
+        decoded = iter(self._pixels)
+        own = [None if time in self._skipped else next(decoded) for time in self._times]
+        frames, first = [*self.before, *own], len(self.before)
+        stack = np.stack([_black(self.look.size) if each is None else each for each in frames])
+        stack.flags.writeable = False  # Pipelines share it.
+        skipped = frozenset(at for at, each in enumerate(frames, -first) if each is None)
+        before, pixels = stack[:first], stack[first:]
+        batch = Batch(self.video, self.look, self._times, pixels, before, self._originals, skipped)
+        self.before.extend(own)
+        self._times, self._skipped, self._pixels, self._originals = [], set(), [], []
         return batch
+
+
+def _black(size: tuple[int, int]) -> Pixels:
+    return np.zeros((size[1], size[0], 3), np.uint8)
 
 
 def _collect(reader: Reader, collectors: Iterable[_Collector]) -> Iterator[Batch]:
@@ -114,7 +134,7 @@ def _collect(reader: Reader, collectors: Iterable[_Collector]) -> Iterator[Batch
         if first.look.keyframes:
             frame = reader.keyframe_from(first.next_time, first.end)
         else:
-            frame = reader.frame_from(first.next_time)
+            frame = reader.frame_from(first.next_time, _skim_until(collectors))
         if frame is None:
             first.next_time = first.end
         else:
@@ -122,6 +142,12 @@ def _collect(reader: Reader, collectors: Iterable[_Collector]) -> Iterator[Batch
             for collector in collectors:
                 collector.offer(frame, resized)
         yield from filter(None, (collector.batch() for collector in collectors))
+
+
+def _skim_until(collectors: Sequence[_Collector]) -> int:
+    """The first time at which a minor frame may be wanted, by these looks or whatever follows."""
+    exact = (each.next_time for each in collectors if not each.look.skim)
+    return min([*exact, max(each.end for each in collectors)])
 
 
 def _read_context(reader: Reader, collector: _Collector) -> None:

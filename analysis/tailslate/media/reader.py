@@ -1,6 +1,6 @@
 """Random access to a video's frames and sound, decoding as little as it can."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import chain, count, dropwhile, groupby, islice
@@ -16,6 +16,7 @@ from tailslate.media.adaptive.presentation import Media, Presentation
 from tailslate.media.cursor import Cursor, Meter, SharedBytes
 from tailslate.media.demuxer import Demuxer, Packet, check_frame_size, interlaced
 from tailslate.media.listener import Listener
+from tailslate.media.minor_frames import MinorFrames
 from tailslate.media.subtitles import read_subtitles
 from tailslate.result import Work
 from tailslate.video import Span, Subtitle, Video
@@ -33,6 +34,8 @@ _DAMAGE_KEPT = 8
 class Frame(NamedTuple):
     time: int
     picture: av.VideoFrame
+    minor: tuple[int, ...] = ()
+    """The times of the minor frames since the last one that was decoded, up to and with this."""
 
 
 class Reader(AbstractContextManager["Reader"]):
@@ -57,6 +60,8 @@ class Reader(AbstractContextManager["Reader"]):
 
         self._frames: Iterator[Frame] | None = None
         self._wanted_time = 0
+        self._skim_until = 0
+        self._last_skimmed: int | None = None  # The latest minor frame that was not decoded.
         self._current: Frame | None = None
         self._shown_at: dict[int, int] = {}  # A keyframe's time, by its index entry.
         self._interrupted = False
@@ -65,8 +70,11 @@ class Reader(AbstractContextManager["Reader"]):
         self._damaged: list[int] = []
         self.busy_s = 0.0  # Reading, decoding and resizing. `batches` measures it.
 
-    def frame_from(self, time: int) -> Frame | None:
-        """The first frame at or after a time."""
+    def frame_from(self, time: int, skim_until: int | None = None) -> Frame | None:
+        """The first frame at or after a time. Minor frames before `skim_until` may be passed."""
+        self._skim_until = time if skim_until is None else skim_until
+        if self._last_skimmed is not None and self._last_skimmed >= self._skim_until:
+            self._frames = None
         if self._frames and self._current and self._wanted_time <= time <= self._current.time:
             return self._current
         nearby = self._current and time > self._current.time and self._is_near(self._current, time)
@@ -91,7 +99,7 @@ class Reader(AbstractContextManager["Reader"]):
             if shown >= before:
                 break
             if shown >= time:
-                self._wanted_time = shown
+                self._wanted_time = self._skim_until = shown
                 for frame in self._decode(packets):
                     if frame.time == shown:
                         return frame
@@ -250,7 +258,9 @@ class Reader(AbstractContextManager["Reader"]):
     def _decode(self, packets: Iterable[Packet]) -> Iterator[Frame]:
         """The frames of these packets, in strictly rising time."""
         last: int | None = None
-        for picture in self._pictures(packets):
+        minor: list[int] = []
+        self._last_skimmed = None
+        for picture in self._pictures(packets, minor):
             check_frame_size(picture, self._max_frame_pixels)
             stamp = picture.pts if self._track.clock == "pts" else picture.dts
             if stamp is not None:
@@ -261,19 +271,29 @@ class Reader(AbstractContextManager["Reader"]):
                 self._note_damage(time)
             if last is None or time > last:
                 last = time
-                yield Frame(time, picture)
+                passed = tuple(minor[: bisect_right(minor, time)])
+                del minor[: len(passed)]
+                yield Frame(time, picture, passed)
 
-    def _pictures(self, packets: Iterable[Packet]) -> Iterator[av.VideoFrame]:
+    def _pictures(self, packets: Iterable[Packet], minor: list[int]) -> Iterator[av.VideoFrame]:
+        """Decode the packets, adding the times of the minor frames among them to a sorted list."""
         # In HLS and DASH, each period has a decoder of its own.
         for decoder, own in groupby(packets, lambda _: self._demuxer.stream.codec_context):
             codec = decoder.codec.canonical_name
             can_skip = self._track.clock == "pts" and codec in _SKIPPABLE_CODECS
+            # Each field of an interlaced frame may be a packet, and the two cannot be parted.
+            can_skim = can_skip and not interlaced(self._demuxer.stream)
+            minor_frames = MinorFrames(self.video)
             if decoder.is_open:
                 decoder.flush_buffers()
             for packet in chain(own, [None]):
                 sent = self._time(packet) if packet else None
+                unwanted = sent is not None and sent < self._wanted_time
+                if can_skim and packet and sent is not None and minor_frames.is_minor(packet, sent):
+                    insort(minor, sent)
+                    if self._wanted_time <= sent < self._skim_until:
+                        unwanted, self._last_skimmed = True, max(sent, self._last_skimmed or sent)
                 if can_skip:
-                    unwanted = sent is not None and sent < self._wanted_time
                     decoder.skip_frame = "NONREF" if unwanted else "DEFAULT"
                 try:
                     pictures = decoder.decode(packet)

@@ -6,10 +6,15 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.shots.every_frame import EveryFrame, starts_of
 from benchmarks.shots.film import edit
 from benchmarks.shots.footage import Rendered
-from tailslate import analyze
-from tailslate.pipelines.shots.changes import FrameRun
+from tailslate import Seen, analyze
+from tailslate.media import minor_frames
+from tailslate.media.probe import probe
+from tailslate.media.source import FileSource
+from tailslate.pipelines.shots import Shots
+from tailslate.pipelines.shots.changes import Change, FrameRun
 from tests.analysis.pipelines.pictures import flat
 from tests.analysis.steps import run
 from tests.films import encode, film, shared, shot
@@ -171,3 +176,51 @@ def test_a_run_of_frames_frees_its_pictures_without_the_garbage_collector():
     alive = weakref.ref(frames)
     del frames
     assert alive() is None
+
+
+@pytest.fixture
+def blind_skimming(monkeypatch):
+    """Packets' sizes give no warning, as at a constant bit rate. Every other frame is skipped."""
+    monkeypatch.setattr(minor_frames, "_STEADY_SIZE_RATIOS", (0, 1e6))
+    monkeypatch.setattr(minor_frames, "_MAX_SIZE_SHARE", 1e6)
+
+
+def with_b_frames(path, pictures):
+    return encode(path, pictures, options={"x264-params": "bframes=3:b-adapt=0:scenecut=0"})
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mkv"])
+def test_a_cut_at_or_after_a_skipped_frame_is_still_exact(tmp_path, blind_skimming, suffix):
+    pictures = [p for seed in range(5) for p in take(seed, 21)] + [BLACK] * 29 + take(6, 21)
+    path = with_b_frames(tmp_path / f"film.{suffix}", pictures)
+    whole, parted = (run(path, "shots", segment_s) for segment_s in (1000, 0.4))
+    assert starts_of(whole) == dict.fromkeys([21, 42, 63, 84, 105, 134], "cut")
+    assert parted.markers == whole.markers
+
+
+def test_skipping_saves_decoding_and_hardly_moves_a_dissolve(tmp_path, blind_skimming):
+    old, new = take(1, 61), take(2, 61)
+    path = with_b_frames(tmp_path / "film.mp4", old[:45] + mix(old[45:], new[:16]) + new[16:])
+    skimmed, whole = (run(path, {"shots": each}, 1000) for each in (Shots(), EveryFrame()))
+    [(frame, kind)], [exact] = starts_of(skimmed).items(), starts_of(whole)
+    assert (frame, kind) == (pytest.approx(exact, abs=2), "dissolve")
+    assert skimmed.stats.frames_decoded < 0.6 * whole.stats.frames_decoded
+
+
+def test_a_cut_in_fast_motion_is_found_in_a_real_film():
+    # Across the skipped frames before it, the motion is nearly as large as the cut.
+    assert starts_of(analyze(shared("films/sintel_trailer.mp4"), "shots"))[571] == "cut"
+
+
+@pytest.mark.parametrize(("exact_fit", "shots"), [(0, 1), (0.6, 2)])
+def test_a_lone_window_with_skipped_frames_is_a_dissolve_only_if_seen_again(
+    tmp_path, exact_fit, shots
+):
+    with FileSource(film(tmp_path / "film.mp4", seconds=3)) as source:
+        video, _ = probe(source)
+    end, first = 48 * video.frame_ticks, list(Shots().look(video, Seen([], {})))
+    history = [(end, Change(dissolve=0.6, window_frames=16, since_skip=8))]
+    [look] = Shots().look(video, Seen(first, {}, history=history))
+    assert look.span.start < end - 16 * video.frame_ticks < end < look.span.end
+    history.append((end, Change(dissolve=exact_fit, window_frames=16, closer=True)))
+    assert len(list(Shots().conclude(video, Seen(first, {}, history=history)))) == shots

@@ -3,9 +3,10 @@
 A jump is a sudden change that may be a cut. A blank frame is one flat colour, as in a fade.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from fractions import Fraction
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import cv2
@@ -40,6 +41,10 @@ _JUMP_RATIO = 1.2
 _RECENT_FRAMES = 5
 # Movement is noted for this many frames on each side of a jump.
 NEIGHBOUR_FRAMES = 2
+# So a frame's jump and motion depend on this many frames before it.
+JUMP_CONTEXT = NEIGHBOUR_FRAMES + _RECENT_FRAMES + 1
+# Across a skipped frame, movement appears about this many times as large.
+SKIP_GAIN = 1.5
 
 # After a flash the old picture returns within this time, with no more novelty than this.
 _FLASH_S = Fraction(1, 4)
@@ -87,6 +92,10 @@ class Change(NamedTuple):
     dissolve: float = 0
     """How well the window that ends here fits a dissolve, up to 1."""
     window_frames: int = 0
+    since_skip: int = 0
+    """How many frames ago one was skipped, if that is near enough to affect this change."""
+    closer: bool = False
+    """Whether this is from a second look, which skips no frame."""
 
 
 class _Blend(NamedTuple):
@@ -99,7 +108,8 @@ class _Blend(NamedTuple):
 
 def context(rate: Fraction) -> int:
     flash = _frames(_LONG_FLASH_S, rate) + _RECENT_FRAMES + 1
-    return max(2 * _frames(_SLOW_HALF_WINDOW_S, rate), flash)
+    # One more, to stand in for the earliest if that is skipped.
+    return max(2 * _frames(_SLOW_HALF_WINDOW_S, rate), flash) + 1
 
 
 def is_slow(window_frames: int, rate: Fraction) -> bool:
@@ -112,10 +122,16 @@ def _frames(seconds: Fraction, rate: Fraction) -> int:
 
 
 class FrameRun:
-    """Consecutive frames. `change` reads no further back than `context`."""
+    """Consecutive frames. `change` reads no further back than `context`.
 
-    def __init__(self, pixels: Pixels, rate: Fraction) -> None:
-        self._pictures = pictures = np.ascontiguousarray(pixels[_MIDDLE])
+    A skipped frame is taken to repeat the one before it.
+    """
+
+    def __init__(self, pixels: Pixels, rate: Fraction, skipped: Set[int] = frozenset()) -> None:
+        self._skipped = skipped
+        shown = accumulate((0 if at in skipped else at for at in range(len(pixels))), max)
+        self._shown = list(shown)
+        self._pictures = pictures = pixels[_MIDDLE][self._shown]
         self._max_flash_frames = _frames(_FLASH_S, rate)
         self._max_long_flash_frames = _frames(_LONG_FLASH_S, rate)
         self._slow_half_window = _frames(_SLOW_HALF_WINDOW_S, rate)
@@ -129,6 +145,8 @@ class FrameRun:
         self._is_jump: dict[int, bool] = {}
 
     def change(self, at: int) -> Change | None:
+        if at in self._skipped:
+            return None
         before = range(max(1, at - NEIGHBOUR_FRAMES), at)
         jump = motion_before = motion_after = 0.0
         if self._jumps(at):
@@ -139,7 +157,11 @@ class FrameRun:
         rounded = round(jump, 2), round(motion_before, 2), round(motion_after, 2)
         flash_frames = self._long_flash_frames(at) or self._flash_frames(at)
         change = Change(*rounded, flash_frames, self._blank(at), *self._dissolve(at))
-        return change if any(change) else None
+        if not any(change):
+            return None
+        reach = max(NEIGHBOUR_FRAMES + 1, change.window_frames)
+        skips = (ago for ago in range(1, reach + 1) if at - ago in self._skipped)
+        return change._replace(since_skip=next(skips, 0))
 
     def _movement(self, at: int) -> float:
         return self._novelty(at) if self._distance(at) >= _STILL_DISTANCE else 0
@@ -149,7 +171,10 @@ class FrameRun:
             if measure(at) < _JUMP_NOVELTY:
                 return False
             # The second largest, as the largest may be another cut.
-            recent = sorted(map(measure, range(max(1, at - _RECENT_FRAMES), at)))
+            recent = sorted(
+                measure(each) / (SKIP_GAIN if each - 1 in self._skipped else 1)
+                for each in range(max(1, at - _RECENT_FRAMES), at)
+            )
             return len(recent) < 2 or measure(at) > _JUMP_RATIO * recent[-2]
 
         if at not in self._is_jump:
@@ -206,9 +231,10 @@ class FrameRun:
         half = self._slow_half_window
         if self._may_dissolve(at, half):
             first, middle, last = self._pictures[at - 2 * half : at + 1 : half]
-            if blend_match(coarse(first), coarse(middle), coarse(last)) >= _MIN_COARSE_MATCH:
+            share = self._middle_share(at, half)
+            if blend_match(coarse(first), coarse(middle), coarse(last), share) >= _MIN_COARSE_MATCH:
                 changed = novelty(first, last)
-                fit = blend_match(first, middle, last) * min(1, changed)
+                fit = blend_match(first, middle, last, share) * min(1, changed)
                 if changed >= _MIN_SLOW_NOVELTY and fit >= _MIN_FIT:
                     return round(fit, 2), 2 * half
         return 0, 0
@@ -218,9 +244,14 @@ class FrameRun:
         if not self._may_dissolve(at, half):
             return _Blend()
         first, middle, last = self._pictures[at - 2 * half : at + 1 : half]
-        match = blend_match(first, middle, last)
+        match = blend_match(first, middle, last, self._middle_share(at, half))
         max_fit = match * min(1, distance(first, last))
         return _Blend(max_fit, match, 2 * half) if match >= _MIN_BLEND_MATCH else _Blend()
+
+    def _middle_share(self, at: int, half: int) -> float:
+        """How far into the window its middle picture is: a half, unless frames were skipped."""
+        first, middle = self._shown[at - 2 * half], self._shown[at - half]
+        return (middle - first) / (at - first)
 
     def _may_dissolve(self, at: int, half: int) -> bool:
         """Whether the window that ends here changes gradually, and loses detail in its middle."""

@@ -62,9 +62,9 @@ def correlation(one: Pixels, other: Pixels) -> float:
     return float(cv2.matchTemplate(greys[0], greys[1], cv2.TM_CCOEFF_NORMED)[0, 0])
 
 
-def blend_match(first: Pixels, middle: Pixels, last: Pixels) -> float:
-    """1 if the middle picture is an equal blend of the others, and 0.5 if it is one of them."""
-    blend = cv2.addWeighted(first, 0.5, last, 0.5, 0)
+def blend_match(first: Pixels, middle: Pixels, last: Pixels, share: float) -> float:
+    """1 if the middle picture blends the others with this share of the last; 0.5 if it is one."""
+    blend = cv2.addWeighted(first, 1 - share, last, share, 0)
     return 1 - cv2.norm(middle, blend) / max(1, cv2.norm(first, last))
 
 
