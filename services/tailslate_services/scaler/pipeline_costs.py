@@ -1,39 +1,54 @@
 """What an hour of 1080p video costs each built-in pipeline, for planning with no platform.
 
-docs/scaling.md says where each comes from. `python -m benchmarks.load.pipelines` measures a film.
+`python -m benchmarks.load.pipelines` measures the table, and docs/scaling.md explains it.
 """
 
+import csv
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
-
-class Cost(NamedTuple):
-    """CPU seconds for an hour of video."""
-
-    worker_s: float
-    inference_s: float
-
-
-MEASURED = {
-    "credits": Cost(4.2, 8.0),
-    "shots": Cost(900, 0),
-    "cues": Cost(1020, 230),
-    "text": Cost(580, 1360),
-    "labels": Cost(160, 380),
-    "index": Cost(160, 380),
-}
-_DECODE_S = 560
-"""Decoding every frame."""
+TABLE = Path(__file__).with_suffix(".csv")
+DECODE = "decode"
+"""The row for decoding every frame, and doing nothing else."""
 
 # An assumption, as no GPU has been measured. The core that was measured runs SigLIP at about 80
 # GFLOPS, and fifty times that is half of a T4's peak in FP32.
 GPU_SPEEDUP = 50.0
 
 
+class Cost(NamedTuple):
+    """For an hour of video. The seconds are CPU time."""
+
+    worker_s: float
+    inference_s: float
+    read_mb: float
+    sent_mb: float
+
+
+def read_table(path: Path) -> dict[str, Cost]:
+    _, *rows = csv.reader(path.read_text().splitlines())
+    return {name: Cost(*map(float, figures)) for name, *figures in rows}
+
+
+MEASURED = read_table(TABLE)
+_DECODING = MEASURED.pop(DECODE)
+
+
 def cost_of(pipelines: Iterable[str]) -> Cost:
-    """A job's pipelines share their decoding, so together they pay for one full decode at most."""
-    # `index` and `labels` share their embeddings too.
-    costs = [MEASURED[name] for name in {"labels" if p == "index" else p for p in pipelines}]
-    decode_s = min(_DECODE_S, sum(cost.worker_s for cost in costs))
-    other_s = sum(max(0, cost.worker_s - _DECODE_S) for cost in costs)
-    return Cost(decode_s + other_s, sum(cost.inference_s for cost in costs))
+    """A job's pipelines share their reading and decoding, so they pay for all of it only once."""
+    names = set(pipelines)
+    if "labels" in names:  # It makes the embeddings that `index` needs.
+        names.discard("index")
+    costs = [MEASURED[name] for name in sorted(names)]
+    return Cost(
+        worker_s=_shared([cost.worker_s for cost in costs], _DECODING.worker_s),
+        inference_s=sum(cost.inference_s for cost in costs),
+        read_mb=_shared([cost.read_mb for cost in costs], _DECODING.read_mb),
+        sent_mb=sum(cost.sent_mb for cost in costs),
+    )
+
+
+def _shared(amounts: list[float], whole: float) -> float:
+    """The total, if each amount up to `whole` is part of the same work."""
+    return min(whole, sum(amounts)) + sum(max(0, amount - whole) for amount in amounts)

@@ -2,6 +2,7 @@ import json
 import math
 import subprocess
 import sys
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
@@ -79,3 +80,9 @@ def test_nodes_are_whole_and_video_with_no_model_needs_no_gpu():
     assert plan_for_workers(21, 0.7, prices).triton_replicas == 30
     assert plan_for_workers(5, 4, prices).cost_per_hour == 22
     assert plan_for_volume(24, Usage(0.1, 0), prices).cost_per_hour == 1
+
+
+def test_every_built_in_pipeline_has_a_cost():
+    built_in = distribution("tailslate").entry_points.select(group="tailslate.pipelines")
+    assert MEASURED.keys() == built_in.names
+    assert cost_of(["labels", "index"]) == MEASURED["labels"]
