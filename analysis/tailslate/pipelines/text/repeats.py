@@ -75,7 +75,7 @@ class Comparison:
         rows = int(rises[near.clip(0).sum(axis=0).argmax()])
         once = abs(rises - rows) <= 1
         twice = abs(rises - 2 * rows) <= 1 + _SPEED_SLACK * abs(rows)
-        fits = (near[:, once] > 0).any(axis=1)
+        fits = near[:, once].max(axis=1) > 0
         is_steady = any(
             (self._correlations(box, first)[twice] > _MIN_CORRELATION).any()
             for box in compress(boxes, fits)
