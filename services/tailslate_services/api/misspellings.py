@@ -27,7 +27,8 @@ def _query_names(dependant: Dependant) -> Iterator[str]:
 
 def _resembles(sent: str, name: str) -> bool:
     sent, name = (re.sub(r"[\W_]", "", each.lower()) for each in (sent, name))
-    if sorted(sent) == sorted(name):  # In a short name, swapped letters score too low.
+    # In a short name, swapped or doubled letters score too low.
+    if sorted(sent) == sorted(name) or sent == 2 * name:
         return True
     if len(sent) <= 2 and sent[:1] != name[:1]:  # The timestamp `ts` is no slip for `at_s`.
         return False
