@@ -24,6 +24,8 @@ BLACK = np.zeros((96, 160, 3), np.uint8)
 
 
 class MeanLevel:
+    backend = "onnxruntime"
+
     async def infer(self, model, tensors):
         levels = tensors["pixels"].mean(axis=(1, 2, 3))
         return {"embedding": np.repeat(levels[:, None], WIDTH, axis=1)}
