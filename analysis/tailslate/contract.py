@@ -9,11 +9,11 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Protocol
+from typing import Any, ClassVar, Generic, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 from typing_extensions import TypeVar
 
 from tailslate.errors import PipelineError
@@ -47,6 +47,12 @@ class Look(BaseModel, frozen=True, extra="forbid"):
     # Left out of JSON when false, as the first release's workers refuse a field they do not know.
     skim: bool = Field(default=False, exclude_if=operator.not_)
     """Save decoding by skipping single frames that seem to show nothing new: `Batch.skipped`."""
+
+    @model_validator(mode="after")
+    def _skims_every_frame(self) -> Self:
+        if self.skim and (self.every or self.keyframes):
+            raise ValueError("only a look at every frame can skim")
+        return self
 
 
 @dataclass(frozen=True)

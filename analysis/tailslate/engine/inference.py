@@ -58,6 +58,8 @@ class SharedModels:
 
         keys = [_cache_key(model, inputs, row) for row in range(sizes.pop())]
         while self._in_flight.intersection(keys):  # The cache will soon have those.
+            # Another batch is observed meanwhile, and may fill the same arrays.
+            inputs = {name: tensor.copy() for name, tensor in inputs.items()}
             self._answered.clear()
             await self._answered.wait()
         answers = {key: self._cache[key] for key in keys if key in self._cache}

@@ -81,3 +81,8 @@ def test_the_same_frames_are_skipped_in_any_segments_and_any_company(reader, ord
 
 def test_a_look_that_does_not_skim_is_stored_as_the_first_release_expects():
     assert "skim" not in Look(span=Span(0, 1), size=(8, 8)).model_dump_json()
+
+
+def test_a_sparse_look_cannot_skim():
+    with pytest.raises(ValueError, match="only a look at every frame can skim"):
+        Look(span=Span(0, 100), size=(8, 8), every=10, skim=True)

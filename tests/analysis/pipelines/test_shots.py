@@ -9,7 +9,7 @@ import pytest
 from benchmarks.shots.every_frame import EveryFrame, starts_of
 from benchmarks.shots.film import edit
 from benchmarks.shots.footage import Rendered
-from tailslate import Seen, analyze
+from tailslate import Batch, Look, Seen, analyze
 from tailslate.media import minor_frames
 from tailslate.media.probe import probe
 from tailslate.media.source import FileSource
@@ -196,6 +196,14 @@ def test_a_cut_at_or_after_a_skipped_frame_is_still_exact(tmp_path, blind_skimmi
     whole, parted = (run(path, "shots", segment_s) for segment_s in (1000, 0.4))
     assert starts_of(whole) == dict.fromkeys([21, 42, 63, 84, 105, 134], "cut")
     assert parted.markers == whole.markers
+
+
+async def test_a_closer_look_says_nothing_of_a_frame_with_none_before_it(tmp_path):
+    with FileSource(film(tmp_path / "film.mp4", seconds=1)) as source:
+        video, _ = probe(source)
+    look, pixels = Look(span=video.span, size=(80, 48), purpose="5"), np.zeros((2, 48, 80, 3), "u1")
+    first, second = await Shots().observe(Batch(video, look, [5, 6], pixels, pixels[:0]), None)
+    assert (first, second.closer) == (None, True)
 
 
 def test_skipping_saves_decoding_and_hardly_moves_a_dissolve(tmp_path, blind_skimming):

@@ -27,8 +27,9 @@ class Shots(Pipeline[Change]):
         if not batch.look.purpose:
             return [run.change(at) for at in range(first, len(pixels))]
         start = int(batch.look.purpose)
+        # After a long-held picture, a look may have no frame to compare its first with.
         return [
-            (run.change(at) or Change())._replace(closer=True) if time >= start else None
+            (run.change(at) or Change())._replace(closer=True) if at and time >= start else None
             for at, time in enumerate(batch.times, first)
         ]
 
