@@ -67,6 +67,7 @@ def test_after_sigkill_no_child_lives_on_and_a_new_up_finishes_the_job(clip, rig
     assert (folder / "tailslate.db").exists()
 
 
+@pytest.mark.slow
 def test_where_triton_cannot_be_had_the_workers_run_the_models(clip, models, tmp_path):
     (cache := tmp_path / "cache").mkdir()
     (cache / "models").symlink_to(models[0].path.parents[1])

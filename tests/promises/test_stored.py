@@ -9,6 +9,9 @@ from tests.promises.clip import CUTS_S, clip
 from tests.services.processes import REPOSITORY, service
 
 STORED = sorted((Path(__file__).parent / "stored").glob("*.sql"))
+# No release had these schemas, and the oldest database passes through each of them.
+UNRELEASED = {"0004", "0005", "0006", "0007"}
+CASES = [pytest.param(p, marks=[pytest.mark.slow] * (p.stem in UNRELEASED)) for p in STORED]
 
 
 def test_the_newest_schema_has_a_stored_database():
@@ -16,7 +19,7 @@ def test_the_newest_schema_has_a_stored_database():
     assert STORED[-1].stem == max(migrations).stem[:4], "run `python -m tests.promises.keep`"
 
 
-@pytest.mark.parametrize("dump", STORED, ids=lambda path: path.stem)
+@pytest.mark.parametrize("dump", CASES, ids=lambda path: path.stem)
 def test_a_released_database_opens_whole_and_finishes_its_jobs(dump, tmp_path):
     (tmp_path / "data" / "storage" / "uploads").mkdir(parents=True)
     for key in set(re.findall(r"uploads/[\w-]+", dump.read_text())):

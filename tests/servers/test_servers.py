@@ -26,6 +26,7 @@ def test_postgres_keeps_its_rows_through_a_kill_and_a_stop():
     assert not server.is_ready()
 
 
+@pytest.mark.slow
 async def test_idempotent_producers_on_both_listeners_ride_out_a_killed_kafka():
     with kafka() as server:
         plain = {"bootstrap_servers": server.bootstrap}

@@ -15,7 +15,9 @@ from tests.films import encode, shot
 FEATURE_S = 3 * 3600
 
 
-@pytest.mark.parametrize("rate", [FILM, NTSC, 2 * NTSC, Fraction(25)], ids=str)
+@pytest.mark.parametrize(
+    "rate", [FILM, NTSC, pytest.param(2 * NTSC, marks=pytest.mark.slow), Fraction(25)], ids=str
+)
 def test_every_frame_of_a_feature_has_the_timecode_that_opentimelineio_gives_it(rate):
     per_second = float(rate)
     wrong = (

@@ -91,6 +91,7 @@ def test_opening_credits_subtitles_and_a_closing_title_are_no_end_credits(analyz
     assert analyze(cards(), story(3), subtitled, lettered(black(6), "THE END")).markers == []
 
 
+@pytest.mark.slow
 def test_credits_in_a_truncated_file_are_not_final(tmp_path):
     path = render(tmp_path / "film.mkv", story(4), cards(), roll(10), scene(5, 20))
     with av.open(str(path)) as container:

@@ -105,6 +105,7 @@ def test_a_black_video_has_no_labels(tmp_path):
     assert analyze(encode(tmp_path / "black.mp4", [flat()] * 2), "labels").markers == []
 
 
+@pytest.mark.slow
 async def test_phrases_use_the_given_cache_and_folder_and_not_the_hub(talk, tmp_path, monkeypatch):
     text, usual = "a photo of a slide of a talk", default_cache_dir() / "models"
     monkeypatch.setattr(siglip, "_embedded", {})

@@ -51,6 +51,7 @@ def test_a_workers_rollback_undoes_its_writes_and_keeps_its_prepared_statements(
             assert connection.scalar(text("SELECT count(*) FROM numbers")) == 0
 
 
+@pytest.mark.slow
 def test_a_backup_is_restored_into_an_empty_database_and_its_jobs_finish(
     server, pooler, clip, rig, tmp_path_factory
 ):

@@ -23,6 +23,7 @@ def sizes(up, field="size"):
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.slow
 def test_a_burst_grows_the_pools_idleness_shrinks_them_and_no_job_is_lost(tmp_path):
     clip, rig, store = (
         film(tmp_path / "clip.mp4", 8),

@@ -5,6 +5,7 @@ from tests.servers import eventually, free_port
 from tests.services.processes import have_ended, run, service
 
 
+@pytest.mark.slow
 def test_a_frozen_worker_is_not_ready_and_is_replaced(clip, rig, tmp_path):
     with service("up", tmp_path, workers=1, replicas=0) as up:
         job = up.client.upload(clip, **rig.job("pause"))
