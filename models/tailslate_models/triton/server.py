@@ -73,6 +73,7 @@ class TritonServer:
         self._supervisor: subprocess.Popen[bytes] | None = None
         self._pid: int | None = None
         self._log: BinaryIO | None = None
+        self._log_lock = threading.RLock()  # Any thread may stop the server, which closes the log.
         self._last_log_tail = ""
 
     @property
@@ -127,9 +128,10 @@ class TritonServer:
         if self._supervisor:
             self._supervisor.terminate()
             self._supervisor.wait()
-        self._last_log_tail = self.log_tail()
-        if self._log:
-            self._log.close()
+        with self._log_lock:
+            self._last_log_tail = self.log_tail()
+            if self._log:
+                self._log.close()
 
     def wait(self) -> int:
         """Wait for the server to end. Returns its exit status: 128 + N if signal N killed it."""
@@ -139,10 +141,12 @@ class TritonServer:
 
     def log_tail(self) -> str:
         """The end of Triton's log. It is still available after the server has stopped."""
-        if self._log is None or self._log.closed:
-            return self._last_log_tail
-        start = max(0, os.fstat(self._log.fileno()).st_size - _LOG_TAIL_BYTES)
-        return os.pread(self._log.fileno(), _LOG_TAIL_BYTES, start).decode(errors="replace").strip()
+        with self._log_lock:
+            if self._log is None or self._log.closed:
+                return self._last_log_tail
+            start = max(0, os.fstat(self._log.fileno()).st_size - _LOG_TAIL_BYTES)
+            tail = os.pread(self._log.fileno(), _LOG_TAIL_BYTES, start)
+        return tail.decode(errors="replace").strip()
 
     def states(self) -> dict[str, str]:
         """For each model in the repository, "READY" or why it is not."""

@@ -74,9 +74,7 @@ class ProcessPool:
         self._closed = True
         self.resize(0)
         for slot in self._slots:
-            # A starting member may be in a long download. It ends when this process does.
-            if slot.running:
-                slot.join()
+            slot.finish()
 
 
 class _Slot(threading.Thread):
@@ -89,12 +87,22 @@ class _Slot(threading.Thread):
         self.running = False
         self.member: Member | None = None
         self.misses = 0
+        self._stopping: threading.Thread | None = None
         self.start()
 
     def retire(self) -> None:
         self.retired.set()
         if self.running and self.member:
-            threading.Thread(target=self.member.stop, daemon=True).start()
+            self._stopping = threading.Thread(target=self.member.stop, daemon=True)
+            self._stopping.start()
+
+    def finish(self) -> None:
+        """Wait until the retired member has ended, and has been cleaned up."""
+        if self._stopping:
+            self._stopping.join()
+        # A starting member may be in a long download. It ends when this process does.
+        if self.running:
+            self.join()
 
     def run(self) -> None:
         backoff_s = 1.0

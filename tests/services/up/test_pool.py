@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import time
 
 from tailslate_services.up.pool import ProcessPool
 from tailslate_services.up.supervisor import _Replica
@@ -42,6 +43,22 @@ def test_a_pool_grows_replaces_the_dead_and_sheds_its_newest():
     finally:
         pool.close()
     assert alive() == []
+
+
+def test_closing_waits_until_a_member_has_cleaned_up():
+    cleaned = []
+
+    class Tidy(Sleeper):
+        def stop(self):
+            self.terminate()
+            time.sleep(0.3)
+            cleaned.append(True)
+
+    pool = ProcessPool("sleeper", Tidy)
+    pool.resize(1)
+    eventually(lambda: pool.members)
+    pool.close()
+    assert cleaned
 
 
 def test_a_frozen_replica_is_replaced(tmp_path, monkeypatch):
