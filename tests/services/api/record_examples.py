@@ -77,10 +77,14 @@ def record(up, source):
     change["corrected"] = detected | {"start_s": credits.start_s + 0.5}
     call("put_corrections", {"corrections": [change]}, id=id, **{"if-match": '"0"'})
     call("get_corrections", id=id)
+    call("update_job", {"name": "Morning Wind", "review": "approved"}, id=id)
+    call("get_truth", tag=["batch=7"])
     call("search", q="Morning Wind", **{"in": ["text"]})
     eventually(lambda: up.client.pools().video_hour)
     call("set_pool", {"policy": {"minimum": 0, "stabilization_s": 60}}, name="workers")
     for name in ("list_pools", "get_pool_history", "list_pipelines", "list_models", "get_key"):
+        call(name)
+    for name in ("check_health", "check_readiness", "get_metrics"):
         call(name)
     return recorder.examples
 

@@ -27,13 +27,13 @@ def test_it_needs_no_other_host_and_its_commands_work(keyed, visit):
     assert json.loads(done.stdout) == {"scope": "submit"}
 
 
-def test_every_recorded_example_is_shown_and_fits_its_schema(up):
+def test_every_route_has_an_example_that_fits_its_schema(up):
     document = up.http.get("/openapi.json").json()
     recorded = files("tailslate_services.api.reference").joinpath("examples.json").read_text()
     operations = {o["operationId"]: o for path in document["paths"].values() for o in path.values()}
+    assert json.loads(recorded).keys() == operations.keys()
     checked = 0
-    for name in json.loads(recorded):
-        operation = operations[name]
+    for operation in operations.values():
         for part in [operation.get("requestBody", {}), *operation["responses"].values()]:
             if "example" in (body := part.get("content", {}).get("application/json", {})):
                 schema = body["schema"] | {"components": document["components"]}
