@@ -45,6 +45,35 @@ def test_a_new_version_does_not_inherit_the_old_ones_conversions(tmp_path):
     assert "has not been converted" in refusal("use", "mine", "--precision", "fp16")
 
 
+@pytest.fixture
+def converted(tmp_path):
+    """The file of the model `mine`, which has passed in FP16."""
+    (tmp_path / "x.csv").write_text("a,b\n1,2\n3,4")
+    models("add", "mine", file := multiplier(tmp_path, 2))
+    models("convert", "mine", "--precision", "fp16", "--csv", tmp_path / "x.csv")
+    return file
+
+
+def test_a_conversion_takes_its_originals_latest_batch_size(converted):
+    models("add", "mine", converted, "--max-batch-size", 3)
+    models("use", "mine", "--precision", "fp16")
+    assert (fetch("mine").precision, fetch("mine").max_batch_size) == ("fp16", 3)
+
+
+def test_a_damaged_conversion_is_not_served_until_it_is_made_again(converted):
+    models("use", "mine", "--precision", "fp16")
+    graph_file = fetch("mine").path
+    models("use", "mine", "--precision", "fp32")
+    graph_file.write_bytes(b"junk")
+    assert "is damaged" in refusal("use", "mine", "--precision", "fp16")
+    assert "is damaged" in refusal("rollback", "mine")
+    assert fetch("mine").id.version == 3
+
+    assert "passed" in models("convert", "mine", "--precision", "fp16").stdout  # On kept samples.
+    models("use", "mine", "--precision", "fp16")
+    assert fetch("mine").path == graph_file
+
+
 def test_int8_is_symmetric_and_leaves_out_the_layer_that_it_would_ruin(tmp_path):
     random = np.random.default_rng(0)
     text = "(float[N, 4] x) => (float[N, 4] y) { a = MatMul(x, mix) b = Exp(a) c = MatMul(b, same) y = Log(c) }"  # noqa: E501

@@ -44,14 +44,20 @@ def store_samples(
         samples = read_csv(csv, model.inputs, count or _DEFAULT_ROWS)
     elif videos:
         samples = from_videos(library, model, videos, count or _DEFAULT_FRAMES)
-    elif record.samples and Samples.load(record.samples).match(model.inputs):
-        return record.samples
+    elif last := last_samples(record):
+        return last
     else:
         flag = "--video" if model.inputs[0].is_image else "--csv"
         raise ModelError(f"this needs real inputs for {model.id.name}; give {flag}")
     path = library.store.write(samples.to_npz(), ".npz")
     library.store.update(model.id.name, lambda latest: replace(latest or record, samples=path))
     return path
+
+
+def last_samples(record: Record) -> Path | None:
+    """The samples that were last given for a model, if they still fit its inputs."""
+    fit = record.samples and Samples.load(record.samples).match(record.current.inputs)
+    return record.samples if fit else None
 
 
 def read_csv(path: Path, inputs: Sequence[TensorSpec], count: int) -> Samples:

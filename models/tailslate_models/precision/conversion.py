@@ -113,7 +113,8 @@ def in_precision(record: Record, precision: Precision) -> Model:
     if not conversion.passed:
         state = "has not been checked" if conversion.passed is None else "failed its check"
         raise ModelError(f"{record.current.id.name} in {precision} {state}, so it is not served")
-    return conversion.model
+    # The original may have been added again since, with another batch size.
+    return replace(conversion.model, max_batch_size=record.original.max_batch_size)
 
 
 def _save(library: ModelLibrary, record: Record, conversion: Conversion) -> Record:

@@ -62,9 +62,8 @@ class ModelStore:
         """Raises if one of these files of the store is damaged."""
         with self._as_model_error():
             if damaged := next(filter(is_damaged, files), None):
-                raise ModelError(
-                    f"{damaged} is damaged; restore it, or pull or add its model again"
-                )
+                advice = "restore it, or pull, add or convert its model again"
+                raise ModelError(f"{damaged} is damaged; {advice}")
 
     def copy_in(self, file: Path) -> Path:
         """Copy a file into the store, and return the copy's path."""
@@ -91,6 +90,7 @@ class ModelStore:
 
     def append(self, model: Model, note: str, items_per_s: float | None = None) -> Model:
         """Add a model as the next version of its name. Its files must be in the store already."""
+        self.check(model.files())
 
         def change(record: Record | None) -> Record:
             record = record or Record(())

@@ -1,5 +1,6 @@
 """`models convert`, `check` and `use`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
@@ -40,7 +41,7 @@ def convert(
     ] = False,
 ) -> None:
     """Convert a model to a lower precision. Given inputs, check it as well."""
-    from tailslate.evaluation.samples import store_samples
+    from tailslate.evaluation.samples import last_samples, store_samples
     from tailslate_models.precision import conversion
     from tailslate_models.tensorrt.gpu import find_gpu
     from tailslate_models.triton.install import find_triton
@@ -53,9 +54,10 @@ def convert(
             "Leave out --tensorrt: each GPU replica builds its own"
         )
     record = command.fetch_record(library, name)
-    samples = None
     if videos or csv or tensorrt or precision == "int8":
-        samples = store_samples(library, record, videos, csv, count)
+        samples: Path | None = store_samples(library, record, videos, csv, count)
+    else:
+        samples = last_samples(record)
     record = conversion.convert(library, record, precision, samples, criteria, plain)
     if not samples:
         say(f"Converted. Before it can be served, run: tailslate models check {name}")
