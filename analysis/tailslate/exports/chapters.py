@@ -89,17 +89,20 @@ def _shots(result: Result) -> list[Chapter]:
 def _own_chapters(result: Result, parts: list[Chapter]) -> list[Chapter]:
     """Each runs up to the next, as players take it."""
     edges = [0, *(edge for part in parts for edge in (part.start_ms, part.end_ms))]
+    starts, end_ms = [_ms(each.start_s) for each in result.chapters], _ms(result.video.duration_s)
     titles: dict[int, str] = {}
-    for number, chapter in enumerate(result.chapters, 1):
-        start_ms = _ms(chapter.start_s)
-        nearest = min(edges, key=lambda edge: abs(edge - start_ms))
-        moves = abs(nearest - start_ms) <= _SLIVER_MS and nearest not in titles
-        end_ms = _ms(result.video.duration_s)
-        title = chapter.title.strip() or f"Chapter {number}"
-        titles.setdefault(nearest if moves and nearest < end_ms else start_ms, title)
+    for number, (start_ms, chapter) in enumerate(zip(starts, result.chapters, strict=True), 1):
+        edge = _nearest(edges, start_ms)
+        is_near = abs(edge - start_ms) <= _SLIVER_MS and edge < end_ms
+        moves = is_near and _nearest(starts, edge) == start_ms
+        titles.setdefault(edge if moves else start_ms, chapter.title.strip() or f"Chapter {number}")
     titles.setdefault(0, "Content")
-    spans = pairwise([*sorted(titles), _ms(result.video.duration_s)])
+    spans = pairwise([*sorted(titles), end_ms])
     return [Chapter(start, end, titles[start]) for start, end in spans if start < end]
+
+
+def _nearest(times_ms: list[int], to_ms: int) -> int:
+    return min(times_ms, key=lambda time_ms: abs(time_ms - to_ms))
 
 
 def _with_title_of(hidden: Chapter, part: Chapter) -> Iterator[Chapter]:

@@ -10,6 +10,7 @@ from tailslate.media import strm
 from tailslate.media.adaptive.addresses import to_url
 from tailslate.media.opening import open_source
 from tailslate.media.probe import fingerprint_of
+from tailslate.seasons import natural_order
 
 if TYPE_CHECKING:
     from tailslate.media.adaptive.fetcher import Access
@@ -97,8 +98,9 @@ def find_videos(source: str, on_failure: Callable[[str, str], None]) -> list[str
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(f for f in set(folders) - _SYSTEM_FOLDERS if not f.startswith("."))
-        found += [str(Path(parent, name)) for name in sorted(files)]
+        visible = (name for name in set(folders) - _SYSTEM_FOLDERS if not name.startswith("."))
+        folders[:] = sorted(visible, key=natural_order)
+        found += [str(Path(parent, name)) for name in sorted(files, key=natural_order)]
     if not (videos := videos_among(found)):
         on_failure(source, "no video was found in this folder")
     return videos

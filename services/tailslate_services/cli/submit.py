@@ -68,6 +68,7 @@ def submit(
 
 def _find_videos(source: str, settings: SubmitSettings, loop: "VideoLoop") -> list[str]:
     from tailslate.library.folders import find_videos, videos_among
+    from tailslate.seasons import natural_order
 
     if not (source.startswith("s3://") and (source.endswith("/") or source.count("/") == 2)):
         return find_videos(source, loop.fail)
@@ -75,7 +76,8 @@ def _find_videos(source: str, settings: SubmitSettings, loop: "VideoLoop") -> li
         from tailslate_services.sources.opening import BucketAccess
         from tailslate_services.sources.storage import list_s3
 
-        videos = videos_among(sorted(list_s3(source, settings.s3)), BucketAccess(settings.s3))
+        keys = sorted(list_s3(source, settings.s3), key=natural_order)
+        videos = videos_among(keys, BucketAccess(settings.s3))
     except ModuleNotFoundError:
         loop.fail(source, "listing S3 needs Tailslate's extra: tailslate[server]")
         return []
@@ -89,12 +91,16 @@ def _create_job(
 ) -> "Job":
     """Raises `SourceError` for a fault of this video, and `ApiError` for one that affects all."""
     from tailslate import SourceError
+    from tailslate.engine.registry import installed
     from tailslate.library.folders import is_manifest
     from tailslate.library.seasons import season_name
     from tailslate.media import strm
     from tailslate_services.client import ApiError, JobArguments
 
-    options = dict(settings.job.options or {})
+    # A settings file may have options for other pipelines. The platform refuses a misspelt one.
+    unused = set(installed()) - set(settings.job.pipelines)
+    given = settings.job.options or {}
+    options = {name: each for name, each in given.items() if name not in unused}
     if "series" in settings.job.pipelines:
         options["series"] = {"series": season_name(video), **options.get("series", {})}
     arguments = JobArguments(

@@ -160,6 +160,13 @@ def test_a_files_own_chapters_are_kept_around_and_under_ours():
     assert titled(with_chapters(result, *muxed)) == expected, "a second run changes nothing"
 
 
+def test_only_the_nearest_of_a_files_own_chapters_moves_to_our_edge():
+    result = result_of(480, ("end_credits", 288, 400, {"final": True}))
+    own = [("Story", 0, 11.2), ("Fade", 11.2, 12.1), ("Cast", 12.1, 20)]
+    expected = [(0, 11.2, "Story"), (11.2, 12, "Fade"), (12, 20, "End credits (Cast)")]
+    assert titled(with_chapters(result, *own)) == expected
+
+
 def test_the_recipe_keeps_a_files_own_titles_whatever_they_hold(tmp_path):
     titles = ["a=b;c #1 \\ d", "監督 <b>&amp; -->", "two\nlines", "ends in \\"]
     own = [(title, 5 * n, 5 * n + 5) for n, title in enumerate(titles)]

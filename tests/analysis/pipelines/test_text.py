@@ -202,6 +202,14 @@ def test_an_unknown_role_is_taken_from_its_column():
     assert pairs(*second) == []
 
 
+def test_a_role_that_comes_into_view_after_its_name_still_gets_it():
+    early = [line("Gaffer", 0.1, 0.25), line("Ada Gill", 0.1, 0.5), line("Wei Vogt", 0.15, 0.5)]
+    whole = [*early, line("Casting", 0.15, 0.25)]
+    found = credits(track_lines({0: early, 1: whole, 2: whole}, 1))
+    roles = {name.reading.text: role.reading.text for role, name in found}
+    assert roles == {"Ada Gill": "Gaffer", "Wei Vogt": "Casting"}
+
+
 def test_the_pieces_of_a_line_that_was_once_found_broken_are_no_lines():
     whole = [Line(Box(0.2, 0.5, 0.8, 0.54), "Ada Gill, Wei Vogt", 0.99)]
     broken = [line("Ada Gill", left=0.25), line("Wei Vogt", left=0.55)]

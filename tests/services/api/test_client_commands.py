@@ -22,6 +22,15 @@ def test_submit_waits_and_prints_the_result_and_events_replays_the_job(up, clip)
     assert (types[0], types[-1]) == ("tailslate.job.started", "tailslate.job.succeeded")
 
 
+def test_submit_leaves_out_options_of_pipelines_that_do_not_run_but_not_a_typo(up, clip):
+    def submit(name):
+        options = json.dumps({name: {"every_s": 2}})
+        return run("submit", clip, "-p", "shots", "--options", options, api_url=up.url)
+
+    assert up.client.job(submit("labels").stdout.strip()).options == {}
+    assert "'lables' is not one of the job's pipelines" in submit("lables").stderr
+
+
 @pytest.fixture(scope="module")
 def corrected(up, videos):
     """A job of a video to which someone has added credits."""

@@ -33,6 +33,7 @@ def test_the_default_is_a_table_and_a_timeline(video):
         f"0:00:0{second}.000" for second in (0, 2, 4)
     ]
     assert lines[-1].count("┼") == 2
+    assert "None" not in done.stdout
 
 
 def test_only_the_table_depends_on_the_terminals_encoding(video, monkeypatch):

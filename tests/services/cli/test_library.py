@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tailslate.library.folders import find_videos
 from tests.films import film
 from tests.servers.files import files
 from tests.services.cli.command import analyze, only_error
@@ -157,6 +158,14 @@ def test_a_table_of_a_folder_writes_nothing(video):
     video("films/a.mp4")
     assert "end_credits" in analyze("films", "-p", "fixed").stdout
     assert [path.name for path in Path("films").iterdir()] == ["a.mp4"]
+
+
+def test_a_folders_videos_come_in_natural_order():
+    names = [Path("show", f"Season {s}", f"Episode {e}.mp4") for s in (9, 10) for e in (9, 10)]
+    for name in names:
+        name.parent.mkdir(parents=True, exist_ok=True)
+        name.touch()
+    assert find_videos("show", pytest.fail) == list(map(str, names))
 
 
 def test_a_folder_with_no_video_is_an_error():

@@ -33,11 +33,11 @@ def credits(tracks: Sequence[LineTrack]) -> Iterator[tuple[LineTrack, LineTrack]
             roles |= set(lefts.values()) - role_of.keys()
         for track, box in sorted(boxes.items(), key=lambda item: item[1].top):
             not_a_name = kinds[track] in {Wording.SENTENCE, Wording.PHRASE}
-            if not_a_name or track in roles or track in role_of or track in role_of.values():
+            if not_a_name or track in roles or track in role_of.values():
                 continue
-            if lefts.get(track) in roles:
+            if lefts.get(track) in roles:  # It may have come into view later than the name.
                 role_of[track] = lefts[track]
-            elif above := _above(box, boxes):
+            elif track not in role_of and (above := _above(box, boxes)):
                 space = (box.top - boxes[above].bottom) / box.height
                 if above in roles and space < _MAX_GAP_BELOW_ROLE:
                     role_of[track] = above

@@ -42,7 +42,7 @@ def _row(marker: Marker) -> Row:
     notes = ", ".join(
         key if value is True else f"{key}: {value}"
         for key, value in marker.attributes.items()
-        if value is not False and not isinstance(value, list | dict)
+        if value is not False and not isinstance(value, list | dict | None)
     )
     times = (clock(round(at_s * 1000)) for at_s in (marker.start_s, marker.end_s))
     return marker.type, *times, f"{marker.confidence:.2f}", notes
