@@ -52,15 +52,13 @@ def test_it_builds_and_runs_in_the_image(name, precision, store, build, in_image
         assert not failures(model, samples, outputs)
 
 
-def test_whisper_builds(build, record_property):
-    record_property("activation_bytes", activation_bytes := build(fetch("speech_recognition")))
-    assert 0 < activation_bytes < MAX_ACTIVATION_BYTES
-
-
-@pytest.mark.slow
-def test_whisper_runs_in_the_image(in_image):
+def test_whisper_builds_and_runs_in_the_image(build, in_image, record_property):
     model = fetch("speech_recognition")
-    assert not failures(model, *in_image(model))
+    record_property("activation_bytes", activation_bytes := build(model))
+    assert 0 < activation_bytes < MAX_ACTIVATION_BYTES
+    samples, outputs = in_image(model)
+    assert not failures(model, samples, outputs)
+    assert len(failures(model, samples, {name: 0 * each for name, each in outputs.items()})) == 5
 
 
 def test_the_profiles_end_at_the_largest_inputs_that_pipelines_send():

@@ -250,8 +250,8 @@ _ENTRIES = (
             # One close choice changes every token after it, so these limits only find a broken
             # graph. `languages` comes before any choice, and is the fine measure.
             TensorSpec("text", "uint8", (224, 33), criterion=Criterion("same", 0.5)),
-            TensorSpec("confidence", "uint8", (224,), criterion=Criterion("mask", 0.5)),
-            TensorSpec("alignment", "uint8", (224, 1500), criterion=Criterion("mask", 0.5)),
+            TensorSpec("confidence", "uint8", (224,), criterion=Criterion("cosine", 0.5)),
+            TensorSpec("alignment", "uint8", (224, 1500), criterion=Criterion("cosine", 0.5)),
             TensorSpec("languages", "float32", (99,), criterion=Criterion("error", 0.05)),
             TensorSpec("no_speech", "float32", (1,), criterion=Criterion("error", 0.05)),
         ),
