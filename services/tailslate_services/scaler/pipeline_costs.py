@@ -12,9 +12,9 @@ TABLE = Path(__file__).with_suffix(".csv")
 DECODE = "decode"
 """The row for decoding every frame, and doing nothing else."""
 
-# An assumption, as no GPU has been measured. The core that was measured runs SigLIP at about 80
-# GFLOPS, and fifty times that is half of a T4's peak in FP32.
-GPU_SPEEDUP = 50.0
+# An assumption, as no GPU has been measured. The core that was measured runs SigLIP at about 150
+# GFLOPS, and this many times that is half of a T4's peak in FP32.
+GPU_SPEEDUP = 27.0
 
 
 class Cost(NamedTuple):

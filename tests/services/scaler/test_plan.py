@@ -43,7 +43,7 @@ def test_pipelines_are_planned_with_no_platform_and_gpu_figures_are_marked():
     done = plan(f"{volume} --pipelines text,credits {PRICES}")
     marked = [line.partition(" (")[0] for line in done.stdout.splitlines() if "(projected)" in line]
     assert marked == ["ratio", "triton replicas", "cost per hour", "cost per video hour"]
-    assert "worth 50 CPU cores" in done.stderr
+    assert "worth 27 CPU cores" in done.stderr
     done = plan(f"{volume} --pipelines shots {PRICES}")
     assert (done.returncode, "roject" in done.stdout + done.stderr) == (0, False)
 
