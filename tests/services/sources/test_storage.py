@@ -150,6 +150,7 @@ def test_a_full_disk_is_called_that_and_is_left_empty(tmp_path):
         with pytest.raises(StorageFullError):
             storage.put("artefact", bytes(5 * 2**20))
         assert not os.listdir(sys.argv[1]), os.listdir(sys.argv[1])
+        os._exit(0)  # obstore's threads can abort a Python that shuts down right after an upload.
     """
     subprocess.run([*on_small_disk, sys.executable, "-c", script, tmp_path], check=True)
 
